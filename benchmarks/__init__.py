@@ -1,0 +1,1 @@
+"""Benchmarks, each beside its baseline. Run them with `./run benchmark [NAME]`."""

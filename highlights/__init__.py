@@ -1,0 +1,1 @@
+"""Readings, highlights and the comprehension predicted from them."""

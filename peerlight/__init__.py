@@ -1,0 +1,1 @@
+"""What both features stand on. Nothing here imports them."""

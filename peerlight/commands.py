@@ -1,0 +1,29 @@
+"""What every management command shares: results on standard output, and bad input as one line with no traceback."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from peerlight.formats.errors import InputError
+
+
+class PeerlightCommand(BaseCommand):
+    # The checks import every view, which would double the start-up of a command that only reads files.
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(error) from error
+
+    def write_csv(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        writer = csv.writer(self.stdout, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+
+    def tell(self, message: str) -> None:
+        """Progress goes to standard error, which keeps the results fit for a pipe."""
+        self.stderr.write(message, style_func=str)

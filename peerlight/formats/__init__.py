@@ -1,0 +1,1 @@
+"""Files and markup: bytes in, plain data out. No Django."""

@@ -1,0 +1,10 @@
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """Something wrong with what a user supplied, worded for that user."""
+
+    def __init__(self, problem: str, source: str | Path | None = None, line: int | None = None) -> None:
+        place = ", ".join(filter(None, [str(source or ""), line and f"line {line}"]))
+        super().__init__(f"{place}: {problem}" if place else problem)
+        self.problem = problem

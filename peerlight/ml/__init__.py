@@ -1,0 +1,1 @@
+"""Numerical code that both features use. No Django."""

@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import settings
+
+from benchmarks.data import PUBLIC_DATA
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not PUBLIC_DATA.is_dir():
+        pytest.skip("The public data sets are absent; set PEERLIGHT_PUBLIC_DATA.")
+    return PUBLIC_DATA

@@ -1,0 +1,1 @@
+"""Peer instruction: answers, reviews, rankings and their reports."""
