@@ -1,0 +1,1 @@
+"""Judging an explanation from its text. Nothing here knows of Django."""

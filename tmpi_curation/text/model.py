@@ -1,0 +1,69 @@
+"""The one interface behind which every text model stands."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Self
+
+import numpy as np
+
+from peerlight.formats.errors import InputError
+from peerlight.ml.arrays import Floats
+from peerlight.ml.encoder import Encoder
+from tmpi_curation.text.corpus import Corpus, Labels, standard_scores
+
+DEFAULT_BERT = "google-bert/bert-base-uncased"
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a site's settings give to its models. Each model takes what it needs."""
+
+    encoder: Encoder = field(default_factory=Encoder)
+    bert: str = DEFAULT_BERT
+    fine_tuning_seconds: float | None = None  # for one fit
+    word_vectors: str = ""  # a sentence-transformers word-embedding model, such as GloVe
+    parser: str = "en_core_web_sm"  # a spaCy pipeline, by name or folder
+    seed: int = 0
+
+
+class NothingToLearn(InputError):
+    def __init__(self) -> None:
+        super().__init__("No topic has two texts that votes tell apart, so there is nothing to learn from.")
+
+
+class TextModel(ABC):
+    """Make one with `registry.create`, and store it with `registry.to_bytes`."""
+
+    name: ClassVar[str]
+
+    def __init__(self, resources: Resources | None = None) -> None:
+        self.resources = resources or Resources()
+
+    @abstractmethod
+    def fit(self, corpus: Corpus, labels: Labels) -> Self:
+        """Raises NothingToLearn, or EncoderUnavailable."""
+
+    @abstractmethod
+    def predict(self, corpus: Corpus) -> Floats:
+        """A score for each text, comparable within its topic. Higher is more convincing."""
+
+    @abstractmethod
+    def dump(self) -> dict[str, bytes]:
+        """What `fit` learnt, as named files. Never pickle."""
+
+    @abstractmethod
+    def restore(self, files: Mapping[str, bytes]) -> None:
+        """The reverse of `dump`."""
+
+    def notes(self) -> list[str]:
+        """For the model's page: what was off or cut short in this fit, and how to turn it on."""
+        return []
+
+
+def training_targets(corpus: Corpus, labels: Labels) -> Floats:
+    """`standard_scores`, refusing a set in which all are NaN."""
+    targets = standard_scores(corpus, labels)
+    if np.isnan(targets).all():
+        raise NothingToLearn
+    return targets
