@@ -1,0 +1,90 @@
+"""Finds a classmate's name, without mistaking "Newton's law" or "it will rise" for one."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tmpi_curation.text.screening.dictionary import word_counts
+from tmpi_curation.text.screening.vocabulary import FILLER
+from tmpi_curation.text.screening.words import WORD, phrases, split_words, unaccent, word_set
+
+_EPONYMS = word_set("""
+    ampere archimedes aristotle arrhenius avogadro bayes becquerel bell bentham bernoulli bohr boltzmann born bowman
+    boyle bragg broca bronsted calvin carnot cauchy celsius charles compton coulomb crick curie dalton darwin descartes
+    diels alder dirac doppler einstein euclid euler faraday fermat fermi fick fischer fisher fourier franklin freud
+    friedel galileo gauss gay gibbs golgi graham gram gray grignard haber hall hamilton hardy heisenberg henry hertz
+    hess hobbes hooke hubble huckel hume hund huntington huygens joule kant kelvin kepler keynes kirchhoff krebs
+    lagrange lamarck laplace lavoisier leibniz lenz lewis locke lorentz lowry markovnikov marx maxwell mendel mendeleev
+    michaelis mill morgan nash nernst newman newton ohm okazaki pascal pasteur pauli pauling pavlov pearson piaget
+    planck plato poisson punnett pythagoras raoult rawls rayleigh reynolds riemann rutherford schrodinger siemens
+    skinner snell socrates stokes taylor tesla thales thomson turner venn volta waals wallace watson watt weber
+    weinberg williamson wittig young zaitsev
+""")
+# Names that are also ordinary words, beyond those so frequent that the dictionary gives them away.
+_ORDINARY = word_set("""
+    amber ash aurora autumn baker bank banks bar berry blanc bond brook brown bush carter chase claire clay cliff
+    constant coral cos cross crystal daisy dale dawn dean delta drew eve faith fern field fleur flint ford forest fox
+    frank gene glen grace grant guy hazel heath holly hunter iris ivy jade jay juste lake lamb lane leaf lily lin lumen
+    marin marine mason max mercury miles min mol moss nova olive page pearl penny petit pierce pierre pine prudence ray
+    reed rich ring river rivers robin rock rod rose ruby sage sandy shell sin sky sol spring stone storm summer tan
+    violet wade ward waters weeks wells west willow winter wolf wood woods
+""")
+_FREQUENT = 20_000
+_NAMED_AFTER = word_set("""
+    law laws rule rules principle equation equations theorem effect constant model theory cycle number series reaction
+    experiment formula diagram square distribution syndrome disease test method paradox criterion structure
+    loi lois regle principe theoreme effet constante modele theorie nombre formule
+""")
+_ARTICLES = word_set("the a an this that each its of in at to per le la un une du au en")
+_ADDRESSED = word_set("ask asked thanks thank hi hey dear friend classmate partner mr mrs ms merci salut ami amie")
+_SAID = word_set("told helped copied thinks wrote picked chose said says explained dit pense")
+_PRONOUNS = word_set("he you ma il elle on")
+
+
+def names_classmate(text: str, names: Sequence[str], question_words: frozenset[str]) -> bool:
+    if not names:
+        return False
+    parts, pairs = _index(tuple(names))
+    tokens = WORD.findall(unaccent(text))
+    words = ["", "", *(token.casefold() for token in tokens), "", "", ""]
+    for place, token in enumerate(tokens, start=2):
+        word = words[place]
+        if word not in parts:
+            continue
+        before, after = words[place - 2 : place], words[place + 1 : place + 4]
+        if _names_a_law(before, after):
+            continue
+        capital = token.istitle()
+        pair = {word, after[0]}
+        if (word, after[0]) in pairs and not pair <= question_words and (capital or not all(map(_is_ordinary, pair))):
+            return True
+        if word in question_words:
+            continue
+        if word in _EPONYMS:
+            found = before[1] in _ADDRESSED or after[:2] in (["told", "me"], ["helped", "me"], ["gave", "me"])
+        elif _is_ordinary(word):
+            spoken_of = before[1] in _ADDRESSED or (after[0] in _SAID and word not in _PRONOUNS)
+            possessive = after[0] == "s" and after[1] in {"answer", "explanation", "idea", "notes"}
+            found = capital and before[1] not in _ARTICLES and (spoken_of or possessive)
+        else:
+            found = True
+        if found:
+            return True
+    return False
+
+
+@lru_cache(maxsize=32)
+def _index(names: tuple[str, ...]) -> tuple[frozenset[str], frozenset[tuple[str, ...]]]:
+    """Every part of every name, and neighbouring parts in either order, as rosters put the family name first or last."""
+    split = [[part for part in split_words(name) if len(part) > 1 and part.isalpha()] for name in names]
+    pairs = {pair for parts in split for order in (parts, parts[::-1]) for pair in phrases(order, 2)}
+    return frozenset(part for parts in split for part in parts), frozenset(pairs)
+
+
+def _is_ordinary(word: str) -> bool:
+    return len(word) < 3 or word in _ORDINARY or word in FILLER or word_counts().get(word, 0) > _FREQUENT
+
+
+def _names_a_law(before: list[str], after: list[str]) -> bool:
+    """As in "Wien's law", "Zeeman effect" and "loi de Wien"."""
+    following = after[1] if after[0] == "s" else after[0]
+    return following in _NAMED_AFTER or (before[0] in _NAMED_AFTER and before[1] in {"de", "d", "of"})

@@ -1,0 +1,35 @@
+"""The cheap rules. They read one text alone, so a web process can run them on submission and while a student types."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tmpi_curation.text.screening.conduct import has_contact_details, is_abusive
+from tmpi_curation.text.screening.copies import is_pasted
+from tmpi_curation.text.screening.names import names_classmate
+from tmpi_curation.text.screening.reasons import Reason
+from tmpi_curation.text.screening.substance import check_substance
+from tmpi_curation.text.screening.words import split_words
+
+
+def check_rules(text: str, question: str = "", choices: Sequence[str] = (), names: Sequence[str] = ()) -> Reason | None:
+    """Why peers should not see `text`, or None. `names` are the full names of the people in the course.
+
+    The first call in a process loads the dictionary, which takes under a second.
+    """
+    words = split_words(text)
+    sources, question_words = _read_question(question, tuple(choices))
+    if is_abusive(text, words, question_words):
+        return Reason.ABUSIVE
+    if has_contact_details(text):
+        return Reason.CONTACT_DETAILS
+    if names_classmate(text, names, question_words):
+        return Reason.CLASSMATE_NAME
+    if is_pasted(words, sources):
+        return Reason.QUESTION_COPIED
+    return check_substance(text, question_words)
+
+
+@lru_cache(maxsize=256)
+def _read_question(question: str, choices: tuple[str, ...]) -> tuple[list[list[str]], frozenset[str]]:
+    sources = [split_words(source) for source in (question, *choices)]
+    return sources, frozenset(word for source in sources for word in source)
