@@ -1,0 +1,41 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from peerlight.commands import PeerlightCommand
+from peerlight.formats.errors import InputError
+from peerlight.formats.vote_sets import VoteSet
+from peerlight.ml.arrays import Floats
+from tmpi_curation.ranking import presets
+from tmpi_curation.ranking.loading import load_votes
+from tmpi_curation.ranking.methods import DEFAULT_METHOD, METHODS, rank
+
+
+class Command(PeerlightCommand):
+    help = "Ranks the explanations of a vote set. Prints CSV: topic, id, score, sd. Higher is more convincing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("set", type=Path, help="a folder with pairs.csv or reviews.csv, and optionally texts.csv")
+        parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
+        parser.add_argument("--preset", choices=["paper"], help="keep only what passes the paper's research filters")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        vote_set = VoteSet(options["set"])
+        loaded = load_votes(vote_set)
+        votes, kept = loaded.votes, np.ones(loaded.votes.size, dtype=bool)
+        if options["preset"]:
+            if (words := loaded.words) is None:
+                raise InputError("the paper's preset counts words, so it needs texts.csv.", vote_set.folder)
+            votes, kept = presets.paper_preset(votes, words)
+            self.tell(f"The preset keeps {kept.sum():,} of {votes.size:,} explanations and {len(votes.pairs):,} pairs.")
+        uses_text = options["method"] == "choice" and loaded.texts
+        ranking = rank(votes, options["method"], self.text_prior(vote_set) if uses_text else None)
+        sds = [""] * votes.size if ranking.sd is None else ranking.sd.round(8).tolist()
+        rows = zip(loaded.keys, ranking.score.round(8).tolist(), sds, kept.tolist(), strict=True)
+        self.write_csv(["topic", "id", "score", "sd"], ((*key, score, sd) for key, score, sd, keep in rows if keep))
+
+    def text_prior(self, vote_set: VoteSet) -> Floats | None:
+        """A prediction for each of `vote_set.texts`, in order, from a model that has not seen that text's topic."""
+        return None

@@ -1,0 +1,57 @@
+"""From a vote set's files to arrays."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from peerlight.formats.vote_sets import Text, VoteSet
+from peerlight.ml.arrays import Ints
+from tmpi_curation.ranking.votes import ABSENT, Review, Votes
+
+
+@dataclass(frozen=True)
+class LoadedVotes:
+    """`keys[i]` is the (topic, id) of explanation i, and `texts[i]` its row of texts.csv, where that file exists."""
+
+    votes: Votes
+    keys: list[tuple[str, str]]
+    texts: list[Text] | None
+    voters: list[str]
+
+    @property
+    def topics(self) -> list[str]:
+        """The name of each topic number in `votes.topic`."""
+        return list(dict.fromkeys(topic for topic, _ in self.keys))
+
+    @property
+    def words(self) -> Ints | None:
+        return None if self.texts is None else np.array([len(text.text.split()) for text in self.texts], dtype=np.int64)
+
+
+def load_votes(vote_set: VoteSet) -> LoadedVotes:
+    """Explanations are numbered in the order of texts.csv, or without it as the votes first name them."""
+    vote_set.require_votes()
+    texts = vote_set.texts if vote_set.has("texts.csv") else None
+    index = defaultdict(count(len(texts or ())).__next__, {(t.topic, t.id): i for i, t in enumerate(texts or ())})
+    voters = defaultdict(count().__next__, {"": ABSENT})
+    reviews = [
+        Review(
+            voters[review.voter],
+            index[review.topic, review.own],
+            [index[review.topic, shown] for shown in review.shown],
+            review.same,
+            index[review.topic, review.chosen],
+            review.transition,
+        )
+        for review in vote_set.reviews
+    ]
+    pairs = vote_set.pairs
+    winners = [index[pair.topic, pair.winner] for pair in pairs]
+    losers = [index[pair.topic, pair.loser] for pair in pairs]
+    topics: dict[str, int] = defaultdict(count().__next__)
+    votes = Votes.from_reviews([topics[topic] for topic, _ in index], reviews).with_pairs(
+        winners, losers, [voters[pair.voter] for pair in pairs], [pair.transition for pair in pairs]
+    )
+    return LoadedVotes(votes, list(index), texts, list(voters)[1:])
