@@ -4,6 +4,7 @@ import html
 import re
 from functools import lru_cache
 
+import lxml.html
 import nh3
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -110,4 +111,4 @@ def render_plain(text: str) -> str:
 
 def markdown_as_text(text: str) -> str:
     """The words of a teacher's text on one line, for titles and language models."""
-    return " ".join(html.unescape(nh3.clean(render_markdown(text), tags=set())).split())
+    return " ".join(lxml.html.fromstring(f"<div>{render_markdown(text)}</div>").text_content().split())
