@@ -18,12 +18,12 @@ class VectorCache(Protocol):
 
 
 class SqliteCache:
-    """A cache in one file, or in memory when given no path."""
+    """A cache in one file, or, given no path, in a temporary one that goes with the object."""
 
     def __init__(self, path: Path | None = None) -> None:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
-        self._db = sqlite3.connect(path or ":memory:", timeout=60)
+        self._db = sqlite3.connect(path or "", timeout=60)
         self._db.execute("CREATE TABLE IF NOT EXISTS vectors (encoder, digest, vector, PRIMARY KEY (encoder, digest))")
 
     def get_many(self, encoder: str, digests: Sequence[str]) -> dict[str, bytes]:

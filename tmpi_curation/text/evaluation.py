@@ -1,13 +1,13 @@
 """Cross-topic evaluation: every text is scored by a model that saw nothing of its topic (the paper's 4.5.3)."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from peerlight.formats.errors import InputError
-from peerlight.ml.arrays import Bools, Floats, Ints
+from peerlight.ml.arrays import Bools, Floats
+from peerlight.ml.metrics import mean, pair_accuracy, pearson
 from tmpi_curation.text.corpus import Corpus, Labels, standard_scores
 from tmpi_curation.text.model import TextModel
 
@@ -20,13 +20,13 @@ class Evaluation:
     """A figure is NaN where there was nothing to measure it on."""
 
     predictions: Floats  # NaN for texts that were never held out
-    pearson_by_topic: dict[str, float]
+    pearson_by_topic: dict[str, float]  # 0 where a model gave every text the same score
     pair_accuracy: float  # a tie counts as half right
     pairs: int
 
     @property
     def pearson(self) -> float:
-        return float(np.mean(list(self.pearson_by_topic.values()))) if self.pearson_by_topic else math.nan
+        return mean(list(self.pearson_by_topic.values()))
 
     def no_worse_than(self, other: "Evaluation") -> bool:
         """By Pearson r, on the topics that both were measured on; False if there are none."""
@@ -69,14 +69,6 @@ def evaluate(predictions: Floats, corpus: Corpus, labels: Labels) -> Evaluation:
     by_topic = {}
     for topic, rows in zip(corpus.topics, corpus.topic_rows, strict=True):
         if len(rows := rows[usable[rows]]) >= FEWEST_TEXTS_TO_CORRELATE:
-            by_topic[topic.name] = _pearson(predictions[rows], labels.scores[rows])
+            by_topic[topic.name] = float(np.nan_to_num(pearson(predictions[rows], labels.scores[rows])))
     pairs = labels.pairs[np.isfinite(predictions)[labels.pairs].all(axis=1)]
-    return Evaluation(predictions, by_topic, _pair_accuracy(predictions, pairs), len(pairs))
-
-
-def _pearson(a: Floats, b: Floats) -> float:
-    return float(np.corrcoef(a, b)[0, 1]) if np.ptp(a) and np.ptp(b) else 0.0
-
-
-def _pair_accuracy(scores: Floats, pairs: Ints) -> float:
-    return float(np.mean(np.sign(scores[pairs[:, 0]] - scores[pairs[:, 1]]) + 1) / 2) if len(pairs) else math.nan
+    return Evaluation(predictions, by_topic, pair_accuracy(predictions, *pairs.T), len(pairs))

@@ -10,6 +10,7 @@ import numpy as np
 from peerlight.formats.errors import InputError
 from peerlight.ml.arrays import Floats
 from peerlight.ml.encoder import Encoder
+from peerlight.ml.vector_cache import VectorCache
 from tmpi_curation.text.corpus import Corpus, Labels, standard_scores
 
 DEFAULT_BERT = "google-bert/bert-base-uncased"
@@ -22,6 +23,7 @@ class Resources:
     encoder: Encoder = field(default_factory=Encoder)
     bert: str = DEFAULT_BERT
     fine_tuning_seconds: float | None = None  # for one fit
+    bert_states: VectorCache | None = None  # lets several fits share the frozen layers' work; 1.5 kB a token
     word_vectors: str = ""  # a sentence-transformers word-embedding model, such as GloVe
     parser: str = "en_core_web_sm"  # a spaCy pipeline, by name or folder
     seed: int = 0

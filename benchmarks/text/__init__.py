@@ -1,0 +1,1 @@
+"""Text models and screening, beside the paper and the targets."""

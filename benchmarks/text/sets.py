@@ -1,0 +1,40 @@
+"""The public vote sets as corpora, and a folder that keeps their vectors between runs."""
+
+import os
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.data import public_data
+from peerlight.formats.vote_sets import VoteSet
+from peerlight.ml.encoder import Encoder
+from peerlight.ml.vector_cache import SqliteCache
+from tmpi_curation.ranking.loading import load_votes
+from tmpi_curation.ranking.votes import Votes
+from tmpi_curation.text.corpus import Corpus, Labels
+from tmpi_curation.text.labels import labels_from_votes
+from tmpi_curation.text.model import Resources
+
+CACHE = Path(os.environ.get("PEERLIGHT_BENCHMARK_CACHE") or Path(tempfile.gettempdir()) / "peerlight-benchmarks")
+TITLES = {"ukp": "UKP", "ibm-argq": "IBM ArgQ", "mydalite": "myDALITE"}
+
+
+class PublicSet(NamedTuple):
+    corpus: Corpus
+    labels: Labels
+    votes: Votes
+
+
+@cache
+def public_set(name: str) -> PublicSet:
+    vote_set = VoteSet(public_data(f"votes/{name}"))
+    votes = load_votes(vote_set).votes
+    # The paper's Pearson r is against its own Bradley-Terry fit. myDALITE is measured on pairs alone.
+    labels = labels_from_votes(votes, "bt" if name == "mydalite" else "bt-ilsr")
+    return PublicSet(Corpus.of_vote_set(vote_set), labels, votes)
+
+
+@cache
+def resources() -> Resources:
+    return Resources(Encoder(cache=SqliteCache(CACHE / "vectors.sqlite3")))

@@ -1,0 +1,1 @@
+"""The paper's fine-tuned models: BERT, BERT_Q and BERT_A."""
