@@ -1,0 +1,104 @@
+"""The last step of every importer: HTML trees become the sections of a document."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import replace
+
+from peerlight.formats.documents import limits
+from peerlight.formats.documents.bundles import Bundle
+from peerlight.formats.documents.exercises import take_questions
+from peerlight.formats.documents.images import UnusableImage, load_image
+from peerlight.formats.documents.model import Document, Note, Progress, Section
+from peerlight.formats.documents.outline import split_at_headings
+from peerlight.formats.documents.tidying import tidy
+from peerlight.formats.documents.trees import HtmlElement, inner_html, text_of
+from peerlight.formats.errors import InputError
+from peerlight.formats.markup import sanitise
+
+LICENCE_NOTICE = re.compile(
+    r"licen[sc]ed under|under (?:a|the) creative commons|all rights reserved|\bCC[ -](?:BY|0)\b|©\s*\d{4}"
+    r"|^copyright\s+(?:©|\(c\)|\d{4})|^licen[sc]e\s*:|^access for free at",
+    re.IGNORECASE,
+)
+LONGEST_NOTICE = 600
+LONGEST_TITLE = 200
+
+
+class Assembly:
+    def __init__(self, source: str, title: str, progress: Progress, bundle: Bundle | None = None) -> None:
+        self.source = source
+        self.title = title
+        self.progress = progress
+        self.bundle = bundle
+        self.licence = ""
+        self._sections: list[Section] = []
+        self._notes: Counter[Note] = Counter()
+        self._images: dict[str, bytes] = {}
+
+    def note(self, where: str, reason: str) -> None:
+        self._notes[Note(where, reason)] += 1
+
+    def consider_notice(self, text: str) -> None:
+        """Take this for the licence notice if it reads like one and the file's metadata gave none."""
+        if not self.licence and len(text) <= LONGEST_NOTICE and LICENCE_NOTICE.search(text):
+            self.licence = text
+
+    def add_page(self, body: HtmlElement, title: str, referrer: str = "", chapter: str = "") -> str:
+        """Add a page as one section or, going by its headings, several. Returns the page's title."""
+        # A caption's notice credits one picture, not the text.
+        for paragraph in body.xpath(".//p[not(ancestor::figure)]"):
+            self.consider_notice(text_of(paragraph))
+        title, parts = split_at_headings(body, title)
+        limits.check_count(len(self._sections) + len(parts), limits.SECTIONS, "sections", self.source)
+        for part_title, part in parts:
+            self.add_section(part, part_title, referrer, chapter)
+        return title
+
+    def add_section(
+        self, root: HtmlElement, title: str, referrer: str = "", chapter: str = "", licence: str = ""
+    ) -> None:
+        """`referrer` is the bundle's file that image addresses are relative to."""
+        title = _one_line(title)[:LONGEST_TITLE] or self.title
+        reasons = list(tidy(root))
+        images = self._take_images(root, title, referrer)
+        questions, left_in_text = take_questions(root)
+        for reason in reasons + left_in_text:
+            self.note(title, reason)
+        if text_of(root) or questions:
+            html = unicodedata.normalize("NFC", sanitise(inner_html(root))).strip()
+            self._sections.append(Section(title, html, images, questions, licence, chapter))
+            limits.check_count(len(self._sections), limits.SECTIONS, "sections", self.source)
+        elif images:
+            self.note(title, "This part has pictures but no text, and was left out.")
+
+    def finish(self) -> Document:
+        if not self._sections:
+            raise InputError("There is no text in it to read.", self.source)
+        sections = [replace(section, licence=section.licence or self.licence) for section in self._sections]
+        notes = [
+            note if count == 1 else Note(note.where, f"{note.reason} ({count} times)")
+            for note, count in self._notes.items()
+        ]
+        self.progress(1.0)
+        return Document(_one_line(self.title)[:LONGEST_TITLE], sections, notes)
+
+    def _take_images(self, root: HtmlElement, where: str, referrer: str) -> dict[str, bytes]:
+        images = {}
+        for image in root.iter("img"):
+            # An image with no source shows its alt text in its place.
+            address = image.attrib.pop("src", "").strip()
+            image.set("alt", _one_line(image.get("alt", "")))
+            try:
+                name, data = load_image(address, self.bundle, referrer)
+            except UnusableImage as problem:
+                label = "An embedded image" if address.startswith("data:") else f"The image {address[:200]}"
+                self.note(where, f"{label} {problem}, so it was left out.")
+            else:
+                images[name] = self._images.setdefault(name, data)
+                image.set("src", name)
+        return images
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,44 @@
+"""EPUB 2 and 3: the files of the spine, in order."""
+
+from peerlight.formats.documents.assembly import Assembly
+from peerlight.formats.documents.bundles import Bundle
+from peerlight.formats.documents.pages import parse_web_page
+from peerlight.formats.documents.trees import parse_xml, text_of
+from peerlight.formats.errors import InputError
+from peerlight.formats.text import decode
+
+CONTAINER = "META-INF/container.xml"
+ENCRYPTION = "META-INF/encryption.xml"
+
+
+def read_epub(bundle: Bundle, container: str, assembly: Assembly) -> None:
+    root = container.removesuffix(CONTAINER)
+    rootfile = parse_xml(bundle.read_markup(container), bundle.place(container)).find(".//{*}rootfile")
+    if rootfile is None or not (package_name := bundle.resolve(rootfile.get("full-path", ""), root)):
+        raise InputError("This EPUB has no list of its contents.", bundle.source)
+    package = parse_xml(bundle.read_markup(package_name), bundle.place(package_name))
+    assembly.title = text_of(package.find("{*}metadata//{*}title")) or assembly.title
+    assembly.licence = text_of(package.find("{*}metadata//{*}rights"))
+    items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
+    spine = list(dict.fromkeys(reference.get("idref") for reference in package.iterfind("{*}spine/{*}itemref")))
+    locked = _encrypted_files(bundle, root)
+    for index, identifier in enumerate(spine):
+        assembly.progress(index / len(spine))
+        item = items.get(identifier)
+        if item is None or not (name := bundle.resolve(item.get("href", ""), package_name)):
+            assembly.note(str(identifier if item is None else item.get("href")), "This part is missing from the EPUB.")
+        elif name in locked:
+            raise InputError("This EPUB is locked with DRM, so its text cannot be read.", bundle.source)
+        elif "html" not in item.get("media-type", "html"):
+            assembly.note(name, "This part is not text, and was left out.")
+        elif "nav" not in item.get("properties", "").split():
+            body, title = parse_web_page(decode(bundle.read_markup(name)), bundle.place(name), assembly)
+            assembly.add_page(body, title or f"Part {index + 1}", name)
+
+
+def _encrypted_files(bundle: Bundle, root: str) -> set[str | None]:
+    """Often only the fonts, which does no harm."""
+    if (name := root + ENCRYPTION) not in bundle:
+        return set()
+    references = parse_xml(bundle.read_markup(name), bundle.place(name)).iterfind(".//{*}CipherReference")
+    return {bundle.resolve(reference.get("URI", ""), root) for reference in references}

@@ -1,0 +1,146 @@
+"""Tell what a file is from its content, and hand it to its importer."""
+
+import io
+import posixpath
+import re
+from pathlib import Path, PurePath
+from typing import BinaryIO
+
+from peerlight.formats.documents import limits
+from peerlight.formats.documents.assembly import Assembly
+from peerlight.formats.documents.bundles import Archive, Bundle, Folder
+from peerlight.formats.documents.cnxml.book import read_book, read_module
+from peerlight.formats.documents.epub import CONTAINER, read_epub
+from peerlight.formats.documents.model import Document, Progress
+from peerlight.formats.documents.pages import parse_text
+from peerlight.formats.documents.trees import CONTROL_CHARACTERS, parse_xml
+from peerlight.formats.errors import InputError
+from peerlight.formats.text import decode
+
+FORMATS = "text, Markdown, HTML, DOCX, PDF, EPUB or OpenStax CNXML"
+PAGE_SUFFIXES = (".md", ".markdown", ".html", ".htm", ".xhtml", ".txt")
+OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "This is an old Word file, or one with a password. Save it as DOCX, with no password.",
+    b"{\\rtf": "This is an RTF file. Save it as DOCX.",
+    b"\x89PNG": "This is a picture, with no text to highlight.",
+    b"\xff\xd8\xff": "This is a picture, with no text to highlight.",
+}
+PDF_HEADER = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?\s*%PDF-\d")
+# The root element's name, after any declaration, comments and DOCTYPE.
+XML_ROOT = re.compile(r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)\s*)*+<(?:\w+:)?([\w-]+)", re.S)
+
+
+def _ignore(_share: float) -> None:
+    pass
+
+
+def read_path(path: str | Path, progress: Progress = _ignore) -> Document:
+    """A file or a folder. Images are taken from the file's own folder or, for a CNXML module, from its book's."""
+    path = Path(path)
+    try:
+        if path.is_dir():
+            assembly = Assembly(str(path), path.resolve().name, progress)
+            _read_bundle(Folder(path), assembly)
+            return assembly.finish()
+        root = _folder_for(path.resolve())
+        with path.open("rb") as file:
+            assembly = Assembly(str(path), path.stem, progress, Folder(root))
+            _read_file(file, path.resolve().relative_to(root).as_posix(), assembly)
+            return assembly.finish()
+    except OSError as error:
+        raise InputError(f"This cannot be read: {error.strerror or error}.", path) from error
+
+
+def read_upload(name: str, data: bytes, progress: Progress = _ignore) -> Document:
+    """A file's bytes. The name gives a title where the file has none, and tells Markdown from plain text."""
+    assembly = Assembly(name, PurePath(name).stem, progress)
+    _read_file(io.BytesIO(data), name, assembly)
+    return assembly.finish()
+
+
+def read_pasted(text: str, title: str) -> Document:
+    """Plain text, Markdown or HTML, always as one section with the given title."""
+    assembly = Assembly("The pasted text", title, _ignore)
+    limits.check_size(len(text), limits.MARKUP_BYTES, assembly.source)
+    body, _ = parse_text(text, assembly.source, assembly)
+    assembly.add_section(body, title)
+    return assembly.finish()
+
+
+def _folder_for(path: Path) -> Path:
+    if path.suffix == ".cnxml" and path.parent.parent.name == "modules":
+        return path.parents[2]
+    return path.parents[1] if path.suffix == ".xml" and path.parent.name == "collections" else path.parent
+
+
+def _read_file(file: BinaryIO, name: str, assembly: Assembly) -> None:
+    size = file.seek(0, io.SEEK_END)
+    limits.check_size(size, limits.FILE_BYTES, assembly.source)
+    file.seek(0)
+    opening = file.read(1024)
+    file.seek(0)
+    if opening.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        _read_bundle(Archive(file, assembly.source), assembly)
+    elif PDF_HEADER.search(opening):
+        # Imported here, as mammoth is below, so that only the process that imports such a file pays to load it.
+        from peerlight.formats.documents.pdf.reading import read_pdf
+
+        read_pdf(file, assembly)
+    elif problem := next((problem for start, problem in OTHER_FORMATS.items() if opening.startswith(start)), None):
+        raise InputError(problem, assembly.source)
+    elif (suffix := PurePath(name).suffix.lower()) in (".pdf", ".docx", ".epub", ".zip") and b"<" not in opening[:50]:
+        raise InputError(f"This is named {suffix} but is not such a file. It may be damaged.", assembly.source)
+    else:
+        limits.check_size(size, limits.MARKUP_BYTES, assembly.source)
+        _read_markup(file.read(), name, assembly)
+
+
+def _read_markup(data: bytes, name: str, assembly: Assembly) -> None:
+    text = decode(data)
+    if len(CONTROL_CHARACTERS.findall(text[:4096])) > max(4, len(text[:4096]) // 50):
+        raise InputError(f"This is not {FORMATS}.", assembly.source)
+    root = match[1].lower() if (match := XML_ROOT.match(text[:20_000])) else ""
+    if root == "document" or name.lower().endswith(".cnxml"):
+        read_module(parse_xml(data, assembly.source), name, assembly)
+    elif root == "collection" and assembly.bundle:
+        read_book(assembly.bundle, assembly, name)
+    elif root == "collection":
+        raise InputError("This only lists a book's modules. Import the whole book as a zip.", assembly.source)
+    elif text.lstrip().startswith("<?xml") and root != "html":
+        raise InputError(f"This XML is not {FORMATS}.", assembly.source)
+    else:
+        body, title = parse_text(text, assembly.source, assembly)
+        assembly.title = assembly.add_page(body, title or assembly.title, name)
+
+
+def _read_bundle(bundle: Bundle, assembly: Assembly) -> None:
+    assembly.bundle = bundle
+    names = bundle.names()
+    if any(re.fullmatch(r"word/document\d*\.xml", name) for name in names):
+        from peerlight.formats.documents.word import read_word
+
+        read_word(bundle, assembly)
+    elif container := next((name for name in names if name.endswith(CONTAINER)), None):
+        read_epub(bundle, container, assembly)
+    elif any(name.endswith(".cnxml") for name in names):
+        read_book(bundle, assembly)
+    else:
+        _read_pages(bundle, names, assembly)
+
+
+def _read_pages(bundle: Bundle, names: list[str], assembly: Assembly) -> None:
+    """Pages with their images, as word processors and note-taking programs export them."""
+    pages = sorted((name for name in names if name.lower().endswith(PAGE_SUFFIXES)), key=_natural_order)
+    if not pages:
+        raise InputError("There is no OpenStax book in it, nor any text, Markdown or HTML file.", bundle.source)
+    for name in names:
+        if name.lower().endswith((".pdf", ".docx", ".epub", ".zip")):
+            assembly.note(name, "This file was left out. Import it on its own.")
+    for index, name in enumerate(pages):
+        assembly.progress(index / len(pages))
+        body, title = parse_text(decode(bundle.read_markup(name)), bundle.place(name), assembly)
+        assembly.add_page(body, title or posixpath.splitext(posixpath.basename(name))[0], name)
+
+
+def _natural_order(name: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), name.casefold())

@@ -1,0 +1,94 @@
+"""Get an HTML tree ready for the sanitiser, so that what it would drop is either converted or noted."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from peerlight.formats.documents.core_maths import rewrite_as_core
+from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name, replace_with_markup
+from peerlight.formats.maths import MATHS, render_match
+
+NEVER_SHOWN = ("script", "style", "template", "noscript", "head", "nav", "button", "select", "textarea", "input")
+EMBEDDED = {
+    "iframe": "An embedded page",
+    "object": "An embedded object",
+    "embed": "An embedded object",
+    "video": "A video",
+    "audio": "A sound",
+    "canvas": "A scripted drawing",
+    "svg": "An SVG drawing",
+}
+# The sanitiser would unwrap these, and so run their text into its neighbours'.
+RENAMED = dict.fromkeys(("article", "main", "header", "footer", "address", "center", "details", "form"), "div")
+RENAMED |= {"summary": "p", "legend": "p", "strike": "s", "tt": "code", "kbd": "code", "var": "i", "dfn": "strong"}
+WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+MATHJAX_TEXT = "descendant-or-self::*[not(ancestor-or-self::pre|ancestor-or-self::code|ancestor-or-self::math)]/text()"
+MATHJAX_OPENERS = ("\\(", "\\[", "$$")
+
+
+def remove_invisible(body: HtmlElement) -> None:
+    """Scripts, menus and the like, and the look-alike copy that KaTeX and MathJax draw beside their MathML."""
+    for script in body.xpath(".//script[starts-with(@type, 'math/tex')]"):
+        source = (r"\[{}\]" if "display" in script.get("type") else r"\({}\)").format((script.text or "").strip())
+        script.tag, script.text = "span", source
+    hidden = body.xpath(".//*[@hidden or @aria-hidden='true' or @role='navigation' or @role='doc-pagebreak']")
+    for element in [*body.iterdescendants(*NEVER_SHOWN), *hidden]:
+        if element.getparent() is not None:
+            element.drop_tree()
+
+
+def render_mathjax(body: HtmlElement) -> None:
+    """LaTeX that a page left for MathJax. A single dollar sign is money here, as it is to MathJax."""
+    for text in body.xpath(MATHJAX_TEXT + r"[contains(., '\') or contains(., '$$')]"):
+        parts, position = [], 0
+        for match in MATHS.finditer(text):
+            if match[0].startswith(MATHJAX_OPENERS):
+                parts += [escape(text[position : match.start()]), render_match(match)]
+                position = match.end()
+        if parts:
+            owner, holder = text.getparent(), body.makeelement("span")
+            if text.is_tail:
+                owner.tail = None
+                owner.addnext(holder)
+            else:
+                owner.text = None
+                owner.insert(0, holder)
+            replace_with_markup(holder, "".join(parts) + escape(text[position:]))
+
+
+def tidy(root: HtmlElement) -> Iterator[str]:
+    """Changes the tree in place, and yields a reason for each thing that it leaves out."""
+    for element in list(root.iterdescendants()):
+        if element.tag in RENAMED:
+            element.tag = RENAMED[element.tag]
+        elif element.tag == "a" and not WEB_ADDRESS.match(element.get("href", "")):
+            element.drop_tag()  # a link within the original leads nowhere here
+        elif element.tag.endswith("math") and local_name(element) == "math":
+            rewrite_as_core(element)
+    for element in list(root.iterdescendants(*EMBEDDED)):
+        if root in element.iterancestors() and (reason := _replace_embedded(element)):
+            yield reason
+    _start_headings_at_two(root)
+
+
+def _replace_embedded(element: HtmlElement) -> str | None:
+    kind, address = EMBEDDED[element.tag], element.get("src") or element.get("data") or ""
+    # E-books wrap whole-page pictures in SVG, to scale them.
+    if element.tag == "svg" and [child.tag for child in element] == ["image"]:
+        picture = element[0].get("xlink:href") or element[0].get("href") or ""
+        replace_with_markup(element, f'<img alt="" src="{escape(picture)}">')
+        return None
+    if WEB_ADDRESS.match(address):
+        label = element.get("title") or "Open this on its own site"
+        replace_with_markup(element, f'<a href="{escape(address)}">{escape(label)}</a>')
+        return f"{kind} became a link: {address}"
+    element.drop_tree()
+    return f"{kind} was left out."
+
+
+def _start_headings_at_two(root: HtmlElement) -> None:
+    """With no level skipped, which screen readers rely on."""
+    open_levels: list[str] = []
+    for heading in list(root.iter(*HEADINGS)):
+        open_levels = [*(level for level in open_levels if level < heading.tag), heading.tag]
+        heading.tag = f"h{min(len(open_levels) + 1, 6)}"
