@@ -36,7 +36,7 @@ def run(report: Report) -> None:
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         figures = pool.submit(measure).result()
     report.table(
-        f"The pooled model on {STUDENTS:,} simulated students and {SECTIONS} sections",
+        f"The pooled model on {STUDENTS:,} simulated students and {SECTIONS} sections (processor time)",
         ["Measure", "Figure"],
         [
             ["Answers", f"{figures.answers:,}"],
@@ -53,16 +53,16 @@ def run(report: Report) -> None:
 
 
 def measure() -> Figures:
-    start = time.perf_counter()
+    start = time.process_time()
     # Each section's count of highlighters is rounded, so half a reading more keeps the total above the paper's.
     highlighting = (HIGHLIGHTED_READINGS + SECTIONS / 2) / READINGS
     readers = Readers(STUDENTS, highlighting=highlighting, reading=READINGS / (STUDENTS * SECTIONS))
     material = invent_material(SEED, SECTIONS, QUESTIONS, SENTENCES)
     questions = all_questions(material)
     answers = tabulate(questions, (attempt for attempt, _ in simulate_attempts(material, readers, SEED)))
-    tabulated = time.perf_counter()
+    tabulated = time.process_time()
     stored = fit_pooled(answers).to_bytes()
-    fitted = time.perf_counter()
+    fitted = time.process_time()
 
     answered = dict(list(questions.items())[: len(answers) // STUDENTS])
     attempts = [Attempt("0", name, number % 3 > 0, (3, 20, 41)) for number, name in enumerate(answered)]
@@ -79,5 +79,5 @@ def measure() -> Figures:
         fitted - tabulated,
         peak_bytes / 1e9,
         len(stored) / 1e6,
-        statistics.median(timeit.repeat(update, number=1)),
+        statistics.median(timeit.repeat(update, timer=time.process_time, number=1)),
     )

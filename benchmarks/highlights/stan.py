@@ -23,7 +23,7 @@ from peerlight.ml.arrays import Floats
 
 CHAINS, WARM_UP, DRAWS = 4, 2000, 2000
 SEED = 2001
-CLASS_SIZES = (30, 100)
+CLASS_SIZES = (30, 60)
 HOW_TO_INSTALL = (
     "set CMDSTAN to a CmdStan folder. `micromamba create -p DIR -c conda-forge cmdstan` puts one in DIR/bin/cmdstan"
 )
@@ -71,7 +71,9 @@ def _compile(cmdstan: Path, report: Report) -> Path:
         report.progress("Compiling the Stan model. This happens once, and is not timed.")
         program.with_suffix(".stan").write_bytes(source)
         make = ["make", "STAN_NO_RANGE_CHECKS=true", "STANCFLAGS=--O1", str(program)]
-        subprocess.run(make, cwd=cmdstan, check=True, stdout=subprocess.DEVNULL)
+        # conda-forge's TBB needs the C++ library that lies beside it, which may be newer than the system's.
+        environment = os.environ | {"LDFLAGS": "-L$(TBB_LIB)"}
+        subprocess.run(make, cwd=cmdstan, env=environment, check=True, stdout=subprocess.DEVNULL)
     return program
 
 

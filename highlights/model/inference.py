@@ -21,6 +21,7 @@ TOLERANCE = 0.005  # in log-odds, and in the logarithm of a scale
 MAX_STEP = 3.0  # in log-odds
 MAX_SCALE_STEP = 0.5
 STEP_ACCURACY = 0.03
+SLOWDOWN, MIN_RATE = 0.7, 0.2
 
 
 def fit(terms: Sequence[Term], correct: Floats, offset: LogOdds | None = None) -> list[Belief]:
@@ -32,19 +33,32 @@ def fit(terms: Sequence[Term], correct: Floats, offset: LogOdds | None = None) -
     newton = _Newton(terms, len(correct))
     # Starting from certainty keeps a wide prior from flattening the first round's curvature.
     beliefs = [belief._replace(covariance=np.zeros_like(belief.covariance)) for belief in beliefs]
+    rate, last_move = 1.0, np.zeros(len(correct))
     for _ in range(MAX_ROUNDS):
         odds = log_odds(terms, beliefs, len(correct))
         if offset is not None:
             odds = LogOdds(odds.mean + offset.mean, odds.variance + offset.variance)
         p, curvature = expected_success(odds, NODES)
         curvature *= known
-        beliefs = [_with_covariance(term, belief, curvature) for term, belief in zip(terms, beliefs, strict=True)]
-        beliefs, moved = newton.step(beliefs, (outcome - p) * known, curvature)
-        steps = [_scale_step(term, belief) for term, belief in zip(terms, beliefs, strict=True)]
-        if max(moved, *(np.abs(step).max(initial=0.0) for step in steps)) < TOLERANCE:
-            break
-        beliefs = [old._replace(prior_sd=old.prior_sd * np.exp(step)) for old, step in zip(beliefs, steps, strict=True)]
+        targets = [_with_covariance(term, belief, curvature) for term, belief in zip(terms, beliefs, strict=True)]
+        targets, move = newton.step(targets, (outcome - p) * known, curvature)
+        steps = [_scale_step(term, target) for term, target in zip(terms, targets, strict=True)]
+        if max(np.abs(change).max(initial=0.0) for change in (move, *steps)) < TOLERANCE:
+            return targets
+        # Means and variances can chase each other for ever, as on a question that everyone gets right.
+        if move @ last_move < -0.5 * (last_move @ last_move):
+            rate = max(rate * SLOWDOWN, MIN_RATE)
+        beliefs = [_towards(*parts, rate) for parts in zip(beliefs, targets, steps, strict=True)]
+        last_move = move
     return beliefs
+
+
+def _towards(belief: Belief, target: Belief, scale_step: Floats, rate: float) -> Belief:
+    return Belief(
+        belief.mean + rate * (target.mean - belief.mean),
+        belief.covariance + rate * (target.covariance - belief.covariance),
+        belief.prior_sd * np.exp(rate * scale_step),
+    )
 
 
 def _with_covariance(term: Term, belief: Belief, curvature: Floats) -> Belief:
@@ -80,8 +94,8 @@ class _Newton:
         edges = np.cumsum([0] + [term.units * term.width for term in terms])
         self.parts = [slice(start, stop) for start, stop in pairwise(edges)]
 
-    def step(self, beliefs: list[Belief], residual: Floats, curvature: Floats) -> tuple[list[Belief], float]:
-        """The moved beliefs, and the largest change that the full step makes to any log-odds."""
+    def step(self, beliefs: list[Belief], residual: Floats, curvature: Floats) -> tuple[list[Belief], Floats]:
+        """The moved beliefs, and the change that the full step makes to each log-odds."""
         mean = np.concatenate([belief.mean.ravel() for belief in beliefs])
         precision = np.concatenate([belief.prior_sd.ravel() for belief in beliefs]) ** -2
         parts = list(zip(beliefs, self.parts, strict=True))
@@ -96,9 +110,9 @@ class _Newton:
 
         slope = self.transposed @ residual - precision * mean
         step = conjugate_gradients(hessian, slope, precondition, STEP_ACCURACY)
-        moved = float(np.abs(self.design @ step).max())
-        mean += step * (MAX_STEP / max(moved, MAX_STEP))
-        return [belief._replace(mean=mean[part].reshape(belief.mean.shape)) for belief, part in parts], moved
+        move = self.design @ step
+        mean += step * (MAX_STEP / np.abs(move).max(initial=MAX_STEP))
+        return [belief._replace(mean=mean[part].reshape(belief.mean.shape)) for belief, part in parts], move
 
 
 def _on_all_rows(term: Term, size: int) -> sparse.csr_array:
