@@ -1,57 +1,43 @@
-"""How likely each vote is to have been cast at random, judged by its voter's other votes."""
+"""How likely each vote is to have been cast at random, judged by itself and by its voter's other votes."""
 
 import numpy as np
+from scipy.special import expit, logit
 
 from peerlight.ml.arrays import Floats, Ints
-from tmpi_curation.ranking.likelihoods import mix
 from tmpi_curation.ranking.results import Effects
-from tmpi_curation.ranking.votes import ABSENT, Votes
+from tmpi_curation.ranking.votes import ABSENT
 
-VOTER_PRIOR_WEIGHT = 2.0  # in votes; small, because care is more a habit than an accident
+# The share of votes cast at random by a careful voter, and by a careless one.
+LAPSES = np.array([[0.02], [0.95]])
 SHARE_PRIOR_WEIGHT = 10.0  # in voters
 MAX_SHARE = 0.6
+SHARE_STEPS = 5  # they cost little beside a Newton step, and expectation-maximisation creeps
 
 
 class Carelessness:
-    """Each voter has a rate of careless votes, drawn from a beta distribution whose mean is `share`.
+    """A `share` of voters are careless. Which ones is inferred from all their votes together."""
 
-    Anonymous bare pairs count in full, which keeps the choice model equal to Bradley-Terry on them.
-    """
+    def __init__(self, voter: Ints, offered: Ints, voters: int, share: float, learning: bool) -> None:
+        """`voter` and `offered` give each vote's voter and how many options it had."""
+        self.share, self._learning, self._at_random = share, learning, LAPSES / offered
+        self.reliability = np.full(voters, 1 - share)
+        self.careful = np.ones(len(voter))
+        # An anonymous vote stands for a voter of its own.
+        self._voter = np.where(voter == ABSENT, voters + np.cumsum(voter == ABSENT) - 1, voter)
+        self._voted = np.bincount(self._voter, minlength=voters) > 0
 
-    def __init__(self, votes: Votes, review_options: Ints, share: float) -> None:
-        self.share = share
-        self.reliability = np.full(votes.voters, 1 - share)
-        self._named_pairs = np.flatnonzero(votes.pairs.voter != ABSENT)
-        self._options = np.concatenate([np.full(len(self._named_pairs), 2), review_options])
-        voter = np.concatenate([votes.pairs.voter[self._named_pairs], votes.reviews.voter])
-        # An anonymous review stands for a voter of its own.
-        self._voter = np.where(voter == ABSENT, votes.voters + np.arange(len(voter)), voter)
-        self._votes_cast = np.bincount(self._voter, minlength=votes.voters)
-        self.of_pairs = np.zeros(len(votes.pairs)) if len(self._named_pairs) else None
-        self._set_rates(np.full(len(voter), share))
-
-    def _set_rates(self, rates: Floats) -> None:
-        self._rates = rates
-        self.of_reviews = rates[len(self._named_pairs) :]
-        if self.of_pairs is not None:
-            self.of_pairs[self._named_pairs] = rates[: len(self._named_pairs)]
-
-    def update(self, pair_chances: Floats, review_chances: Floats, learn_share: bool) -> float:
-        """One step of expectation-maximisation. Returns the mean change in the rates."""
-        if not len(self._voter):
+    def update(self, chances: Floats) -> float:
+        """From each vote's chance if cast with care. Returns the mean change in `careful`."""
+        if not len(chances):
             return 0.0
-        chances = np.concatenate([pair_chances[self._named_pairs], review_chances])
-        careless = 1 - mix(chances, self._rates, self._options)[1]
-        totals = np.bincount(self._voter, careless, len(self._votes_cast))
-        if learn_share:
-            voted = self._votes_cast > 0
-            observed = (totals[voted] / self._votes_cast[voted]).sum()
-            share = (observed + SHARE_PRIOR_WEIGHT * Effects.careless) / (voted.sum() + SHARE_PRIOR_WEIGHT)
-            self.share = min(float(share), MAX_SHARE)
-        totals = totals + VOTER_PRIOR_WEIGHT * self.share
-        weights = self._votes_cast + VOTER_PRIOR_WEIGHT
-        self.reliability = 1 - (totals / weights)[: len(self.reliability)]
-        # A vote is left out of its own prior, or one surprising vote would count against itself twice.
-        previous = self._rates
-        self._set_rates((totals[self._voter] - careless) / (weights[self._voter] - 1))
-        return float(np.abs(self._rates - previous).mean())
+        considered = (1 - LAPSES) * chances
+        likelihood = considered + self._at_random
+        evidence = np.bincount(self._voter, np.log(likelihood[1] / likelihood[0]), len(self._voted))
+        for _ in range(SHARE_STEPS if self._learning else 0):
+            expected = expit(logit(self.share) + evidence[self._voted]).sum() + SHARE_PRIOR_WEIGHT * Effects.careless
+            self.share = min(float(expected / (self._voted.sum() + SHARE_PRIOR_WEIGHT)), MAX_SHARE)
+        careless = expit(logit(self.share) + evidence)
+        self.reliability = 1 - careless[: len(self.reliability)]
+        if_careful, if_careless = considered / likelihood
+        previous, self.careful = self.careful, if_careful + careless[self._voter] * (if_careless - if_careful)
+        return float(np.abs(self.careful - previous).mean())

@@ -1,7 +1,7 @@
 """The choice model: a review is one choice among those shown and the voter's own, and a pair is a choice of two.
 
 Each score has the prior N(slope * text score, spread**2). Newton's method finds the scores, the biases and the slope
-together. Between its runs, empirical Bayes updates the spread and each voter's rate of careless votes.
+together. Between its steps, empirical Bayes updates the spread and the weight of each vote.
 """
 
 from functools import reduce
@@ -15,26 +15,29 @@ from tmpi_curation.ranking.carelessness import Carelessness
 from tmpi_curation.ranking.curvature import InverseHessian
 from tmpi_curation.ranking.likelihoods import PairLikelihood, ReviewLikelihood
 from tmpi_curation.ranking.results import Effects, Ranking
-from tmpi_curation.ranking.votes import Votes
+from tmpi_curation.ranking.votes import ABSENT, Votes
 
 # How far each effect is expected to lie from its default.
 BIAS_SD, POSITION_SD, SLOPE_SD = 1.0, 0.3, 0.5
 HELD_SD = 1e-6
 SPREAD_PRIOR_WEIGHT = 10.0  # in well-measured explanations
 SPREAD_LIMITS = (0.3, 5.0)
-MAX_ROUNDS = 30
-SETTLED = 0.005
+MAX_ROUNDS = 40
+SETTLED = 0.003
+SCORES_SETTLED = 0.03
 
 
 def choice_model(votes: Votes, text_scores: Floats | None = None, effects: Effects | None = None) -> Ranking:
+    if effects and effects.from_pairs_alone and not len(votes.pairs):
+        effects = None
     model = ChoiceModel(votes, text_scores, effects)
     point = model.start()
     for _ in range(MAX_ROUNDS):
-        point, last = minimise(model.expand, point, SETTLED, max_steps=2, preconditioner=model.preconditioner)
-        if model.adapt(point, last) < SETTLED:
+        previous = point
+        point, last = minimise(model.expand, point, SETTLED, max_steps=1, preconditioner=model.preconditioner)
+        if model.adapt(point, last) < SETTLED and np.allclose(point, previous, rtol=0, atol=SCORES_SETTLED):
             break
-    point, last = minimise(model.expand, point, 1e-4, preconditioner=model.preconditioner)
-    sd = np.sqrt(model.inverse_hessian(last.diagonal).diagonal())
+    sd = np.sqrt(model.uncertainty(point, last).diagonal())
     return Ranking(point[: votes.size], sd, model.care.reliability, effects or model.effects(point))
 
 
@@ -49,30 +52,35 @@ class ChoiceModel:
         effect_sd = np.array([BIAS_SD, BIAS_SD, *[POSITION_SD] * slots, SLOPE_SD])
         self.effect_precision = (effect_sd if self.learning else np.full_like(effect_sd, HELD_SD)) ** -2.0
         self.text, self.missing_text_variance = _centred(text_scores, votes.topic)
-        self.set_spread(given.spread, given.slope)
+        self._set_spread(given.spread, given.slope)
 
         parameters = self.size + len(self.effect_mean)
         self.pairs = PairLikelihood(votes.pairs, parameters)
         self.reviews = ReviewLikelihood(votes.reviews, self.size, parameters)
-        self.care = Carelessness(votes, self.reviews.options, given.careless)
+        # Anonymous bare pairs count in full, which keeps the model Bradley-Terry on them.
+        self.named_pairs = np.flatnonzero(votes.pairs.voter != ABSENT)
+        voter = np.concatenate([votes.reviews.voter, votes.pairs.voter[self.named_pairs]])
+        offered = np.concatenate([self.reviews.offered, np.full(len(self.named_pairs), 2)])
+        self.care = Carelessness(voter, offered, votes.voters, given.careless, self.learning)
         # Imported pairs are often filtered to the clear cases, which would overstate the spread that students meet.
         reviewed = votes.count(votes.reviews.options) > 0
         self.informs_spread = reviewed if reviewed.any() else np.ones(self.size, dtype=bool)
 
-    def set_spread(self, spread: float, slope: float) -> None:
+    def _set_spread(self, spread: float, slope: float) -> None:
         self.spread = spread
         self.precision = 1 / (spread**2 + slope**2 * self.missing_text_variance)
 
     def start(self) -> Floats:
+        """The prior's mean."""
         return np.concatenate([self.effect_mean[-1] * self.text, self.effect_mean])
 
     def expand(self, point: Floats) -> Expansion:
         """The negative log posterior."""
         terms = [self._prior(point)]
         if len(self.votes.pairs):
-            terms.append(self.pairs.expand(point, self.care.of_pairs))
+            terms.append(self.pairs.expand(point))
         if len(self.votes.reviews):
-            terms.append(self.reviews.expand(point, self.care.of_reviews))
+            terms.append(self.reviews.expand(point))
         return reduce(add, terms)
 
     def _prior(self, point: Floats) -> Expansion:
@@ -91,31 +99,46 @@ class ChoiceModel:
     def _beyond_text(self, point: Floats) -> Floats:
         return point[: self.size] - point[-1] * self.text
 
-    def inverse_hessian(self, diagonal: Floats) -> InverseHessian:
-        return InverseHessian(np.maximum(diagonal[: self.size] - self.precision, 0), self.precision, self.votes.topic)
-
     def preconditioner(self, diagonal: Floats) -> Operator:
-        scores, size = self.inverse_hessian(diagonal), self.size
+        scores, size = self._inverse(diagonal), self.size
         return lambda vector: np.concatenate([scores.multiply(vector[:size]), vector[size:] / diagonal[size:]])
+
+    def uncertainty(self, point: Floats, last: Expansion) -> InverseHessian:
+        return self._inverse(last.diagonal - self.pairs.doubt(point) - self.reviews.doubt(point))
+
+    def _inverse(self, diagonal: Floats) -> InverseHessian:
+        return InverseHessian(np.maximum(diagonal[: self.size] - self.precision, 0), self.precision, self.votes.topic)
 
     def adapt(self, point: Floats, last: Expansion) -> float:
         """Updates what Newton's method holds fixed, and returns the largest change."""
-        change = self.care.update(self.pairs.chances(point), self.reviews.chances(point), self.learning)
-        if not self.learning:
-            return change
-        # MacKay's fixed point: the squared deviations over the number of scores that the votes have pinned down.
-        measured = 1 - self.precision * self.inverse_hessian(last.diagonal).diagonal()
+        uncertainty = self.uncertainty(point, last)
+        change = self._weigh_votes(point, uncertainty.alone)
+        return max(change, self._learn_spread(point, uncertainty.diagonal())) if self.learning else change
+
+    def _weigh_votes(self, point: Floats, variance: Floats) -> float:
+        chances = self.reviews.allow_for(point, variance), self.pairs.allow_for(point, variance)[self.named_pairs]
+        change = self.care.update(np.concatenate(chances))
+        self.reviews.weight, pair_weights = np.split(self.care.careful, [len(self.votes.reviews)])
+        if len(self.named_pairs):
+            self.pairs.weight = np.ones(len(self.votes.pairs))
+            self.pairs.weight[self.named_pairs] = pair_weights
+        return change
+
+    def _learn_spread(self, point: Floats, score_variance: Floats) -> float:
+        """MacKay's fixed point: the squared deviations over the number of scores that the votes have pinned down."""
+        measured = 1 - self.precision * score_variance
         squares = self._beyond_text(point) ** 2 * self.precision * self.spread**2
         variance = (squares[self.informs_spread].sum() + SPREAD_PRIOR_WEIGHT * Effects.spread**2) / (
             measured[self.informs_spread].sum() + SPREAD_PRIOR_WEIGHT
         )
         previous = self.spread
-        self.set_spread(float(np.clip(np.sqrt(variance), *SPREAD_LIMITS)), point[-1])
-        return max(change, abs(self.spread / previous - 1))
+        self._set_spread(float(np.clip(np.sqrt(variance), *SPREAD_LIMITS)), point[-1])
+        return abs(self.spread / previous - 1)
 
     def effects(self, point: Floats) -> Effects:
         own, same, *position, slope = point[self.size :].tolist()
-        return Effects(own, same, tuple(position), slope, self.spread, self.care.share)
+        pairs_alone = bool(len(self.votes.pairs)) and not len(self.votes.reviews)
+        return Effects(own, same, tuple(position), slope, self.spread, self.care.share, pairs_alone)
 
 
 def _centred(text_scores: Floats | None, topic: Ints) -> tuple[Floats, Floats]:

@@ -2,38 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
-from zlib import crc32
+from hashlib import blake2b
 
-SHINGLE_BYTES = 5
-SKETCH_SIZE = 32
+import numpy as np
+
+BITS = 256
+PIECE_LENGTH = 5
 MAX_CHARACTERS = 2000
-NEAR_COPY = 0.7  # Jaccard similarity; one word changed in fifteen leaves about 0.8
+NEAR_COPY_BITS = 52  # reached when about a fifth of the pieces differ; unrelated texts differ in half of the bits
 
 # Operators count, since "a > b" and "a < b" differ in nothing else.
 _TOKEN = re.compile(r"\w+|[-+*/=<>^≤≥≠−]")
 
-Fingerprint = Sequence[int]
-
 
 @lru_cache(maxsize=2048)
-def fingerprint(text: str) -> Fingerprint:
-    """A hash of the whole text, then the smallest hashes of its pieces. Case, spacing and punctuation are ignored."""
+def fingerprint(text: str) -> int:
+    """SimHash (Charikar 2002): each bit is the majority among the hashes of the text's overlapping pieces.
+
+    Case, spacing and punctuation are ignored.
+    """
     folded = unicodedata.normalize("NFKC", text[:MAX_CHARACTERS]).casefold()
-    plain = ("".join(_TOKEN.findall(folded)) or folded).encode(errors="replace")
-    pieces = {crc32(plain[start : start + SHINGLE_BYTES]) for start in range(max(len(plain) - SHINGLE_BYTES, 0) + 1)}
-    return (crc32(plain), *sorted(pieces)[:SKETCH_SIZE])
+    plain = "".join(_TOKEN.findall(folded)) or folded
+    pieces = {plain[start : start + PIECE_LENGTH] for start in range(max(len(plain) - PIECE_LENGTH, 0) + 1)}
+    hashes = b"".join(blake2b(piece.encode(errors="replace"), digest_size=BITS // 8).digest() for piece in pieces)
+    ones = np.unpackbits(np.frombuffer(hashes, np.uint8)).reshape(-1, BITS).sum(axis=0)
+    return int.from_bytes(np.packbits(2 * ones > len(pieces)).tobytes())
 
 
-def is_copy(first: Fingerprint, second: Fingerprint) -> bool:
-    return first[0] == second[0]
-
-
-def is_near_copy(first: Fingerprint, second: Fingerprint) -> bool:
-    """By the bottom-k estimate of Jaccard similarity: the smallest hashes of the union are a fair sample of it."""
-    shared = set(first[1:]).intersection(second[1:])
-    if len(shared) < NEAR_COPY * (max(len(first), len(second)) - 1):
-        return False
-    sample = sorted({*first[1:], *second[1:]})[:SKETCH_SIZE]
-    return len(shared.intersection(sample)) >= NEAR_COPY * len(sample)
+def is_near_copy(first: int, second: int) -> bool:
+    return (first ^ second).bit_count() <= NEAR_COPY_BITS

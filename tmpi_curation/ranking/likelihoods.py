@@ -1,9 +1,13 @@
-"""Negative log-likelihoods of pairs and of reviews, where some votes may have been cast at random."""
+"""Negative log-likelihoods of pairs and of reviews. `weight` is the chance that each vote was cast with care.
+
+Most explanations get only a vote or two. A plain mode would fit their scores to those votes, and then understate the
+spread, every bias and its own errors. So `allow_for` turns each loss into its expectation over the scores' uncertainty.
+"""
 
 import numpy as np
 from scipy import sparse
 
-from peerlight.ml.arrays import Floats
+from peerlight.ml.arrays import Floats, Ints
 from peerlight.ml.solver import Expansion
 from tmpi_curation.ranking.votes import ABSENT, OWN, Pairs, Reviews
 
@@ -14,39 +18,57 @@ class PairLikelihood:
     """P(winner beats loser) = logistic(score[winner] - score[loser]). The scores come first among `size` parameters."""
 
     def __init__(self, pairs: Pairs, size: int) -> None:
-        self.pairs, self.size = pairs, size
-        self.options = np.full(len(pairs), 2)
+        self.winner, self.loser, self.size = pairs.winner, pairs.loser, size
+        self.weight: Floats | None = None
+        self._flattening: Floats | None = None
         self._ends = (pairs.winner.astype(np.int32), pairs.loser.astype(np.int32))
 
     def chances(self, point: Floats) -> Floats:
-        """Of each vote, from a careful voter."""
-        odds = point.take(self.pairs.loser)
-        odds -= point.take(self.pairs.winner)
+        odds = point.take(self.loser)
+        odds -= point.take(self.winner)
+        if self._flattening is not None:
+            odds *= self._flattening
         np.exp(np.minimum(odds, MAX_LOGIT, out=odds), out=odds)
         odds += 1
         return np.reciprocal(odds, out=odds)
 
-    def expand(self, point: Floats, careless: Floats | None = None) -> Expansion:
+    def allow_for(self, point: Floats, variance: Floats) -> Floats:
+        """Flattens each logistic by MacKay's probit rule. Returns each vote's chance had it been left out of the fit."""
+        uncertainty = variance.take(self.winner) + variance.take(self.loser)
+        self._flattening = 1 / np.sqrt(1 + np.pi / 8 * uncertainty)
         chance = self.chances(point)
-        surprise = 1 - chance
-        if careless is None:
-            likelihood = chance
-        else:
-            likelihood, careful = mix(chance, careless, self.options)
-            surprise *= careful
+        pull = (1 - chance) if self.weight is None else self.weight * (1 - chance)
+        return chance / (chance + (1 - chance) * np.exp(self._flattening * pull * uncertainty))
+
+    def expand(self, point: Floats) -> Expansion:
+        chance = self.chances(point)
+        surprise, log_chance = 1 - chance, np.log(chance)
+        if self.weight is not None:
+            surprise *= self.weight
+            log_chance *= self.weight
         curvature = surprise * chance
+        if self._flattening is not None:
+            log_chance /= self._flattening
+            curvature *= self._flattening
         # Coordinate form needs no sorting, which would cost more than all the products together.
         links = sparse.coo_array((curvature, self._ends), shape=(self.size, self.size))
         reverse = links.T
-        diagonal = self._total(self.pairs.winner, curvature) + self._total(self.pairs.loser, curvature)
+        diagonal = self._total(self.winner, curvature) + self._total(self.loser, curvature)
         return Expansion(
-            -float(np.log(likelihood).sum()),
-            self._total(self.pairs.loser, surprise) - self._total(self.pairs.winner, surprise),
+            -float(log_chance.sum()),
+            self._total(self.loser, surprise) - self._total(self.winner, surprise),
             diagonal,
             lambda vector: diagonal * vector - links @ vector - reverse @ vector,
         )
 
-    def _total(self, index: np.ndarray, values: Floats) -> Floats:
+    def doubt(self, point: Floats) -> Floats | float:
+        """The information lost by not knowing which votes were careless."""
+        if self.weight is None:
+            return 0.0
+        variance = self.weight * (1 - self.weight) * (1 - self.chances(point)) ** 2
+        return self._total(self.winner, variance) + self._total(self.loser, variance)
+
+    def _total(self, index: Ints, values: Floats) -> Floats:
         return np.bincount(index, values, self.size).astype(float, copy=False)
 
 
@@ -58,32 +80,34 @@ class ReviewLikelihood:
 
     def __init__(self, reviews: Reviews, scores: int, size: int) -> None:
         # Options run down the first axis, because numpy sums a few long rows much faster than many short ones.
-        options, same = reviews.options.T, reviews.same.T
+        self._options = options = np.ascontiguousarray(reviews.options.T)
         column = np.broadcast_to(np.arange(len(options))[:, None], options.shape)
         offered = (options != ABSENT) | (column == OWN)
-        terms = [
-            (options != ABSENT, options),
-            (offered, np.where(column == OWN, scores, scores + 1 + column)),
-            (same & offered, np.full(options.shape, scores + 1)),
-        ]
-        rows = np.concatenate([np.flatnonzero(applies) for applies, _ in terms])
-        parameters = np.concatenate([parameter[applies] for applies, parameter in terms])
-        self._design = sparse.csr_array((np.ones(len(rows)), (rows, parameters)), shape=(options.size, size))
+        applies = np.stack([options != ABSENT, offered, reviews.same.T & offered], axis=-1).reshape(-1, 3)
+        place = np.where(column == OWN, scores, scores + 1 + column)
+        parameter = np.stack([options, place, np.full(options.shape, scores + 1)], axis=-1).reshape(-1, 3)[applies]
+        row_starts = np.concatenate([[0], np.cumsum(applies.sum(axis=1))])
+        self._design = sparse.csr_array((np.ones(len(parameter)), parameter, row_starts), shape=(options.size, size))
         self._transposed = self._design.T
-        self._closed = np.where(offered, 0.0, -np.inf)
-        self._picked = (reviews.pick, np.arange(len(reviews)))
-        self.options = offered.sum(axis=0)
+        self._picked = (column == reviews.pick).astype(float)
+        self._offset = self._closed = np.where(offered, 0.0, -MAX_LOGIT)
+        self._uncertainty = np.zeros(options.shape)
+        self.offered = offered.sum(axis=0)
+        self.weight = np.ones(len(reviews))
 
-    def chances(self, point: Floats) -> Floats:
-        """Of each vote, from a careful voter."""
-        return self._shares(point)[self._picked]
+    def allow_for(self, point: Floats, variance: Floats) -> Floats:
+        """Tilts each softmax (Knowles and Minka 2011). Returns each vote's chance had it been left out of the fit."""
+        self._uncertainty = np.append(variance, 0.0)[self._options]
+        utility = self._utilities(point)
+        shares = _softmax(utility + self._offset)
+        # Half-way steps, since whole ones overshoot where the variance is large.
+        self._offset = (self._offset + self._closed + (0.5 - shares) * self._uncertainty) / 2
+        pull = self.weight * (self._picked - shares)
+        return (_softmax(utility + self._offset - pull * self._uncertainty) * self._picked).sum(axis=0)
 
-    def expand(self, point: Floats, careless: Floats) -> Expansion:
-        shares = self._shares(point)
-        likelihood, careful = mix(shares[self._picked], careless, self.options)
-        weighted = careful * shares
-        excess = weighted.copy()
-        excess[self._picked] -= careful
+    def expand(self, point: Floats) -> Expansion:
+        shares = _softmax(self._utilities(point) + self._offset)
+        weighted = self.weight * shares
 
         def hessian(vector: Floats) -> Floats:
             change = self._utilities(vector)
@@ -91,26 +115,24 @@ class ReviewLikelihood:
             return self._transposed @ (weighted * change).ravel()
 
         return Expansion(
-            -float(np.log(likelihood).sum()),
-            self._transposed @ excess.ravel(),
+            -float(self.weight @ np.log((shares * self._picked).sum(axis=0))),
+            self._transposed @ (weighted - self.weight * self._picked).ravel(),
             self._transposed @ (weighted * (1 - shares)).ravel(),
             hessian,
         )
 
+    def doubt(self, point: Floats) -> Floats:
+        """The information lost by not knowing which votes were careless, nor each option's exact share."""
+        shares = _softmax(self._utilities(point) + self._offset)
+        curvature = shares * (1 - shares)
+        of_care = (1 - self.weight) * (self._picked - shares) ** 2
+        of_shares = curvature - curvature / (1 + self._uncertainty * curvature)
+        return self._transposed @ (self.weight * (of_care + of_shares)).ravel()
+
     def _utilities(self, point: Floats) -> Floats:
-        return (self._design @ point).reshape(self._closed.shape)
-
-    def _shares(self, point: Floats) -> Floats:
-        utility = self._utilities(point) + self._closed
-        odds = np.exp(utility - utility.max(axis=0)) + np.exp(self._closed - MAX_LOGIT)
-        return odds / odds.sum(axis=0)
+        return (self._design @ point).reshape(self._options.shape)
 
 
-def mix(chance: Floats, careless: Floats, options: np.ndarray) -> tuple[Floats, Floats]:
-    """Each vote's likelihood if a share `careless` are random, and the posterior chance that it was not.
-
-    Weighting a vote's gradient by that chance is exact. Weighting its Hessian is the EM bound, which stays positive.
-    """
-    considered = (1 - careless) * chance
-    likelihood = considered + careless / options
-    return likelihood, considered / likelihood
+def _softmax(utility: Floats) -> Floats:
+    odds = np.exp(np.maximum(utility - utility.max(axis=0), -MAX_LOGIT))
+    return odds / odds.sum(axis=0)

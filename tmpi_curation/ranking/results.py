@@ -12,6 +12,7 @@ class Effects:
 
     In the paper half of the students stick to their own against about four others for the same answer, and most keep
     their answer: hence `own` near log 4 and a positive `same`. Both are log-odds, as is each `position`.
+    `careless` is a share of voters. What was learned `from_pairs_alone` says nothing of reviews, and is not used without pairs.
     """
 
     own: float = 1.5
@@ -20,6 +21,7 @@ class Effects:
     slope: float = 1.0
     spread: float = 1.0
     careless: float = 0.1
+    from_pairs_alone: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"position": list(self.position)}
@@ -33,7 +35,7 @@ class Effects:
 class Ranking:
     """A finite score for every explanation, higher for more convincing, comparable within its topic.
 
-    `reliability` is indexed by voter number. For `choice` it is the share of a voter's votes made with care. For
+    `reliability` is indexed by voter number. For `choice` it is the chance that a voter is a careful one. For
     `crowdbt` it is the chance of agreeing with the consensus, so a contrary voter is below one half.
     """
 

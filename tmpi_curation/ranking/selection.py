@@ -1,4 +1,4 @@
-"""Choosing what a student reviews. Web processes import this, so it uses only the standard library.
+"""Choosing what a student reviews. Web processes import this, so it needs no scipy.
 
 The worker calls `build_shortlist` and `misleading`. A request calls `draw`, whose cost depends on the shortlist's size.
 """
@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from tmpi_curation.ranking.fingerprints import is_copy, is_near_copy
+from tmpi_curation.ranking.fingerprints import fingerprint, is_near_copy
 from tmpi_curation.ranking.resting import misleading
 from tmpi_curation.ranking.shortlist import (
     DEFAULT_POLICY,
@@ -80,7 +80,7 @@ def draw(
         if entry["id"] != own_id and entry["id"] not in exclude:
             pools[entry["choice"]].append(entry)
 
-    page = _Page(as_entry(Candidate(0, first_choice, own_text)))
+    page = _Page(first_choice, own_text)
     queues = {choice: _queue(pool, policy, rng) for choice, pool in pools.items()}
     room = min(count, max_choices or count)
     others = rng.sample(sorted(queues.keys() - {first_choice}), len(queues.keys() - {first_choice}))
@@ -101,9 +101,9 @@ def draw(
 
 
 class _Page:
-    def __init__(self, own: Entry) -> None:
+    def __init__(self, first_choice: int, own_text: str) -> None:
         self.groups: dict[int, list[Pick]] = {}
-        self._read = [own]
+        self._read = [(first_choice, fingerprint(own_text))]
 
     def __len__(self) -> int:
         return len(self._read) - 1
@@ -111,17 +111,15 @@ class _Page:
     def add_from(self, queue: Iterator[tuple[Entry, str]]) -> bool:
         """Adds the next entry that says something new, if there is one."""
         for entry, reason in queue:
-            if not any(_repeats(entry, other) for other in self._read):
-                self._read.append(entry)
+            if not self._repeats(entry["choice"], entry["fingerprint"]):
+                self._read.append((entry["choice"], entry["fingerprint"]))
                 self.groups.setdefault(entry["choice"], []).append(Pick(entry["id"], entry["choice"], reason))
                 return True
         return False
 
-
-def _repeats(entry: Entry, other: Entry) -> bool:
-    # Texts for different answers can differ in one word, such as "increases", and still both be worth reading.
-    alike = is_near_copy if entry["choice"] == other["choice"] else is_copy
-    return alike(entry["fingerprint"], other["fingerprint"])
+    def _repeats(self, choice: int, text: int) -> bool:
+        # Texts for different answers can differ in one word, such as "increases", and still both be worth reading.
+        return any(is_near_copy(text, read) if choice == backed else text == read for backed, read in self._read)
 
 
 def _queue(pool: list[Entry], policy: str, rng: random.Random) -> Iterator[tuple[Entry, str]]:

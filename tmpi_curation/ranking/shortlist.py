@@ -1,14 +1,14 @@
 """The worker's half of selection: a question's bounded shortlist, as plain JSON data."""
 
-import heapq
 import math
 import random
-import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice, repeat
+from statistics import fmean
 from typing import NamedTuple, TypedDict
 
-from tmpi_curation.ranking.fingerprints import Fingerprint, fingerprint, is_near_copy
+from tmpi_curation.ranking.fingerprints import fingerprint, is_near_copy
 
 DEFAULT_POLICY = "adaptive"
 POLICIES = {
@@ -22,8 +22,9 @@ MYDALITE = "mydalite"
 # Each limit is per answer choice.
 CONTENDERS = 12
 UNTRIED = 8
-RANDOM_SAMPLE = 40
+RANDOM_SAMPLE = 24
 PINS = 8
+SAMPLES = 8
 LOOKED_AT = 5  # times the limit, in search of texts that are not near-copies
 
 HARDLY_SEEN = 3
@@ -49,7 +50,7 @@ class Entry(TypedDict):
 
     id: int
     choice: int
-    fingerprint: Fingerprint
+    fingerprint: int
     score: float
     sd: float
     shown: int
@@ -69,22 +70,26 @@ def build_shortlist(
     """At most a few dozen entries per answer choice, whatever the size of the class."""
     if policy not in POLICIES and policy != MYDALITE:
         raise ValueError(f"There is no selection policy {policy!r}.")
-    rng = rng or random.Random()
+    lots = rng or random.Random()
     pools = defaultdict(list)
     # Shuffled, so that ties do not go to whoever answered first.
-    for candidate in _standardised(rng.sample(candidates, len(candidates))):
+    for candidate in sorted(candidates, key=lambda _: lots.random()):
         pools[candidate.choice].append(candidate)
-    entries = [as_entry(candidate) for pool in pools.values() for candidate in _shortlisted(pool, policy)]
-    return {"policy": policy, "entries": entries}
+    scale = _Scale(candidates)
+    return {
+        "policy": policy,
+        "entries": [as_entry(c, *scale.of(c)) for pool in pools.values() for c in _shortlisted(pool, policy, scale)],
+    }
 
 
-def as_entry(candidate: Candidate) -> Entry:
+def as_entry(candidate: Candidate, score: float = 0.0, sd: float = 1.0) -> Entry:
+    """By default as an explanation of which nothing is known."""
     return {
         "id": candidate.id,
         "choice": candidate.choice,
-        "fingerprint": list(fingerprint(candidate.text)),
-        "score": float(candidate.score or 0.0),
-        "sd": 1.0 if candidate.sd is None else float(candidate.sd),
+        "fingerprint": fingerprint(candidate.text),
+        "score": float(score),
+        "sd": float(sd),
         "shown": int(candidate.shown),
         "chosen": int(candidate.chosen),
         "pinned": bool(candidate.pinned),
@@ -92,47 +97,49 @@ def as_entry(candidate: Candidate) -> Entry:
     }
 
 
-def _standardised(candidates: list[Candidate]) -> list[Candidate]:
-    """Puts every method on one scale. Where a method has no sd, it is taken to fall with the times shown."""
-    scores = [candidate.score for candidate in candidates if candidate.score is not None]
-    centre = statistics.fmean(scores or [0.0])
-    variance = statistics.fmean([(score - centre) ** 2 for score in scores] or [0.0])
-    variance += statistics.fmean([candidate.sd**2 for candidate in candidates if candidate.sd is not None] or [0.0])
-    scale = math.sqrt(variance) or 1.0
-    return [
-        candidate._replace(
-            score=0.0 if candidate.score is None else (candidate.score - centre) / scale,
-            sd=(1 + candidate.shown / HARDLY_SEEN) ** -0.5 if candidate.sd is None else candidate.sd / scale,
-        )
-        for candidate in candidates
-    ]
+class _Scale:
+    """Puts every method's scores on one scale."""
+
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        scores = [candidate.score for candidate in candidates if candidate.score is not None] or [0.0]
+        errors = [candidate.sd**2 for candidate in candidates if candidate.sd is not None] or [0.0]
+        self.centre = fmean(scores)
+        self.unit = math.sqrt(fmean([(score - self.centre) ** 2 for score in scores]) + fmean(errors)) or 1.0
+
+    def of(self, candidate: Candidate) -> tuple[float, float]:
+        """The score and its sd. Where a method has no sd, it is taken to fall with the times shown."""
+        score = 0.0 if candidate.score is None else (candidate.score - self.centre) / self.unit
+        return score, (1 + candidate.shown / HARDLY_SEEN) ** -0.5 if candidate.sd is None else candidate.sd / self.unit
+
+    def promise(self, candidate: Candidate) -> float:
+        score, sd = self.of(candidate)
+        return score + OPTIMISM * sd
 
 
-def _shortlisted(pool: list[Candidate], policy: str) -> list[Candidate]:
-    kept: list[Candidate] = []
+def _shortlisted(pool: list[Candidate], policy: str, scale: _Scale) -> Iterable[Candidate]:
+    kept: dict[int, Candidate] = {}
 
-    def keep(limit: int, among: Iterable[Candidate], merit: Callable[[Candidate], float] = lambda _: 0) -> None:
-        taken = {candidate.id for candidate in kept}
-        prints, full = [fingerprint(candidate.text) for candidate in kept], len(kept) + limit
-        for candidate in heapq.nlargest(limit * LOOKED_AT, (c for c in among if c.id not in taken), key=merit):
-            own = fingerprint(candidate.text)
-            if not any(is_near_copy(own, other) for other in prints):
-                kept.append(candidate)
-                prints.append(own)
+    def keep(limit: int, best_first: Iterable[Candidate]) -> None:
+        full = len(kept) + limit
+        for candidate in islice(best_first, full * LOOKED_AT):
             if len(kept) == full:
                 break
-
-    def promise(candidate: Candidate) -> float:
-        return (candidate.score or 0.0) + OPTIMISM * (candidate.sd or 0.0)
+            text = fingerprint(candidate.text)
+            if not any(map(is_near_copy, repeat(text), kept)):
+                kept[text] = candidate
 
     keep(PINS, (candidate for candidate in pool if candidate.pinned))
     peers = [candidate for candidate in pool if not candidate.sample]
     if policy == DEFAULT_POLICY:
-        keep(CONTENDERS, peers, promise)
-        keep(UNTRIED, (candidate for candidate in peers if candidate.shown < HARDLY_SEEN), promise)
-    if policy in ("most-voted", MYDALITE):
-        keep(CONTENDERS if policy == "most-voted" else 3, peers, lambda candidate: candidate.chosen)
-    if policy in ("random", MYDALITE):
+        peers.sort(key=scale.promise, reverse=True)
+        keep(CONTENDERS, peers)
+        keep(UNTRIED, (candidate for candidate in peers if candidate.shown < HARDLY_SEEN))
+    elif policy == "most-voted":
+        keep(CONTENDERS, sorted(peers, key=lambda candidate: -candidate.chosen))
+    else:
+        if policy == MYDALITE:
+            most = max((candidate.chosen for candidate in peers), default=0)
+            keep(CONTENDERS, (candidate for candidate in peers if candidate.chosen > most // 2))
         keep(RANDOM_SAMPLE, peers)
-    keep(PINS, (candidate for candidate in pool if candidate.sample))
-    return kept
+    keep(SAMPLES, (candidate for candidate in pool if candidate.sample))
+    return kept.values()

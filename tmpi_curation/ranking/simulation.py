@@ -1,0 +1,136 @@
+"""A simulated class that drives the real ranking and selection code, as the site and its worker would."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from peerlight.ml.arrays import Bools, Floats
+from tmpi_curation.ranking.methods import rank
+from tmpi_curation.ranking.results import Effects
+from tmpi_curation.ranking.selection import DEFAULT_POLICY, Candidate, Shortlist, build_shortlist, draw, misleading
+from tmpi_curation.ranking.votes import Review, Votes
+from tmpi_curation.ranking.worlds import CORRECT, Answers, World, draw_answers, draw_careless, vote
+
+NEWCOMERS = 10
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The course's settings. Only the default policy ranks, and rests explanations that mislead."""
+
+    policy: str = DEFAULT_POLICY
+    use_text: bool = True
+    rest: bool = True
+    shown: int = 6
+    max_choices: int | None = None
+
+
+class SimulatedQuestion:
+    """One question, answered by the whole class on construction."""
+
+    def __init__(
+        self, world: World, setup: Setup, careless: Bools, rng: np.random.Generator, effects: Effects | None = None
+    ) -> None:
+        self.world, self.setup, self.effects = world, setup, effects
+        self.answers: Answers = draw_answers(world, rng)
+        self.reviews: list[Review] = []
+        self.second_choice = self.answers.choice.copy()
+        self.rested = np.zeros(world.students, dtype=bool)
+        self.shortlist: Shortlist | None = None
+        self._seen_by_right, self._misled = np.zeros((2, world.students), dtype=np.int64)
+        self._choice = self.answers.choice.tolist()
+        self._texts = [blake2b(b"%d" % student, digest_size=10).hexdigest() for student in range(world.students)]
+        self._rng, self._lots = rng, random.Random(int(rng.integers(2**32)))
+        self._listed = 0
+        for student in range(world.students):
+            written = world.students if world.all_at_once else student
+            if written and student % world.refit_every == 0:
+                self._refit(written)
+            self._review(student, written, bool(careless[student]))
+        self._refit(world.students)
+
+    @property
+    def text_scores(self) -> Floats:
+        return self.answers.text_score if self.setup.use_text else np.full(self.world.students, np.nan)
+
+    def _refit(self, written: int) -> None:
+        votes = Votes.from_reviews(np.zeros(written), self.reviews)
+        scores = sds = [None] * written
+        if self.setup.policy == DEFAULT_POLICY:
+            ranking = rank(votes, text_scores=self.text_scores[:written], effects=self.effects)
+            scores, sds = ranking.score.tolist(), np.asarray(ranking.sd).tolist()
+            if self.setup.rest:
+                self.rested |= misleading(self._seen_by_right.tolist(), self._misled.tolist())
+        counts = votes.times_shown().tolist(), votes.times_chosen().tolist()
+        everyone = map(Candidate, range(written), self._choice, self._texts, scores, sds, *counts)
+        available = [candidate for candidate, rested in zip(everyone, self.rested, strict=False) if not rested]
+        self.shortlist, self._listed = build_shortlist(available, self.setup.policy, self._lots), written
+
+    def _review(self, student: int, written: int, careless: bool) -> None:
+        first = self._choice[student]
+        recent = range(max(self._listed, written - NEWCOMERS), written)
+        picks = draw(
+            self.shortlist,
+            first_choice=first,
+            correct=[CORRECT],
+            own_id=student,
+            own_text=self._texts[student],
+            count=self.setup.shown,
+            max_choices=self.setup.max_choices,
+            newcomers=[Candidate(other, self._choice[other], self._texts[other]) for other in recent],
+            rng=self._lots,
+        )
+        shown = [pick.id for pick in picks]
+        chosen = vote(self.world, self.answers, student, shown, careless, self._rng)
+        self.second_choice[student] = second = self._choice[chosen]
+        transition = "wr"[first == CORRECT] + "wr"[second == CORRECT]
+        self.reviews.append(
+            Review(student, student, shown, [pick.choice == first for pick in picks], chosen, transition)
+        )
+        if first == CORRECT:
+            self._seen_by_right[[pick.id for pick in picks if pick.choice != CORRECT]] += 1
+            self._misled[chosen] += second != CORRECT
+
+    def gains(self) -> tuple[float, float]:
+        """The true quality shown above the pool's mean, and the most that the same places could have held."""
+        quality, gained, attainable = self.answers.quality, 0.0, 0.0
+        pools = [np.flatnonzero(self.answers.choice == choice) for choice in range(len(self.world.choice_shares))]
+        pools = [pool[np.argsort(-quality[pool])] for pool in pools]
+        for review in self.reviews:
+            for choice in {self._choice[shown] for shown in review.shown}:
+                pool = pools[choice]
+                best_first = quality[pool[pool != review.own if self.world.all_at_once else pool < review.own]]
+                shown = quality[[shown for shown in review.shown if self._choice[shown] == choice]]
+                baseline = len(shown) * best_first.mean()
+                gained += shown.sum() - baseline
+                attainable += best_first[: len(shown)].sum() - baseline
+        return gained, attainable
+
+
+def simulate_course(world: World, setup: Setup, questions: int, seed: int) -> list[SimulatedQuestion]:
+    """One class answers a question a day. The first has no stored effects; each night's fit gives the next its own."""
+    careless = draw_careless(world, np.random.default_rng(seed))
+    done: list[SimulatedQuestion] = []
+    for number in range(questions):
+        nightly = done and setup.policy == DEFAULT_POLICY
+        effects = rank(course_votes(done), text_scores=course_text_scores(done)).effects if nightly else None
+        done.append(SimulatedQuestion(world, setup, careless, np.random.default_rng([seed, number + 1]), effects))
+    return done
+
+
+def course_votes(questions: Sequence[SimulatedQuestion]) -> Votes:
+    """Explanations are numbered question by question."""
+    students = questions[0].world.students
+    reviews = [
+        review._replace(own=start + review.own, shown=[start + i for i in review.shown], chosen=start + review.chosen)
+        for start, question in zip(range(0, students * len(questions), students), questions, strict=True)
+        for review in question.reviews
+    ]
+    return Votes.from_reviews(np.repeat(np.arange(len(questions)), students), reviews)
+
+
+def course_text_scores(questions: Sequence[SimulatedQuestion]) -> Floats:
+    return np.concatenate([question.text_scores for question in questions])
