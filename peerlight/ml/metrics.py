@@ -36,9 +36,13 @@ def ranks(values: ArrayLike) -> Floats:
     return (np.cumsum(counts) - (counts - 1) / 2)[position]
 
 
+def pair_hits(score: Floats, winner: Ints, loser: Ints) -> Floats:
+    """1 for each pair whose winner has the higher score, else 0. A tie counts half, as a coin would."""
+    return (1 + np.sign(score[winner] - score[loser])) / 2
+
+
 def pair_accuracy(score: Floats, winner: Ints, loser: Ints) -> float:
-    """The share of pairs whose winner has the higher score. A tie counts half, as a coin would."""
-    return mean((1 + np.sign(score[winner] - score[loser])) / 2)
+    return mean(pair_hits(score, winner, loser))
 
 
 def auc(outcome: ArrayLike, score: ArrayLike) -> float:

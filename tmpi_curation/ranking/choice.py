@@ -21,7 +21,7 @@ from tmpi_curation.ranking.votes import ABSENT, Votes
 BIAS_SD, POSITION_SD, SLOPE_SD = 1.0, 0.3, 0.5
 HELD_SD = 1e-6
 SPREAD_PRIOR_WEIGHT = 10.0  # in well-measured explanations
-SPREAD_LIMITS = (0.3, 5.0)
+SPREAD_LIMITS = (0.3, 3.0)  # votes that never conflict, as in curated sets, would push it up without end
 MAX_ROUNDS = 40
 SETTLED = 0.003
 SCORES_SETTLED = 0.03

@@ -23,8 +23,7 @@ def crowd_bt(votes: Votes) -> Ranking:
     loss = CrowdLoss(votes)
     start = np.concatenate([plain.score, np.full(votes.voters, np.log(PRIOR_AGREEMENTS / PRIOR_DISAGREEMENTS))])
     # L-BFGS converges several times sooner when every parameter has about the same curvature.
-    pairs = votes.all_pairs
-    played = np.concatenate([votes.count(pairs.winner) + votes.count(pairs.loser), loss.per_voter(np.ones(len(pairs)))])
+    played = np.concatenate([votes.pairs_played(), loss.per_voter(np.ones(len(votes.all_pairs)))])
     unit = 1 / np.sqrt(2 + played)
 
     def rescaled(point: Floats) -> tuple[float, Floats]:

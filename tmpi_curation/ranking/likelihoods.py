@@ -33,7 +33,7 @@ class PairLikelihood:
         return np.reciprocal(odds, out=odds)
 
     def allow_for(self, point: Floats, variance: Floats) -> Floats:
-        """Flattens each logistic by MacKay's probit rule. Returns each vote's chance had it been left out of the fit."""
+        """Flattens each logistic by MacKay's probit rule. Returns each vote's chance had it been left out."""
         uncertainty = variance.take(self.winner) + variance.take(self.loser)
         self._flattening = 1 / np.sqrt(1 + np.pi / 8 * uncertainty)
         chance = self.chances(point)
@@ -96,7 +96,7 @@ class ReviewLikelihood:
         self.weight = np.ones(len(reviews))
 
     def allow_for(self, point: Floats, variance: Floats) -> Floats:
-        """Tilts each softmax (Knowles and Minka 2011). Returns each vote's chance had it been left out of the fit."""
+        """Tilts each softmax (Knowles and Minka 2011). Returns each vote's chance had it been left out."""
         self._uncertainty = np.append(variance, 0.0)[self._options]
         utility = self._utilities(point)
         shares = _softmax(utility + self._offset)

@@ -9,8 +9,7 @@ from tmpi_curation.ranking.votes import Votes
 
 def win_rate(votes: Votes) -> Ranking:
     """Pairs won over pairs played."""
-    won = votes.count(votes.all_pairs.winner)
-    return Ranking(_rate(won, won + votes.count(votes.all_pairs.loser), votes.topic))
+    return Ranking(_rate(votes.count(votes.all_pairs.winner), votes.pairs_played(), votes.topic))
 
 
 def chosen_rate(votes: Votes) -> Ranking:

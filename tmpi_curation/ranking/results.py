@@ -12,7 +12,8 @@ class Effects:
 
     In the paper half of the students stick to their own against about four others for the same answer, and most keep
     their answer: hence `own` near log 4 and a positive `same`. Both are log-odds, as is each `position`.
-    `careless` is a share of voters. What was learned `from_pairs_alone` says nothing of reviews, and is not used without pairs.
+    `careless` is a share of voters. Effects learned `from_pairs_alone` say nothing of reviews, so a fit with no pairs
+    learns its own.
     """
 
     own: float = 1.5

@@ -91,9 +91,12 @@ def draw(
         if choice not in page.groups and len(page.groups) < room:
             page.add_from(queues[choice])
 
-    # Spare places go to the student's own choice first, and then by lot.
+    # The student's own choice gets up to half of the places. The rest go round by lot, never by the key.
+    while len(page) < count and 0 < len(page.groups.get(first_choice, ())) < count / 2:
+        if not page.add_from(queues[first_choice]):
+            break
     turns = rng.sample(list(page.groups), len(page.groups))
-    turns.sort(key=lambda choice: choice != first_choice)
+    turns.sort(key=lambda choice: choice == first_choice)
     while turns:
         turns = [choice for choice in turns if len(page) < count and page.add_from(queues[choice])]
     groups = rng.sample(list(page.groups.values()), len(page.groups))

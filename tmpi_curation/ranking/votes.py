@@ -180,6 +180,9 @@ class Votes:
         """By peers."""
         return self.count(self.reviews.chosen[self.reviews.pick != OWN]) + self.count(self.pairs.winner)
 
+    def pairs_played(self) -> Ints:
+        return self.count(self.all_pairs.winner) + self.count(self.all_pairs.loser)
+
     def count(self, explanations: Ints) -> Ints:
         """How often each explanation appears in the array."""
         return np.bincount(explanations[explanations != ABSENT], minlength=self.size)

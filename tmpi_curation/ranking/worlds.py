@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from peerlight.ml.arrays import Bools, Floats, Ints
+from tmpi_curation.ranking.votes import Pairs, Reviews, Votes
 
 CORRECT = 0
 
@@ -44,11 +45,13 @@ def draw_answers(world: World, rng: np.random.Generator) -> Answers:
     size = world.students
     choice = rng.choice(len(world.choice_shares), size, p=world.choice_shares)
     quality = rng.standard_t(3, size) / np.sqrt(3) if world.heavy_tails else rng.standard_normal(size)
-    for student, planted_choice, planted_quality in world.planted:
-        choice[student], quality[student] = planted_choice, planted_quality
+    text_error, planted_error = rng.standard_normal(size), rng.standard_normal(len(world.choice_shares))
+    for student, backed, planted_quality in world.planted:
+        # Planted twins read alike to the text model, so they differ only in when they were written.
+        choice[student], quality[student], text_error[student] = backed, planted_quality, planted_error[backed]
     # A regression's prediction is shrunk to the spread of its correlation. Ours is scaled as if that were the usual
     # one, so a useless or misleading model speaks as confidently as a good one.
-    signal = world.text_correlation * quality + np.sqrt(1 - world.text_correlation**2) * rng.standard_normal(size)
+    signal = world.text_correlation * quality + np.sqrt(1 - world.text_correlation**2) * text_error
     return Answers(choice, quality + world.truth_bonus * (choice == CORRECT), World.text_correlation * signal)
 
 
@@ -64,3 +67,15 @@ def vote(
     appeal[0] += world.own_bias
     appeal[1:] += world.position_bias * (1 - 2 * np.arange(len(shown)) / max(len(shown) - 1, 1))
     return options[(appeal + noise).argmax()]
+
+
+def draw_pairs(topics: int, per_topic: int, pairs: int, voters: int, rng: np.random.Generator) -> tuple[Votes, Floats]:
+    """Bare pairs that follow Bradley-Terry, and the true scores. Earlier explanations are compared more often."""
+    quality = rng.standard_normal(topics * per_topic)
+    start = per_topic * rng.integers(topics, size=pairs)
+    first = (per_topic * rng.random(pairs) ** 2).astype(np.int64)
+    first, second = start + first, start + (first + rng.integers(1, per_topic, size=pairs)) % per_topic
+    first_wins = quality[first] - quality[second] > rng.logistic(size=pairs)
+    voter = rng.integers(voters, size=pairs) if voters else None
+    drawn = Pairs.build(np.where(first_wins, first, second), np.where(first_wins, second, first), voter)
+    return Votes(np.arange(len(quality)) // per_topic, drawn, Reviews.build([])), quality

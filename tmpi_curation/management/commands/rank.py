@@ -2,13 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from peerlight.commands import PeerlightCommand
-from peerlight.formats.errors import InputError
 from peerlight.formats.vote_sets import VoteSet
 from peerlight.ml.arrays import Floats
-from tmpi_curation.ranking import presets
 from tmpi_curation.ranking.loading import load_votes
 from tmpi_curation.ranking.methods import DEFAULT_METHOD, METHODS, rank
 
@@ -23,12 +19,9 @@ class Command(PeerlightCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         vote_set = VoteSet(options["set"])
-        loaded = load_votes(vote_set)
-        votes, kept = loaded.votes, np.ones(loaded.votes.size, dtype=bool)
+        loaded = load_votes(vote_set, paper_preset=bool(options["preset"]))
+        votes, kept = loaded.votes, loaded.kept
         if options["preset"]:
-            if (words := loaded.words) is None:
-                raise InputError("the paper's preset counts words, so it needs texts.csv.", vote_set.folder)
-            votes, kept = presets.paper_preset(votes, words)
             self.tell(f"The preset keeps {kept.sum():,} of {votes.size:,} explanations and {len(votes.pairs):,} pairs.")
         uses_text = options["method"] == "choice" and loaded.texts
         ranking = rank(votes, options["method"], self.text_prior(vote_set) if uses_text else None)
