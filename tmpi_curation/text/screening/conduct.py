@@ -26,7 +26,8 @@ _PERSON = (
 _ABUSE = re.compile(
     rf"\b(?:{_PROFANITY}|(?:{_PERSON}) "
     r"(?:(?:an?|the|so|such|just|all|really|very|too|trop|une?|des|vraiment) ){0,3}"
-    rf"(?:{_SLIGHT})|(?:you|u) (?:stupid|dumb|loser|retard)\w*|(?:you|u)(?: all| guys)? suck(?! (?:in|on|up|out|the|air))"
+    rf"(?:{_SLIGHT})|(?:you|u) (?:stupid|dumb|loser|retard)\w*"
+    r"|(?:you|u)(?: all| guys)? suck(?! (?:in|on|up|out|the|air))"
     r"|(?:kill|hang) (?:yo)?ur ?sel(?:f|ves)|go die|hope (?:you|u) (?:\w+ )?die|i (?:will|ll) (?:kill|hurt) (?:you|u)"
     r"|go to hell|screw (?:you|u)|shut up|(?:suck|kiss) my|hate (?:you|u)|va (?:te faire|crever|chier)|tue toi)\b"
 )
@@ -38,7 +39,9 @@ _NETWORK = r"(?:snap(?:chat)?|insta(?:gram)?|discord|tiktok|whatsapp|telegram|fa
 _CONTACT = re.compile(
     r"[\w.+-] ?@ ?[a-z][a-z\d-]{1,40}(?:\.[a-z\d-]{1,40}){0,3}\.[a-z]{2,10}\b"
     r"|\w ?[(\[]?\bat\b[)\]]? ?\w{2,40} ?[(\[]?\bdot\b[)\]]? ?(?:com|ca|org|net|edu|fr)\b"
-    r"|\bhttps?://|\bwww\.\w|\w\w\.(?:com|gg|me|ly|ca|fr|org)/\w|\b(?:gmail|hotmail|yahoo|outlook)\.(?:com|ca|fr)\b"
+    # Other links cite a source.
+    rf"|\b(?:{_NETWORK}|linkedin|onlyfans|gmail|hotmail|x)\.(?:com|gg|ca|fr)\b|\b(?:t\.me|wa\.me|m\.me|bit\.ly)/"
+    r"|\b(?:zoom\.us|meet\.google\.com|linktr\.ee|tinyurl\.com)/"
     # Students write "@equilibrium" for "at equilibrium", so a handle needs more than the sign.
     rf"|(?<!\w)@[a-z]{{3,30}}(?:[_.]\w|\d)|\b(?:{_NETWORK}|follow|dm|me|moi)\b[ :]{{0,3}}@[a-z]"
     rf"|\b{_NETWORK} ?: ?[a-z]|\b(?:my|mon) (?:{_NETWORK}|e-?mail|courriel) (?:is|est|c.est)\b"

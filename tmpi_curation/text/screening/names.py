@@ -74,7 +74,7 @@ def names_classmate(text: str, names: Sequence[str], question_words: frozenset[s
 
 @lru_cache(maxsize=32)
 def _index(names: tuple[str, ...]) -> tuple[frozenset[str], frozenset[tuple[str, ...]]]:
-    """Every part of every name, and neighbouring parts in either order, as rosters put the family name first or last."""
+    """The parts of the names, and neighbouring parts in both orders, as rosters put the family name first or last."""
     split = [[part for part in split_words(name) if len(part) > 1 and part.isalpha()] for name in names]
     pairs = {pair for parts in split for order in (parts, parts[::-1]) for pair in phrases(order, 2)}
     return frozenset(part for parts in split for part in parts), frozenset(pairs)

@@ -8,7 +8,7 @@ from tmpi_curation.text.screening.copies import is_pasted
 from tmpi_curation.text.screening.names import names_classmate
 from tmpi_curation.text.screening.reasons import Reason
 from tmpi_curation.text.screening.substance import check_substance
-from tmpi_curation.text.screening.words import split_words
+from tmpi_curation.text.screening.words import LINK, split_words
 
 
 def check_rules(text: str, question: str = "", choices: Sequence[str] = (), names: Sequence[str] = ()) -> Reason | None:
@@ -26,7 +26,8 @@ def check_rules(text: str, question: str = "", choices: Sequence[str] = (), name
         return Reason.CLASSMATE_NAME
     if is_pasted(words, sources):
         return Reason.QUESTION_COPIED
-    return check_substance(text, question_words)
+    # A link is no reason in itself, and its letters would pass for mashed keys or maths.
+    return check_substance(LINK.sub("see", text), question_words)
 
 
 @lru_cache(maxsize=256)

@@ -36,7 +36,7 @@ def check_substance(text: str, question_words: frozenset[str]) -> Reason | None:
     tokens = WORD.findall(unaccent(text))
     if not tokens:
         return Reason.BLANK
-    if _is_repetitive(tokens):
+    if _is_repetitive(tokens) or "lorem ipsum" in " ".join(tokens).lower():
         return Reason.GIBBERISH
     if has_maths(text):
         return None

@@ -2,7 +2,7 @@
 
 from tmpi_curation.text.screening.words import word_set
 
-FUNCTION_WORDS = word_set("""
+ENGLISH_GRAMMAR = word_set("""
     a about above actually after again all almost already also although always am an and another any anybody anymore
     anyone anything anyway anyways are aren arent as at back be because been before being below both but by can cannot
     cant could couldn couldnt d did didn didnt do does doesn doesnt doing don done dont during each either else even
@@ -14,6 +14,8 @@ FUNCTION_WORDS = word_set("""
     theirs them then there therefore theres these they thing things this those though through thus to too u until upon
     ur us use used uses using ve very was wasn wasnt way we well were weren what whats when where whether which while
     who whom whose why will with without won wont would wouldn wouldnt yet you your youre yours
+""")
+FRENCH_GRAMMAR = word_set("""
     ai ainsi alors apres as assez au aucun aucune aussi autre autres aux avais avait avant avec avez avoir avons
     beaucoup bien c ca car ce ceci cela celle celles celui ces cest cet cette ceux chaque chez chose choses comme
     comment dans de deja depuis des donc dont du elle elles en encore entre es est et etaient etais etait ete etre eu
@@ -52,4 +54,4 @@ _EMPTY_TALK = word_set("""
     stp svp veux voila voir vrai vraie vu
 """)
 
-FILLER = FUNCTION_WORDS | _EMPTY_TALK
+FILLER = ENGLISH_GRAMMAR | FRENCH_GRAMMAR | _EMPTY_TALK

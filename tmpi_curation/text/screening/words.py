@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 WORD = re.compile(r"[^\W_]+")
+LINK = re.compile(r"\b(?:https?://|www\.)\S+", re.IGNORECASE)
 # Accents on Latin letters, soft hyphens, and zero-width or direction marks.
 _IGNORED = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _MATHS = re.compile(
@@ -13,6 +14,10 @@ _MATHS = re.compile(
     r"|\b[^\W_]{1,3} ?[+*/] ?[^\W_]{1,3}\b"  # di/do
     r"|\\[a-zA-Z]{2,12}[ {]|[√∫∑∂∆]"
 )
+_NOT_MATHS = re.compile(r"(?i)^n/a\W?$|\b(?:w/[eo]|and/or|et/ou|24/7)\b(?! ?=)|(?<=[a-z]{2}) <3+$")
+_OPERAND = r"[\w()\[\]{}\\√∞]"
+_TERM = rf"{_OPERAND}++(?:[.,]\d{_OPERAND}*+)*+"
+_EXPRESSION = re.compile(rf"(?<!{_OPERAND})(?<!\d[.,]){_TERM}(?: ?[-+−*/:=<>≤≥≈≠∝→⇌×÷·^]{{1,2}} ?-?{_TERM})++")
 
 
 def unaccent(text: str) -> str:
@@ -30,7 +35,7 @@ def split_words(text: str) -> list[str]:
 
 
 def has_maths(text: str) -> bool:
-    return _MATHS.search(" ".join(text.split())) is not None
+    return _MATHS.search(_NOT_MATHS.sub(" . ", " ".join(text.split()))) is not None
 
 
 def phrases(words: Sequence[str], length: int) -> Iterator[tuple[str, ...]]:
@@ -40,3 +45,8 @@ def phrases(words: Sequence[str], length: int) -> Iterator[tuple[str, ...]]:
 
 def word_set(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
+
+
+def find_equations(text: str) -> list[re.Match[str]]:
+    """Whole expressions, such as "F = m*a". A hyphenated word is none."""
+    return [match for match in _EXPRESSION.finditer(text) if has_maths(match[0])]

@@ -18,6 +18,8 @@ KEPT = [
     "a ∝ 1/m",
     r"$\frac{mg}{m}$",
     "Inertia",
+    "because its mass is doubled",
+    "Mass cancels, see https://example.org/ramps?id=4",
     "no work is done",
     "it is at rest",
     "B and C are both true",
@@ -50,9 +52,18 @@ KEPT = [
 ]
 WITHHELD = {
     Reason.BLANK: ["", "  \n", "...", "?!", "\u200b", "🙂"],
-    Reason.GIBBERISH: ["sdkfjh wqpzx", "asdfghjkl", "qwerty", "mmmmmmm", "mass mass mass mass", "red cart " * 9],
+    Reason.GIBBERISH: [
+        "sdkfjh wqpzx",
+        "asdfghjkl",
+        "qwerty",
+        "Lorem ipsum dolor sit amet",
+        "mmmmmmm",
+        "mass mass mass mass",
+        "red cart " * 9,
+    ],
     Reason.GIVING_UP: [
         "idk",
+        "idk <3",
         "I don’t know",
         "I really have no idea why the cart accelerates",
         "just guessing, sorry",
@@ -60,7 +71,17 @@ WITHHELD = {
         "aucune idée",
         "J'ai répondu au hasard",
     ],
-    Reason.NO_REASONING: ["because", "B", "42", "It makes sense", "I used the formula", "becuase", "parce que"],
+    Reason.NO_REASONING: [
+        "because",
+        "N/A",
+        "https://example.org/a/b?c=d",
+        "B",
+        "42",
+        "It makes sense",
+        "I used the formula",
+        "becuase",
+        "parce que",
+    ],
     Reason.QUESTION_COPIED: [
         QUESTION,
         QUESTION.upper() + " I think B",
@@ -87,7 +108,7 @@ WITHHELD = {
         "Mass cancels +44 7700 900123",
         "mass cancels, snap: cartfan",
         "follow @cart_fan",
-        "see https://example.org/answers",
+        "mass cancels, join https://discord.gg/example",
     ],
     Reason.CLASSMATE_NAME: [
         "priya says the mass cancels",
