@@ -13,6 +13,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
+from heapq import nlargest
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ WORD = re.compile(rf"[^\W{UNSPACED}]+|[^\s!\"'(),\-.:;?\u2010-\u2027]")  # symbo
 SIMILAR = 0.6  # share of words in common, in order, for a sentence to count as edited rather than replaced
 SIMILAR_UNSUPPORTED = 0.8  # the same, where nothing next to the pair agrees
 DISTINCTIVE_WORDS = 5  # shorter sentences ("Solution", "Explain.") recur by chance
+SHORTLIST = 8  # candidates kept for each sentence
 REACH = 40  # sentences either side of its expected place that an edited sentence is looked for
 
 
@@ -67,9 +69,6 @@ class _Side:
 
     def same_paragraph(self, index: int, other: int) -> bool:
         return 0 <= other < len(self.words) and self.paragraph_of[index] == self.paragraph_of[other]
-
-    def paragraph_around(self, index: int) -> range:
-        return self.paragraphs[self.paragraph_of[index]]
 
     def free_run(self, first: int, step: int, limit: int) -> list[int]:
         """Up to `limit` unlinked sentences in a row, from `first` onwards or backwards."""
@@ -120,7 +119,7 @@ class _Aligner:
     def link_edited(self) -> None:
         """Take the likeliest pairings first. A doubtful one waits until a sentence next to it has been paired."""
         scored = sorted(self._candidates(), key=lambda candidate: candidate[:2], reverse=True)
-        waiting = defaultdict(list)
+        waiting: dict[tuple[int, int], list[tuple[float, Link]]] = defaultdict(list)
         for similarity, _, link in scored:
             queue = deque([(similarity, link)])
             while queue:
@@ -183,9 +182,13 @@ class _Aligner:
                 for run, expected in ((following, from_start), (preceding, len(gap) - 1 - from_start)):
                     for place in range(max(0, expected - REACH), min(len(run), expected + REACH + 1)):
                         distances[run[place]] = min(abs(place - expected), distances.get(run[place], REACH))
-                for new, distance in distances.items():
-                    for similarity, link in self._shapes(old, new):
-                        yield similarity, REACH * self._paragraphs_are_linked(link) - distance, link
+                home = self._linked_paragraphs(old)
+                found = (
+                    (similarity, REACH * (self.new.paragraph_of[new] in home) - distance, link)
+                    for new, distance in distances.items()
+                    for similarity, link in self._shapes(old, new)
+                )
+                yield from nlargest(SHORTLIST, found, key=lambda candidate: candidate[:2])
 
     def _shapes(self, old: int, new: int) -> Iterator[tuple[float, Link]]:
         """The ways in which two sentences may correspond: as they are, or with a neighbour joined to one of them."""
@@ -212,13 +215,13 @@ class _Aligner:
         follows = before.new.stop == link.new.start if before else link.old.start == link.new.start == 0
         at_ends = (link.old.stop, link.new.stop) == (len(self.old.words), len(self.new.words))
         precedes = after.new.start == link.new.stop if after else at_ends
-        return follows or precedes or self._paragraphs_are_linked(link)
+        return follows or precedes or self.new.paragraph_of[link.new.start] in self._linked_paragraphs(link.old.start)
 
-    def _paragraphs_are_linked(self, link: Link) -> bool:
-        paragraph, first = self.old.paragraph_around(link.old.start), link.old.start
-        nearby = range(max(paragraph.start, first - REACH), min(paragraph.stop, first + REACH))
-        others = filter(None, map(self.old.links.get, nearby))
-        return any(self.new.same_paragraph(link.new.start, other.new.start) for other in others)
+    def _linked_paragraphs(self, old: int) -> set[int]:
+        """The new paragraphs that the other sentences of this one's paragraph have gone to."""
+        paragraph = self.old.paragraphs[self.old.paragraph_of[old]]
+        nearby = range(max(paragraph.start, old - REACH), min(paragraph.stop, old + REACH))
+        return {self.new.paragraph_of[link.new.start] for link in filter(None, map(self.old.links.get, nearby))}
 
 
 def _one_to_one(old: int, new: int) -> Link:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from highlights.anchoring.boundaries import sentence_ranges
 from highlights.anchoring.text import Sentence, Text, equation_character
 from highlights.anchoring.tokens import Token, escape_text, tokenise
-from peerlight.formats.documents.linear_maths import linearise
+from peerlight.formats.documents.linear_maths import SUPERSCRIPTS, linearise
 
 INLINE = {
     *("a", "abbr", "b", "br", "cite", "code", "del", "em", "i", "img", "ins", "kbd", "mark", "q", "s", "small"),
@@ -17,7 +17,6 @@ WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
 DISPLAYED = re.compile(r'<math[^>]*\sdisplay="block"')
 NEW_SENTENCE = re.compile(r"\s+\(?[A-Z]")
 EXPONENT = re.compile(r"[0-9+\-−– ]+")
-SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 SPACE = Token("text", " ")
 
 

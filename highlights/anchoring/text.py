@@ -39,7 +39,7 @@ class Text:
         for offset, spelling in self.spellings[first:last]:
             parts += [self.content[start:offset], spelling]
             start = offset + 1
-        return "".join(parts) + self.content[start:end]
+        return ("".join(parts) + self.content[start:end]).replace("\u00a0", " ")
 
     def readable_sentences(self) -> list[str]:
         return [self.readable(sentence.start, sentence.end) for sentence in self.sentences]

@@ -18,7 +18,7 @@ class Command(PeerlightCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         document = read_path(options["path"])
-        self.stdout.write(json.dumps(_document_summary(document), ensure_ascii=False, indent=2))
+        self.stdout.write(json.dumps(_document_summary(document), indent=2))
 
 
 def _document_summary(document: Document) -> dict[str, Any]:

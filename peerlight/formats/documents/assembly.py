@@ -44,12 +44,17 @@ class Assembly:
         if not self.licence and len(text) <= LONGEST_NOTICE and LICENCE_NOTICE.search(text):
             self.licence = text
 
-    def add_page(self, body: HtmlElement, title: str, referrer: str = "", chapter: str = "") -> str:
-        """Add a page as one section or, going by its headings, several. Returns the page's title."""
+    def find_notice(self, body: HtmlElement) -> None:
         # A caption's notice credits one picture, not the text.
         for paragraph in body.xpath(".//p[not(ancestor::figure)]"):
             self.consider_notice(text_of(paragraph))
+
+    def add_page(self, body: HtmlElement, title: str, referrer: str = "") -> str:
+        """Add a page as one section or, going by its headings, several. Returns the page's title."""
+        self.find_notice(body)
+        given_title = title
         title, parts = split_at_headings(body, title)
+        chapter = title if len(parts) > 1 and title != given_title else ""
         limits.check_count(len(self._sections) + len(parts), limits.SECTIONS, "sections", self.source)
         for part_title, part in parts:
             self.add_section(part, part_title, referrer, chapter)

@@ -1,11 +1,13 @@
 """Rewrite MathML 2 and 3 as MathML Core, which is all that Chromium draws."""
 
+import re
 import unicodedata
 from functools import cache
 
 from peerlight.formats.documents.trees import HtmlElement, local_name
 
 RENAMED = {"none": "mrow", "mlabeledtr": "mtr", "semantics": "mrow", "maction": "mrow"}
+EDGE_SPACE = re.compile(r"^ (?=\S)|(?<=\S) $")
 TOKENS = ("mi", "mn", "mo", "mtext")
 # Core has no mathvariant but "normal". Unicode's own names for the styled letters differ from MathML's in these.
 UNICODE_STYLES = {
@@ -20,13 +22,15 @@ UNICODE_STYLES = {
 def rewrite_as_core(math: HtmlElement) -> None:
     for element in list(math.iter()):
         name = local_name(element)
-        element.tag = RENAMED.get(name, name)
+        element.tag = RENAMED.get(name, name) if name.isalnum() else "mrow"
         if name in ("semantics", "maction"):
             del element[1:]
         elif name == "mlabeledtr":
             element.extend(element[:1])  # the label becomes the last cell
         elif name == "mfenced":
             _spell_out_fences(element)
+        elif name == "mtext" and element.text:
+            element.text = EDGE_SPACE.sub("\u00a0", element.text)  # or "9.8 m" would close up
     _apply_variant(math, "")
     for table in math.iter("mtable"):
         _align_columns(table)

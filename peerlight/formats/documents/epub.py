@@ -3,11 +3,12 @@
 from peerlight.formats.documents.assembly import Assembly
 from peerlight.formats.documents.bundles import Bundle
 from peerlight.formats.documents.pages import parse_web_page
-from peerlight.formats.documents.trees import parse_xml, text_of
+from peerlight.formats.documents.trees import HtmlElement, parse_xml, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
 
 CONTAINER = "META-INF/container.xml"
+FRONT_PAGES = {"cover", "titlepage", "halftitlepage", "toc"}
 ENCRYPTION = "META-INF/encryption.xml"
 
 
@@ -33,7 +34,16 @@ def read_epub(bundle: Bundle, container: str, assembly: Assembly) -> None:
             assembly.note(name, "This part is not text, and was left out.")
         elif "nav" not in item.get("properties", "").split():
             body, title = parse_web_page(decode(bundle.read_markup(name)), bundle.place(name), assembly)
-            assembly.add_page(body, title or f"Part {index + 1}", name)
+            if _is_front_page(body):
+                assembly.find_notice(body)
+                assembly.note(name, "The cover, title page or list of contents was left out.")
+            else:
+                assembly.add_page(body, title or f"Part {index + 1}", name)
+
+
+def _is_front_page(body: HtmlElement) -> bool:
+    wrappers = [body, *body] if len(body) == 1 else [body]
+    return any(FRONT_PAGES.intersection(element.get("epub:type", "").split()) for element in wrappers)
 
 
 def _encrypted_files(bundle: Bundle, root: str) -> set[str | None]:

@@ -19,6 +19,7 @@ ACCENTS |= (
 # Follows a fraction or script, and becomes a space before a letter, or ½at² would read as 1/2at^2 and x₀t as x_0t.
 BREAK = "\x1f"
 BREAK_OR_MINUS = re.compile(rf"{BREAK}+(?=\w)|(?<=[\w){BREAK}])(−)(?=[\w(])")
+SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 SCRIPTS = {"msub": "_", "munder": "_", "msup": "^", "mover": "^", "msubsup": "_^", "munderover": "_^"}
 
 

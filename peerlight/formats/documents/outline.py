@@ -4,7 +4,7 @@ from lxml import etree
 
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, text_of
 
-LONG_SECTION_WORDS = 5000
+LONG_SECTION_WORDS = 10_000
 WRAPPERS = ("div", "section", "article", "main", "header", "hgroup")
 
 

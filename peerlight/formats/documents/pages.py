@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from peerlight.formats.documents.assembly import Assembly
 from peerlight.formats.documents.tidying import remove_invisible, render_mathjax
-from peerlight.formats.documents.trees import HtmlElement, parse_html, text_of
+from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html, text_of
 from peerlight.formats.markup import _markdown, render_plain
 
 HTML_START = re.compile(
     r"\s*<(?:!doctype html|\?xml|!--|(?:html|head|body|meta|title|div|p|h[1-6]|article|section|main)\b)", re.I
 )
 MARKDOWN_SIGNS = re.compile(
-    r"^(?:#{1,6} \S|```|={3,}\s*$|\|?[ :]*-{3,}[ :]*\||[-*] \S.*\n[-*] \S|> \S)"
-    r"|\*\*\w[^*\n]{0,200}\w\*\*|\]\([^\s()]{3,500}\)",
+    r"^(?:#{1,6} \S|```|={3,}\s*$|\|?[ :]*-{3,}[ :]*\|)"
+    r"|(?<![\w)])\*\*\w[^*\n]{0,200}\w\*\*(?!\w)|\]\([^\s()]{3,500}\)",
     re.MULTILINE,
 )
 FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ -] .*\n)+)---\n")
@@ -26,14 +26,14 @@ or @name='license' or @name='copyright']/@content | //link[@rel='license']/@href
 
 def parse_text(text: str, name: str, assembly: Assembly) -> tuple[HtmlElement, str]:
     """The body of a text in any of the three forms, and the title in its metadata, if any."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = CONTROL_CHARACTERS.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
     suffix = name.lower().rpartition(".")[2]
     is_markdown = suffix in ("md", "markdown")
     if not is_markdown and (HTML_START.match(text) or (suffix in ("html", "htm", "xhtml") and "<" in text)):
         return parse_web_page(text, name, assembly)
     if is_markdown or MARKDOWN_SIGNS.search(text):
         return _parse_markdown(text, name, assembly)
-    return parse_html("".join(f"<p>{render_plain(paragraph)}</p>" for paragraph in _paragraphs(text)), name), ""
+    return parse_html("".join(map(_plain_block, _paragraphs(text))).replace("</ul><ul>", ""), name), ""
 
 
 def parse_web_page(markup: str, name: str, assembly: Assembly) -> tuple[HtmlElement, str]:
@@ -62,6 +62,12 @@ def _parse_markdown(text: str, name: str, assembly: Assembly) -> tuple[HtmlEleme
     body = parse_html("<body>" + _markdown.render(text), name)
     remove_invisible(body)
     return body, fields.get("title", "")
+
+
+def _plain_block(paragraph: str) -> str:
+    if paragraph.startswith(("- ", "* ", "• ")):
+        return f"<ul><li>{render_plain(paragraph[2:])}</li></ul>"
+    return f"<p>{render_plain(paragraph)}</p>"
 
 
 def _paragraphs(text: str) -> Iterator[str]:

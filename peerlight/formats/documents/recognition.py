@@ -63,6 +63,7 @@ def read_pasted(text: str, title: str) -> Document:
     assembly = Assembly("The pasted text", title, _ignore)
     limits.check_size(len(text), limits.MARKUP_BYTES, assembly.source)
     body, _ = parse_text(text, assembly.source, assembly)
+    assembly.find_notice(body)
     assembly.add_section(body, title)
     return assembly.finish()
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from html import escape
 
+from lxml import etree
+
 from peerlight.formats.documents.core_maths import rewrite_as_core
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name, replace_with_markup
 from peerlight.formats.maths import MATHS, render_match
@@ -33,8 +35,8 @@ def remove_invisible(body: HtmlElement) -> None:
         script.tag, script.text = "span", source
     hidden = body.xpath(".//*[@hidden or @aria-hidden='true' or @role='navigation' or @role='doc-pagebreak']")
     for element in [*body.iterdescendants(*NEVER_SHOWN), *hidden]:
-        if element.getparent() is not None:
-            element.drop_tree()
+        element.tag = "script"
+    etree.strip_elements(body, "script", with_tail=False)  # in one pass; one at a time is quadratic
 
 
 def render_mathjax(body: HtmlElement) -> None:
@@ -62,9 +64,10 @@ def tidy(root: HtmlElement) -> Iterator[str]:
         if element.tag in RENAMED:
             element.tag = RENAMED[element.tag]
         elif element.tag == "a" and not WEB_ADDRESS.match(element.get("href", "")):
-            element.drop_tag()  # a link within the original leads nowhere here
+            element.tag = "unwrapped"  # a link within the original leads nowhere here
         elif element.tag.endswith("math") and local_name(element) == "math":
             rewrite_as_core(element)
+    etree.strip_tags(root, "unwrapped")
     for element in list(root.iterdescendants(*EMBEDDED)):
         if root in element.iterancestors() and (reason := _replace_embedded(element)):
             yield reason

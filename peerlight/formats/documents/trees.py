@@ -2,14 +2,15 @@
 
 import re
 from html import escape
+from typing import TypeAlias
 
 from lxml import etree, html
 
 from peerlight.formats.documents import limits
 from peerlight.formats.errors import InputError
 
-Element = etree._Element
-HtmlElement = html.HtmlElement
+Element: TypeAlias = etree._Element
+HtmlElement: TypeAlias = html.HtmlElement
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 TOO_DEEP = f"Its elements are nested more than {limits.NESTING} deep."
@@ -20,6 +21,7 @@ CONTROL_REFERENCES = re.compile(
 )
 # XHTML may close any element in its opening tag. An HTML parser would read <title/> as holding the whole page.
 SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b([^<>]*)/>", re.IGNORECASE)
+PAGE_END = re.compile(r"</(?:body|html)>", re.IGNORECASE)  # browsers read on past it; the parser would not
 XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 
 
@@ -44,10 +46,14 @@ def parse_html(markup: str, source: str) -> HtmlElement:
         raise InputError(ENTITIES, source)
     markup = CONTROL_REFERENCES.sub(" ", CONTROL_CHARACTERS.sub(" ", XML_DECLARATION.sub("", markup)))
     parser = html.HTMLParser(remove_comments=True, remove_pis=True, huge_tree=True, encoding="utf-8")
-    root = etree.fromstring(SELF_CLOSED.sub(r"<\1\2></\1>", markup).encode(), parser)
-    if root is None or (body := root.find("body")) is None:
-        return html.document_fromstring("<body></body>").body
-    _within_depth(root, source)
+    root = etree.fromstring(SELF_CLOSED.sub(r"<\1\2></\1>", PAGE_END.sub("", markup)).encode(), parser)
+    root = html.Element("html") if root is None else _within_depth(root, source)
+    if (body := root.find("body")) is None:
+        body = etree.SubElement(root, "body")
+    # Unlike a browser, the parser leaves <main> and other newer elements in the head if no <body> tag comes first.
+    if misplaced := root.xpath("head/*[not(self::title|self::meta|self::link|self::base|self::style|self::script)]"):
+        misplaced[-1].tail, body.text = body.text, None
+        body[:0] = misplaced
     return body
 
 

@@ -90,8 +90,8 @@ class ModuleWriter:
         return ": ".join(filter(None, [escape(label), self._content(element.find("{*}title")).strip()]))
 
     def _heading(self, element: Element, default: str = "") -> str:
-        levels = element.xpath("count(ancestor::*[*[local-name()='title']])")  # the module counts as one
-        level = min(max(int(levels), 1) + (1 if local_name(element) == "section" else 2), 6)
+        depth = sum(1 for _ in element.iterancestors("{*}section", "{*}note", "{*}example"))
+        level = min(depth + (2 if local_name(element) == "section" else 3), 6)
         title = self._title(element) or default
         return title and f"<h{level}>{title}</h{level}>"
 

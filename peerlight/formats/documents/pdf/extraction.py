@@ -6,7 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_low
 
 import pypdfium2 as pdfium
@@ -14,9 +14,11 @@ import pypdfium2.raw as raw
 
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.images import as_png
+from peerlight.formats.documents.linear_maths import SUPERSCRIPTS
 
 LINE_END_HYPHEN = "\x02"  # PDFium's mark for a hyphen at a line's end, which it follows with no line break
 LINE = re.compile(r"[^\r\n\x02]+\x02?")
+NUMBER_AFTER_BASE = re.compile(r"[\w)](?:\r\n)?([\d+\-−–]+)")
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 BOLD_FONT = re.compile(rb"bold|black|cmbx|-medi", re.IGNORECASE)
 CELL_GAP = 1.2  # font sizes; a justified line's spaces are narrower
@@ -43,14 +45,16 @@ class Line:
 class Picture:
     data: bytes | None  # None where it is too large or cannot be decoded
     top: float
+    left: float
+    right: float
 
 
 def page_lines(page: pdfium.PdfPage, number: int) -> list[Line]:
     glyphs = page.get_textpage()
     handle, (_, foot, _, head) = glyphs.raw, page.get_bbox()
     codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(glyphs.count_chars()))
-    characters = "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
-    lines = []
+    characters = _raise_exponents("".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes), handle)
+    lines: list[Line] = []
     for line in LINE.finditer(characters):
         words = [(line.start() + word.start(), line.start() + word.end()) for word in re.finditer(r"\S+", line[0])]
         if not words:
@@ -61,7 +65,8 @@ def page_lines(page: pdfium.PdfPage, number: int) -> list[Line]:
         edges = [(glyphs.get_charbox(start)[0], glyphs.get_charbox(end - 1)[2]) for start, end in words]
         cuts = [words[at][0] for at in range(1, len(words)) if edges[at][0] - edges[at - 1][1] > CELL_GAP * size]
         cells = (characters[start:end] for start, end in zip([line.start(), *cuts], [*cuts, line.end()], strict=True))
-        lines.append(
+        _append(
+            lines,
             Line(
                 cells=tuple(map(_cleaned, cells)),
                 page=number,
@@ -71,10 +76,39 @@ def page_lines(page: pdfium.PdfPage, number: int) -> list[Line]:
                 size=size,
                 is_bold=all(_is_bold(handle, index) for index in samples),
                 in_margin=abs(baseline - (head + foot) / 2) > 0.4 * (head - foot),
-            )
+            ),
         )
     glyphs.close()
     return lines
+
+
+def _raise_exponents(characters: str, handle: object) -> str:
+    """Small raised digits become superscript characters, or 10³ would read as 103."""
+    result = list(characters)
+    for number in NUMBER_AFTER_BASE.finditer(characters):
+        base = number.start()
+        for index in range(*number.span(1)):
+            size, rise = _font_size(handle, base), _baseline(handle, index) - _baseline(handle, base)
+            if 0.2 < rise / size < 0.7 and _font_size(handle, index) < 0.9 * size:
+                result[index] = result[index].translate(SUPERSCRIPTS)
+            else:
+                base = index
+    return "".join(result)
+
+
+def _append(lines: list[Line], line: Line) -> None:
+    """PDFium may start a new line at a superscript or subscript. Such a part is joined to the line that it is on."""
+    if lines:
+        previous = lines[-1]
+        size = max(previous.size, line.size)
+        gap = (line.left - previous.right) / size
+        if abs(line.baseline - previous.baseline) < 0.6 * size and -0.8 < gap < CELL_GAP:
+            joined = previous.cells[-1] + " " * (gap > 0.22) + line.cells[0]
+            main = max(lines.pop(), line, key=lambda part: part.size)
+            line = replace(
+                main, cells=(*previous.cells[:-1], joined, *line.cells[1:]), left=previous.left, right=line.right
+            )
+    lines.append(line)
 
 
 def page_pictures(page: pdfium.PdfPage) -> Iterator[Picture]:
@@ -83,7 +117,7 @@ def page_pictures(page: pdfium.PdfPage) -> Iterator[Picture]:
         left, bottom, right, top = image.get_bounds()
         width, height = right - left, top - bottom
         if min(width, height) >= SMALLEST_PICTURE and width * height < 0.85 * math.prod(page.get_size()):
-            yield Picture(_picture_data(image), top)
+            yield Picture(_picture_data(image), top, left, right)
 
 
 def has_image(page: pdfium.PdfPage) -> bool:

@@ -11,7 +11,7 @@ from peerlight.formats.documents.pdf.extraction import LINE_END_HYPHEN, Line, Pi
 
 BULLET = re.compile(r"[•◦▪■●○‣\uf0b7\uf0a7]\s*")
 ITEM_LABEL = re.compile(r"(?:\d{1,2}[.)]|\(?[a-hA-H][.)]|Answer:)\s")
-CAPTION = re.compile(r"(?:Figure|Fig\.)\s*\d", re.IGNORECASE)
+CAPTION = re.compile(r"(?:Figure|Fig\.|Table)\s*\d", re.IGNORECASE)
 SENTENCE_END = re.compile(r"[.?!:。？！][\"'”’)\]]*$")
 BROKEN_WORD = re.compile(rf"(?<!\w)(\w*){LINE_END_HYPHEN} ?(\w*)")
 LONGEST_HEADING = 150
@@ -78,7 +78,7 @@ class Layout:
         step = (previous.baseline - line.baseline) / max(line.size, previous.size)
         same_column = previous.page == line.page and step > -1
         if same_column and step < 0.7:
-            return True  # a raised or lowered part of the same line
+            return True  # on the same line
         if abs(line.size - previous.size) > 0.6 or BULLET.match(line.text):
             return False
         is_short = previous.right - previous.left < 0.7 * self.measure
@@ -88,7 +88,7 @@ class Layout:
             return False
         if not same_column:
             return runs_on or not (has_ended or is_short)
-        if step > self.line_spacing + 0.25:
+        if step > self.line_spacing + (0.6 if runs_on else 0.25):
             return False
         is_indented = line.left - previous.left > 0.8 * line.size
         return runs_on or line.size in self.heading_sizes or not (is_short or (has_ended and is_indented))
@@ -103,7 +103,7 @@ class Layout:
         if len(text) <= LONGEST_HEADING and re.search(r"[^\W\d]{2}", text) and not text.endswith((".", ",")):
             if first.size in self.heading_sizes:
                 tag = f"h{min(self.heading_sizes.index(first.size) + 1, 5)}"
-            elif first.size >= self.body_size and all(line.is_bold for line in lines):
+            elif first.size >= self.body_size and all(line.is_bold for line in lines) and not CAPTION.match(text):
                 tag = "h6"
         return f"<{tag}>{text}</{tag}>"
 

@@ -88,11 +88,14 @@ def _running_lines(pages: list[list[Line]]) -> set[Line]:
 
 
 def _in_reading_order(lines: list[Line], pictures: list[Picture]) -> list[Line | Picture]:
-    """The lines as the file orders them, which follows columns, with each picture before the first line below it."""
-    waiting = sorted(pictures, key=lambda picture: picture.top)
+    """The lines as the file orders them, which follows columns, with each picture before the first line under it."""
+    waiting = sorted(pictures, key=lambda picture: -picture.top)
     items: list[Line | Picture] = []
     for line in lines:
-        while waiting and waiting[-1].top > line.baseline + line.size:
-            items.append(waiting.pop())
-        items.append(line)
-    return items + waiting[::-1]
+        items += [*(picture for picture in waiting if _is_under(line, picture)), line]
+        waiting = [picture for picture in waiting if not _is_under(line, picture)]
+    return items + waiting
+
+
+def _is_under(line: Line, picture: Picture) -> bool:
+    return line.baseline + line.size < picture.top and line.left < picture.right and picture.left < line.right
