@@ -4,14 +4,23 @@ import csv
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError
 
+from peerlight import conf
 from peerlight.formats.errors import InputError
 
 
 class PeerlightCommand(BaseCommand):
     # The checks import every view, which would double the start-up of a command that only reads files.
     requires_system_checks: list[str] = []
+
+    def prepare_database(self) -> None:
+        if conf.options.MIGRATE_ON_DEMAND:
+            try:
+                call_command("migrate", verbosity=0)
+            except OperationalError as error:
+                raise CommandError(f"Cannot use the database: {error}") from error
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

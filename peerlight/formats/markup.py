@@ -90,13 +90,13 @@ def _maths_rule(state: StateInline, silent: bool) -> bool:
     return True
 
 
-_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_markdown.inline.ruler.before("escape", "maths", _maths_rule)
+markdown_parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+markdown_parser.inline.ruler.before("escape", "maths", _maths_rule)
 
 
 @lru_cache(maxsize=1024)
 def render_markdown(text: str) -> str:
-    return sanitise(_markdown.render(text))
+    return sanitise(markdown_parser.render(text))
 
 
 @lru_cache(maxsize=4096)
@@ -107,6 +107,16 @@ def render_plain(text: str) -> str:
         parts += [html.escape(text[position : match.start()]), sanitise(render_match(match))]
         position = match.end()
     return "".join([*parts, html.escape(text[position:])]).replace("\n", "<br>")
+
+
+def escape_markdown(text: str) -> str:
+    """Plain text as Markdown that shows it unchanged, with its maths."""
+    return re.sub(
+        rf"{MATHS.pattern}|(?P<mark>[\\`*_<>\[\]#&|~])",
+        lambda m: f"\\{m[0]}" if m["mark"] else m[0],
+        text,
+        flags=re.DOTALL,
+    )
 
 
 def markdown_as_text(text: str) -> str:

@@ -104,6 +104,10 @@ class VoteSet:
         rows_by_review = defaultdict(list)
         for (topic, voter, _), row in table.index_by("topic", "voter", "shown").items():
             rows_by_review[topic, voter].append(row)
+        owners: dict[tuple[str, str], str] = {}
+        for (topic, voter), (row, *_) in rows_by_review.items():
+            if owners.setdefault((topic, table["own"][row]), voter) != voter:
+                raise table.error(row, f"{table['own'][row]!r} is already another voter's own explanation.")
         transitions = _transitions(table)
         return [_review(table, rows, transitions[rows[0]]) for rows in rows_by_review.values()]
 

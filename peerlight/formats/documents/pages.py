@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from peerlight.formats.documents.assembly import Assembly
 from peerlight.formats.documents.tidying import remove_invisible, render_mathjax
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html, text_of
-from peerlight.formats.markup import _markdown, render_plain
+from peerlight.formats.markup import markdown_parser, render_plain
 
 HTML_START = re.compile(
     r"\s*<(?:!doctype html|\?xml|!--|(?:html|head|body|meta|title|div|p|h[1-6]|article|section|main)\b)", re.I
@@ -59,7 +59,7 @@ def _parse_markdown(text: str, name: str, assembly: Assembly) -> tuple[HtmlEleme
         text = text[front_matter.end() :]
     assembly.licence = assembly.licence or fields.get("license") or fields.get("licence") or fields.get("rights", "")
     # Sanitising waits until the images have been collected, since it removes their addresses.
-    body = parse_html("<body>" + _markdown.render(text), name)
+    body = parse_html("<body>" + markdown_parser.render(text), name)
     remove_invisible(body)
     return body, fields.get("title", "")
 

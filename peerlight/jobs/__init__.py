@@ -1,0 +1,1 @@
+"""Background runs with their progress and history, and the models that they store."""

@@ -1,0 +1,31 @@
+"""The kinds of background work. Each app registers its own when it starts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from django.utils.functional import Promise
+
+# Apart, so that a night's training never holds up the refit that a class is waiting for.
+FAST = "peerlight-fast"
+NIGHTLY = "peerlight-nightly"
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    title: str | Promise
+    # A dotted path to `def run(job: Job) -> None`, so that only workers import it and its libraries.
+    function: str
+    queue: str = FAST
+    # Requests that arrive within this time share one run.
+    delay_seconds: float = 0
+    # For retraining: the scopes to run for one course's id, or for every course when given None.
+    retraining_scopes: Callable[[int | None], Iterable[object]] | None = None
+
+
+KINDS: dict[str, JobKind] = {}
+
+
+def register_job(kind: JobKind) -> JobKind:
+    KINDS[kind.name] = kind
+    return kind

@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.jobs.kinds import KINDS
+
+
+class JobManager(models.Manager["Job"]):
+    def unfinished(self) -> models.QuerySet["Job"]:
+        return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    kind = models.CharField(max_length=50)
+    scope = models.CharField(max_length=150, blank=True, help_text=_("What it works on, such as a course's id."))
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    # Set only while the job waits, so that repeated requests land on one row.
+    queue_key = models.CharField(max_length=201, null=True, unique=True, editable=False)  # noqa: DJ001
+    attempt = models.PositiveSmallIntegerField(default=1)
+    progress = models.FloatField(default=0)
+    message = models.CharField(max_length=300, blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    run_after = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, blank=True)
+    heartbeat_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = JobManager()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "run_after"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "scope"], condition=models.Q(state="running"), name="peerlight_one_run_per_scope"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} {self.scope}"
+
+    @property
+    def title(self) -> str:
+        return str(KINDS[self.kind].title) if self.kind in KINDS else self.kind
+
+    @property
+    def duration(self) -> timedelta | None:
+        return (self.finished_at or timezone.now()) - self.started_at if self.started_at else None
+
+    @property
+    def error_summary(self) -> str:
+        return self.error.strip().rpartition("\n")[2]
+
+    def report(self, progress: float, message: str = "") -> None:
+        """Progress runs from 0 to 1."""
+        self.progress, self.message = progress, message[:300]
+        self.save(update_fields=["progress", "message"])
+
+
+class StoredModel(models.Model):
+    """One version of a trained model. The row is written after its file, so a half-written one is never seen."""
+
+    kind = models.CharField(max_length=50)
+    scope = models.CharField(max_length=150, blank=True)
+    name = models.CharField(max_length=100, blank=True)
+    file = models.FileField(upload_to="peerlight/models", max_length=200)
+    figures = models.JSONField(default=dict, blank=True)
+    is_active = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "scope"], condition=models.Q(is_active=True), name="peerlight_one_active_model"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.scope} #{self.pk}"
+
+    def read(self) -> bytes:
+        with self.file.open("rb") as file:
+            return bytes(file.read())
+
+
+class Embedding(models.Model):
+    """A text's vectors, so that it is embedded once. It holds the text's hash and not its words."""
+
+    encoder = models.CharField(max_length=300)
+    digest = models.CharField(max_length=64)
+    vector = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["digest", "encoder"], name="peerlight_embedded_once")]
+
+    def __str__(self) -> str:
+        return self.digest

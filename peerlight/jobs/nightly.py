@@ -1,0 +1,27 @@
+"""The job that starts each night's work."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.conf import options
+from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
+from peerlight.jobs.models import Job
+from peerlight.jobs.queueing import enqueue, retrain
+
+HISTORY = timedelta(days=30)
+
+START_NIGHT = register_job(JobKind("night", _("Start the nightly work"), f"{__name__}.start_night", NIGHTLY))
+
+
+def start_night(job: Job) -> None:
+    Job.objects.filter(finished_at__lt=timezone.now() - HISTORY).delete()
+    job.report(1, f"Queued {len(retrain())} jobs")
+
+
+def enqueue_night_if_due() -> None:
+    """Once for each date, at the nightly hour or as soon after it as the site is running."""
+    now = timezone.localtime()
+    if now.hour >= options.NIGHTLY_HOUR and not Job.objects.filter(kind=START_NIGHT.name, scope=now.date()).exists():
+        enqueue(START_NIGHT, now.date())

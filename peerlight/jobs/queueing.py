@@ -1,0 +1,55 @@
+"""Asking for work. The job's row is the record; a Celery message only says that it is worth a look."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from peerlight.conf import options
+from peerlight.jobs.kinds import KINDS, JobKind
+from peerlight.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(kind: JobKind, scope: object = "", *, wait_seconds: float | None = None, attempt: int = 1) -> Job:
+    """Call it last in the transaction that makes the work.
+
+    Updating the waiting row locks it until that transaction commits, so a worker cannot take the job and miss the work.
+    """
+    wait = kind.delay_seconds if wait_seconds is None else wait_seconds
+    job = Job(
+        kind=kind.name,
+        scope=str(scope),
+        queue_key=f"{kind.name}:{scope}",
+        attempt=attempt,
+        run_after=timezone.now() + timedelta(seconds=wait),
+    )
+    Job.objects.bulk_create([job], update_conflicts=True, unique_fields=["queue_key"], update_fields=["state"])
+    transaction.on_commit(partial(dispatch, job))
+    return job
+
+
+def dispatch(job: Job) -> None:
+    if not options.USE_CELERY:
+        return
+    from kombu.exceptions import OperationalError
+
+    from peerlight.jobs.tasks import run_job_task
+
+    try:
+        run_job_task.apply_async([job.pk], queue=KINDS[job.kind].queue, eta=job.run_after, retry=False)
+    except OperationalError:
+        logger.warning("The broker is unreachable; job %s will be sent again later.", job.pk)
+
+
+def retrain(course_id: int | None = None) -> list[Job]:
+    """Queue what runs each night, for one course or for all."""
+    return [
+        enqueue(kind, scope)
+        for kind in KINDS.values()
+        if kind.retraining_scopes
+        for scope in kind.retraining_scopes(course_id)
+    ]

@@ -1,0 +1,35 @@
+"""Versions of trained models, one of them active for each kind and scope."""
+
+from typing import Any
+from uuid import uuid4
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from peerlight.jobs.models import StoredModel
+
+VERSIONS_KEPT = 10
+
+
+def store_model(
+    kind: str, scope: object, data: bytes, *, name: str = "", figures: dict[str, Any], promote: bool
+) -> StoredModel:
+    file = ContentFile(data, name=f"{kind}-{uuid4().hex}")
+    model = StoredModel.objects.create(kind=kind, scope=str(scope), name=name, file=file, figures=figures)
+    if promote:
+        activate_model(model)
+    for old in StoredModel.objects.filter(kind=kind, scope=str(scope), is_active=False).order_by("-pk")[VERSIONS_KEPT:]:
+        old.delete()
+        old.file.delete(save=False)
+    return model
+
+
+def active_model(kind: str, scope: object) -> StoredModel | None:
+    return StoredModel.objects.filter(kind=kind, scope=str(scope), is_active=True).first()
+
+
+@transaction.atomic
+def activate_model(model: StoredModel) -> None:
+    StoredModel.objects.filter(kind=model.kind, scope=model.scope, is_active=True).update(is_active=False)
+    model.is_active = True
+    model.save(update_fields=["is_active"])

@@ -1,0 +1,21 @@
+"""Celery's two tasks. They bind to whichever Celery app the project has."""
+
+from celery import shared_task
+
+from peerlight.jobs.nightly import enqueue_night_if_due
+from peerlight.jobs.queueing import dispatch
+from peerlight.jobs.running import due_jobs, revive_dead_jobs, run_job
+
+
+@shared_task(name="peerlight.run_job", ignore_result=True)
+def run_job_task(job_id: int) -> None:
+    run_job(job_id)
+
+
+@shared_task(name="peerlight.tick", ignore_result=True)
+def tick() -> None:
+    """Beat calls this often. It starts the night's work and sends again whatever a broker or a worker lost."""
+    enqueue_night_if_due()
+    revive_dead_jobs()
+    for job in due_jobs():
+        dispatch(job)
