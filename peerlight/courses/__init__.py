@@ -1,0 +1,1 @@
+"""Courses, people, questions, assignments, grades and access. The two features meet here."""

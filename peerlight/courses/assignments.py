@@ -1,0 +1,54 @@
+"""Arranging an assignment's activities."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Assignment, Question
+from peerlight.courses.signals import grades_changed
+
+
+def next_position(assignment: Assignment) -> int:
+    return (assignment.activities.aggregate(last=Max("position"))["last"] or 0) + 1
+
+
+def regrade(assignment: Assignment) -> None:
+    """Grades are worked out from attempts when asked for, so this only tells those who keep a copy."""
+    grades_changed.send(Assignment, assignment=assignment, member_ids=None)
+
+
+@transaction.atomic
+def add_questions(assignment: Assignment, questions: Iterable[Question], kind: str) -> list[Activity]:
+    """A question that was removed comes back with its answers."""
+    activities = []
+    for position, question in enumerate(questions, start=next_position(assignment)):
+        activity, created = assignment.activities.get_or_create(
+            question=question, defaults={"kind": kind, "position": position}
+        )
+        if not created:
+            if activity.kind != kind and activity.attempts.exists():
+                raise Refusal(_("Students have already met “%s” here as another kind of activity.") % question)
+            activity.kind, activity.position, activity.is_removed = kind, position, False
+            activity.save()
+        activities.append(activity)
+    regrade(assignment)
+    return activities
+
+
+@transaction.atomic
+def remove_activity(activity: Activity) -> None:
+    activity.is_removed = True
+    activity.save(update_fields=["is_removed"])
+    regrade(activity.assignment)
+
+
+def move_activity(activity: Activity, steps: int) -> None:
+    order = list(activity.assignment.live_activities())
+    index = order.index(activity)
+    order.insert(max(index + steps, 0), order.pop(index))
+    for position, each in enumerate(order, start=1):
+        each.position = position
+    Activity.objects.bulk_update(order, ["position"])

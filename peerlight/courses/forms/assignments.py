@@ -1,0 +1,53 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.extensions import ACTIVITY_KINDS
+from peerlight.courses.forms.base import Form, LongText, ModelForm, local_time_input
+from peerlight.courses.models import Assignment, Member, Question
+from peerlight.courses.models.courses import counted
+
+
+class AssignmentForm(ModelForm):
+    instructions = LongText(label=_("Instructions"), required=False, max_length=10_000, rows=2, preview="markdown")
+
+    class Meta:
+        model = Assignment
+        fields = [
+            *("title", "instructions", "opens_at", "due_at", "grace_minutes", "is_published"),
+            *("completion_weight", "first_answer_weight", "final_answer_weight", "explanations_shown"),
+        ]
+        widgets = {"opens_at": local_time_input(), "due_at": local_time_input()}
+
+
+def question_kinds() -> list[tuple[str, Any]]:
+    return [(kind.name, kind.title) for kind in ACTIVITY_KINDS.values() if kind.asks_a_question]
+
+
+class AddQuestionsForm(Form):
+    questions = forms.ModelMultipleChoiceField(
+        Question.objects.none(), label=_("Questions"), widget=forms.CheckboxSelectMultiple
+    )
+    kind = forms.ChoiceField(label=_("Ask them as"), choices=question_kinds)
+
+    def __init__(self, assignment: Assignment, *args: Any) -> None:
+        super().__init__(*args)
+        assigned = assignment.live_activities().exclude(question=None).values("question")
+        self.available = (
+            assignment.course.questions.filter(is_archived=False, is_assignable=True)
+            .exclude(pk__in=assigned)
+            .order_by("pk")
+        )
+        self.fields["questions"].queryset = self.available  # type: ignore[attr-defined]
+
+
+class ExtensionForm(Form):
+    member = forms.ModelChoiceField(Member.objects.none(), label=_("Student"))
+    due_at = forms.DateTimeField(
+        label=_("Due"), required=False, widget=local_time_input(), help_text=_("Leave empty to withdraw an extension.")
+    )
+
+    def __init__(self, assignment: Assignment, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["member"].queryset = assignment.course.members.filter(counted()).order_by("name")  # type: ignore[attr-defined]

@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import forms
+from django.forms.renderers import DjangoTemplates
+
+
+class Renderer(DjangoTemplates):
+    form_template_name = "peerlight/forms/form.html"
+    field_template_name = "peerlight/forms/field.html"
+
+
+class Styled:
+    """Our own field markup, without touching a host project's FORM_RENDERER."""
+
+    default_renderer = Renderer()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"label_suffix": ""} | kwargs)
+
+
+class Form(Styled, forms.Form):
+    pass
+
+
+class ModelForm(Styled, forms.ModelForm):
+    pass
+
+
+class LongText(forms.CharField):
+    """Browsers send a line break as two characters; stored text has one."""
+
+    def __init__(self, *, rows: int = 4, preview: str = "", **kwargs: Any) -> None:
+        attributes: dict[str, Any] = {"rows": rows} | ({"data-preview": preview} if preview else {})
+        super().__init__(widget=forms.Textarea(attributes), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def local_time_input() -> forms.DateTimeInput:
+    return forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")

@@ -1,0 +1,145 @@
+"""The question editor. Every button posts the whole form back, so it needs no JavaScript and loses no typing."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import lxml.html
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.forms.base import Form, LongText
+from peerlight.courses.models import Question
+from peerlight.courses.questions import MAX_CHOICES, ChoiceDraft, QuestionDraft
+from peerlight.formats.markup import render_markdown
+
+MAX_TEXT = 20_000
+
+
+def check_images(text: str) -> None:
+    for image in lxml.html.fromstring(f"<div>{render_markdown(text)}</div>").iter("img"):
+        if not image.get("src"):
+            raise ValidationError(_("Images from other sites are not shown. Use “Add an image” to upload it."))
+        if not image.get("alt", "").strip():
+            raise ValidationError(_("Describe each image between its square brackets, for those who cannot see it."))
+
+
+class Markdown(LongText):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_TEXT, preview="markdown", validators=[check_images], **kwargs)
+
+
+class QuestionForm(Form):
+    stem = Markdown(
+        label=_("Question"),
+        rows=5,
+        help_text=_("Markdown works, and so does maths between dollar signs, as in $F = ma$."),
+    )
+    expert_explanation = Markdown(
+        label=_("Your explanation"), required=False, help_text=_("Students see it with the answer, at the end.")
+    )
+    title = forms.CharField(
+        label=_("Short title"),
+        max_length=200,
+        required=False,
+        help_text=_("Students see it too. Leave empty to use the question's first words."),
+    )
+    bloom = forms.TypedChoiceField(
+        label=_("Bloom level"),
+        choices=[("", _("Not set")), *Question.Bloom.choices],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    start_afresh = forms.BooleanField(
+        label=_("This edit changes what the question or its choices mean"),
+        required=False,
+        help_text=_("Earlier answers then keep their old key, and their explanations are no longer shown to peers."),
+    )
+
+
+class ChoiceForm(Form):
+    id = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    text = Markdown(label=_("Choice"), rows=1, required=False)
+    is_correct = forms.BooleanField(label=_("Correct"), required=False)
+    samples = LongText(
+        label=_("Sample explanations"),
+        required=False,
+        rows=3,
+        max_length=MAX_TEXT,
+        help_text=_(
+            "Shown until classmates have written enough. Write as a student would, with an empty line between them."
+        ),
+    )
+
+
+ChoiceForms = forms.formset_factory(
+    ChoiceForm, extra=0, max_num=MAX_CHOICES, validate_max=True, absolute_max=MAX_CHOICES + 1
+)
+
+
+class ImageForm(Form):
+    image = forms.FileField(
+        label=_("Image"),
+        widget=forms.FileInput({"accept": "image/*"}),
+        help_text=_("PNG, JPEG, GIF or WebP, up to 10 MB."),
+    )
+    alt = forms.CharField(label=_("What it shows"), max_length=500, help_text=_("For students who cannot see it."))
+
+    def markdown_for(self, name: str) -> str:
+        alt = re.sub(r"[\[\]\\$<>*_`]", " ", self.cleaned_data["alt"])
+        return f"![{alt}]({name})"
+
+
+class Editor:
+    def __init__(self, data: Mapping[str, Any] | None = None, *, initial: dict[str, Any] | None = None) -> None:
+        initial = initial or {"choices": [{}, {}, {}]}
+        self.question = QuestionForm(data, initial=initial)
+        self.choices = ChoiceForms(
+            data,
+            initial=None if data else initial["choices"],
+            prefix="choice",
+            form_kwargs={"renderer": Form.default_renderer},
+        )
+
+    @classmethod
+    def showing(cls, draft: QuestionDraft) -> "Editor":
+        choices = [asdict(choice) | {"samples": "\n\n".join(choice.samples)} for choice in draft.choices]
+        return cls(initial=asdict(draft) | {"choices": choices})
+
+    def rearranged(self, action: str = "", addition: str = "") -> "Editor":
+        """What was typed, unchecked, after "add", "remove-N" or "up-N", and with `addition` at the question's end."""
+        values = {field.name: field.value() for field in self.question}
+        values["stem"] = "\n\n".join(filter(None, [(values["stem"] or "").strip(), addition]))
+        rows = [{field.name: field.value() for field in form} for form in self.choices]
+        if action == "add" and len(rows) < MAX_CHOICES:
+            rows.append({})
+        for index in range(len(rows)):
+            if action == f"remove-{index}":
+                del rows[index]
+            elif action == f"up-{index}" and index:
+                rows.insert(index - 1, rows.pop(index))
+        return Editor(initial=values | {"choices": rows})
+
+    def draft(self) -> QuestionDraft | None:
+        """None if there are errors, which the forms then hold."""
+        if not all([self.question.is_valid(), self.choices.is_valid()]):
+            return None
+        choices = []
+        for form in self.choices:
+            row = form.cleaned_data
+            if row.get("text"):
+                samples = [sample.strip() for sample in re.split(r"\n\s*\n", row["samples"]) if sample.strip()]
+                choices.append(ChoiceDraft(row["text"], row["is_correct"], samples, row["id"]))
+            elif row.get("is_correct") or row.get("samples"):
+                self.question.add_error(None, _("A choice is marked correct or has samples, but has no text."))
+        if len(choices) < 2:
+            self.question.add_error(None, _("Write at least two choices."))
+        elif len({choice.text for choice in choices}) < len(choices):
+            self.question.add_error(None, _("Two choices have the same text."))
+        if self.question.errors:
+            return None
+        fields = self.question.cleaned_data
+        return QuestionDraft(fields["stem"], choices, fields["expert_explanation"], fields["title"], fields["bloom"])

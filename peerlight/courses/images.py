@@ -1,0 +1,49 @@
+"""A course's images. Each is named after its content, so the name cannot be guessed before its page is shown."""
+
+import hashlib
+import io
+import re
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.urls import reverse
+from PIL import Image
+
+from peerlight.formats.errors import InputError
+
+MAX_IMAGE_BYTES = 10 * 1024 * 1024
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+STORED_NAME = re.compile(r"\b[0-9a-f]{24}\.(?:png|jpeg|gif|webp)\b")
+
+
+def image_path(course_id: int, name: str) -> str:
+    return f"peerlight/courses/{course_id}/images/{name}"
+
+
+def images_url(course_id: int) -> str:
+    """What an image's bare name is appended to."""
+    return reverse("peerlight:image", args=[course_id, "x"]).removesuffix("x")
+
+
+def copy_images(text: str, source_id: int, target_id: int) -> None:
+    """Gives another course the images that some Markdown or HTML uses."""
+    for name in set(STORED_NAME.findall(text)):
+        if default_storage.exists(image_path(source_id, name)):
+            with default_storage.open(image_path(source_id, name)) as file:
+                store_image(target_id, file.read())
+
+
+def store_image(course_id: int, data: bytes) -> str:
+    """Returns the name to use in Markdown or HTML."""
+    if len(data) > MAX_IMAGE_BYTES:
+        raise InputError(f"The image is over the limit of {MAX_IMAGE_BYTES // 2**20} MB.")
+    try:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            extension = {"MPO": "jpeg"}.get(image.format or "", (image.format or "").lower())
+            image.verify()
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise InputError("That file is not a PNG, JPEG, GIF or WebP image that can be read.") from error
+    name = f"{hashlib.sha256(data).hexdigest()[:24]}.{extension}"
+    if not default_storage.exists(image_path(course_id, name)):
+        default_storage.save(image_path(course_id, name), ContentFile(data))
+    return name

@@ -1,0 +1,145 @@
+from datetime import datetime
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.extensions import ACTIVITY_KINDS, ActivityKind
+from peerlight.courses.models.courses import Course, Member
+from peerlight.courses.models.questions import Choice, Question, QuestionVersion
+
+PERCENT = [MaxValueValidator(100)]
+
+
+class Assignment(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
+    title = models.CharField(_("title"), max_length=200)
+    instructions = models.TextField(_("instructions"), blank=True, max_length=10_000)
+    is_published = models.BooleanField(_("visible to students"), default=True)
+    opens_at = models.DateTimeField(_("opens"), null=True, blank=True, help_text=_("Leave empty to open it now."))
+    due_at = models.DateTimeField(_("due"), null=True, blank=True, help_text=_("Leave empty for no deadline."))
+    grace_minutes = models.PositiveSmallIntegerField(
+        _("grace period in minutes"), default=10, help_text=_("Work is still accepted for this long after it is due.")
+    )
+    completion_weight = models.PositiveSmallIntegerField(_("taking part"), default=50, validators=PERCENT)
+    first_answer_weight = models.PositiveSmallIntegerField(_("first answer right"), default=0, validators=PERCENT)
+    final_answer_weight = models.PositiveSmallIntegerField(_("final answer right"), default=50, validators=PERCENT)
+    explanations_shown = models.PositiveSmallIntegerField(
+        _("peers' explanations to show"), default=6, validators=[MinValueValidator(2), MaxValueValidator(12)]
+    )
+    is_archived = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = [F("due_at").asc(nulls_last=True), "pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(due_at__gt=F("opens_at")),
+                name="peerlight_due_after_opening",
+                violation_error_message=_("It must be due after it opens."),
+            ),
+            models.CheckConstraint(
+                condition=Q(completion_weight=100 - F("first_answer_weight") - F("final_answer_weight")),
+                name="peerlight_weights_add_up",
+                violation_error_message=_("The three parts of the grade must add up to 100."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:assignment", args=[self.course_id, self.pk])
+
+    @property
+    def has_opened(self) -> bool:
+        return self.opens_at is None or self.opens_at <= timezone.now()
+
+    def live_activities(self) -> "models.QuerySet[Activity]":
+        return self.activities.filter(is_removed=False, kind__in=ACTIVITY_KINDS).select_related("question")
+
+
+class Extension(models.Model):
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="extensions", verbose_name=_("student"))
+    due_at = models.DateTimeField(_("due"))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "member"], name="peerlight_one_extension")]
+
+    def __str__(self) -> str:
+        return f"{self.member}: {self.assignment}"
+
+
+class Activity(models.Model):
+    """One thing to do in an assignment. A kind that is not a question links its own content to this row."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="activities")
+    kind = models.CharField(max_length=30)
+    position = models.PositiveIntegerField()
+    question = models.ForeignKey(Question, models.PROTECT, null=True, blank=True, related_name="activities")
+    label = models.CharField(max_length=200, blank=True, help_text=_("Its title, where it is not a question."))
+    is_removed = models.BooleanField(default=False)
+
+    # The due time of the student who loaded it, where they have an extension. `visible_activities` fills it.
+    extended_to: datetime | None
+
+    class Meta:
+        ordering = ["position", "pk"]
+        verbose_name_plural = "activities"
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "question"], name="peerlight_question_assigned_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.question.title if self.question else self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse(self.behaviour.page_url_name, args=[self.assignment.course_id, self.pk])
+
+    @property
+    def behaviour(self) -> ActivityKind:
+        return ACTIVITY_KINDS[self.kind]
+
+    @property
+    def asked(self) -> Question:
+        assert self.question
+        return self.question
+
+
+class Attempt(models.Model):
+    """One student's work on one activity, from the moment that they first see it."""
+
+    activity = models.ForeignKey(Activity, models.PROTECT, related_name="attempts")
+    member = models.ForeignKey(Member, models.PROTECT, related_name="attempts")
+    # The activity's question again, so that a question's recent attempts are one index range.
+    question = models.ForeignKey(
+        Question, models.PROTECT, null=True, blank=True, related_name="attempts", db_index=False
+    )
+    version = models.ForeignKey(QuestionVersion, models.PROTECT, null=True, blank=True, related_name="+")
+    first_choice = models.ForeignKey(Choice, models.PROTECT, null=True, blank=True, related_name="+")
+    final_choice = models.ForeignKey(Choice, models.PROTECT, null=True, blank=True, related_name="+")
+    draft = models.JSONField(default=dict, blank=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    answered_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    is_complete = models.BooleanField(default=False, help_text=_("Every step on offer was done in time."))
+
+    class Meta:
+        indexes = [models.Index(fields=["question", "finished_at"])]
+        constraints = [models.UniqueConstraint(fields=["activity", "member"], name="peerlight_one_attempt")]
+
+    def __str__(self) -> str:
+        return f"Attempt {self.pk}"
+
+    @property
+    def version_seen(self) -> QuestionVersion:
+        """The latest one until they answer."""
+        return self.version or self.activity.asked.version
+
+    @property
+    def seconds_answering(self) -> float | None:
+        return (self.answered_at - self.started_at).total_seconds() if self.answered_at else None

@@ -1,0 +1,117 @@
+import secrets
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Course(models.Model):
+    class Discipline(models.TextChoices):
+        BIOLOGY = "biology", _("Biology")
+        CHEMISTRY = "chemistry", _("Chemistry")
+        COMPUTING = "computing", _("Computing")
+        ENGINEERING = "engineering", _("Engineering")
+        HEALTH = "health", _("Health")
+        HUMANITIES = "humanities", _("Humanities")
+        MATHEMATICS = "mathematics", _("Mathematics")
+        PHYSICS = "physics", _("Physics")
+        SOCIAL_SCIENCE = "social-science", _("Social science")
+        OTHER = "other", _("Other")
+
+    title = models.CharField(_("title"), max_length=200)
+    discipline = models.CharField(_("discipline"), max_length=30, choices=Discipline, default=Discipline.OTHER)
+    time_zone = models.CharField(_("time zone"), max_length=64, default=timezone.get_default_timezone_name)
+    is_simulated = models.BooleanField(default=False, help_text=_("Its students and their work are made up."))
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:course", args=[self.pk])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Role(models.TextChoices):
+    STUDENT = "student", _("Student")
+    ASSISTANT = "assistant", _("Assistant")
+    TEACHER = "teacher", _("Teacher")
+
+
+def counted(path: str = "") -> models.Q:
+    """Who belongs in pools, tallies and reports, as a filter on the member at the end of `path`."""
+    prefix = f"{path}__" if path else ""
+    return models.Q(**{f"{prefix}role": Role.STUDENT, f"{prefix}is_active": True, f"{prefix}is_test": False})
+
+
+class Member(models.Model):
+    """A person in a course. Work points here and not at the account, so it outlives the account."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="peerlight_members"
+    )
+    name = models.CharField(_("name"), max_length=200)
+    role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.STUDENT)
+    is_active = models.BooleanField(default=True, help_text=_("Off for someone who has left. Their work is kept."))
+    is_test = models.BooleanField(default=False, help_text=_("An LMS's test student, left out of pools and reports."))
+    joined_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="peerlight_one_membership")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != Role.STUDENT
+
+    @property
+    def is_teacher(self) -> bool:
+        return self.role == Role.TEACHER
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Invitation(models.Model):
+    """A link that gives a role in a course or, with no course, the right to start courses or to run the site."""
+
+    ADMIN = "admin"
+
+    token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
+    course = models.ForeignKey(Course, models.CASCADE, null=True, blank=True, related_name="invitations")
+    role = models.CharField(max_length=10, choices=[*Role.choices, (ADMIN, _("Site admin"))])
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.get_role_display()}, {self.course or 'site'}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:join", args=[self.token])
+
+    @property
+    def is_single_use(self) -> bool:
+        return self.role != Role.STUDENT
+
+
+class ReferenceText(models.Model):
+    """Plain text on the course's subject, such as its textbook. Explanations are compared with it."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="reference_texts")
+    source = models.CharField(max_length=100, help_text=_("Names what supplied it, so that a revision replaces it."))
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "source"], name="peerlight_one_text_per_source")]
+
+    def __str__(self) -> str:
+        return self.source

@@ -1,0 +1,101 @@
+from functools import cached_property
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.models.courses import Course
+
+
+class Question(models.Model):
+    class Bloom(models.IntegerChoices):
+        REMEMBER = 1, _("Remember")
+        UNDERSTAND = 2, _("Understand")
+        APPLY = 3, _("Apply")
+        ANALYSE = 4, _("Analyse")
+        EVALUATE = 5, _("Evaluate")
+        CREATE = 6, _("Create")
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="questions")
+    title = models.CharField(_("title"), max_length=200)
+    bloom = models.PositiveSmallIntegerField(_("Bloom level"), choices=Bloom, null=True, blank=True)
+    # Empty only inside the transaction that makes the question.
+    latest = models.OneToOneField("QuestionVersion", models.SET_NULL, null=True, editable=False, related_name="+")
+    is_assignable = models.BooleanField(
+        default=True, help_text=_("Off where imported votes came without their choices.")
+    )
+    is_archived = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:question", args=[self.course_id, self.pk])
+
+    @property
+    def version(self) -> "QuestionVersion":
+        assert self.latest
+        return self.latest
+
+    @cached_property
+    def key(self) -> frozenset[int]:
+        """The ids of its correct choices, in any version."""
+        return frozenset(self.choices.filter(is_correct=True).values_list("pk", flat=True))
+
+    def key_of(self, version: "QuestionVersion") -> frozenset[int]:
+        """Empty for an opinion question."""
+        return self.key.intersection(version.options)
+
+    @property
+    def current_key(self) -> frozenset[int]:
+        return self.key_of(self.version)
+
+
+class Choice(models.Model):
+    """What an answer points at. It keeps its identity while versions reword and reorder it."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="choices")
+    is_correct = models.BooleanField(default=False)
+    samples = models.JSONField(default=list, blank=True, help_text=_("The teacher's sample explanations."))
+
+    def __str__(self) -> str:
+        return f"Choice {self.pk}"
+
+
+class Option(NamedTuple):
+    """A choice as one version shows it. It holds nothing of the key."""
+
+    id: int
+    letter: str
+    text: str
+
+
+class QuestionVersion(models.Model):
+    """The wording that students saw. Never changed once written."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    stem = models.TextField()
+    wording = models.JSONField(help_text=_("Each choice's id and text, in the order shown."))
+    expert_explanation = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question", "number"], name="peerlight_version_numbers")]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+    @cached_property
+    def options(self) -> dict[int, Option]:
+        """By choice id, in the order shown."""
+        lettered = zip(ascii_uppercase, self.wording, strict=False)
+        return {choice["id"]: Option(choice["id"], letter, choice["text"]) for letter, choice in lettered}
+
+    @property
+    def option_list(self) -> list[Option]:
+        return list(self.options.values())

@@ -1,0 +1,76 @@
+"""Starting a course, joining it and leaving it."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import Permission
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from peerlight.courses.access import display_name
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Course, Invitation, Member, Role
+from peerlight.courses.signals import roster_changed
+
+STAFF_INVITATION_LIFE = timedelta(days=14)
+
+
+@transaction.atomic
+def start_course(course: Course, teacher: Any) -> Member:
+    course.save()
+    invite(course, Role.STUDENT)
+    return Member.objects.create(course=course, user=teacher, name=display_name(teacher), role=Role.TEACHER)
+
+
+@transaction.atomic
+def invite(course: Course | None, role: str) -> Invitation:
+    """A course has one student link, which a new one replaces. Any other link is for one person."""
+    invitation = Invitation(course=course, role=role)
+    if invitation.is_single_use:
+        invitation.expires_at = timezone.now() + STAFF_INVITATION_LIFE
+    else:
+        Invitation.objects.filter(course=course, role=role).delete()
+    invitation.save()
+    return invitation
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.exclude(expires_at__lt=timezone.now()).select_related("course")
+
+
+@transaction.atomic
+def accept(invitation: Invitation, user: Any) -> None:
+    if invitation.is_single_use and not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Refusal(_("This link has already been used."))
+    if invitation.course:
+        _join(invitation.course, user, invitation.role)
+    elif invitation.role == Invitation.ADMIN:
+        user.is_staff = user.is_superuser = True
+        user.save()
+    else:
+        user.user_permissions.add(Permission.objects.get_by_natural_key("add_course", "peerlight_courses", "course"))
+
+
+def _join(course: Course, user: Any, role: str) -> None:
+    member, _created = Member.objects.get_or_create(
+        course=course, user=user, defaults={"name": display_name(user), "role": role}
+    )
+    if role == Role.STUDENT:
+        if not member.is_active:
+            raise Refusal(_("You were removed from this course. Ask its teacher to let you back in."))
+    elif not (member.is_teacher and member.is_active):
+        change_member(member, role=role, is_active=True)
+
+
+@transaction.atomic
+def change_member(member: Member, *, role: str, is_active: bool) -> None:
+    if (member.role, member.is_active) == (role, is_active):
+        return
+    teachers = member.course.members.filter(role=Role.TEACHER, is_active=True)
+    if list(teachers.select_for_update()) == [member]:
+        raise Refusal(_("A course needs at least one teacher."))
+    member.role, member.is_active = role, is_active
+    member.save(update_fields=["role", "is_active"])
+    roster_changed.send(Member, course=member.course)

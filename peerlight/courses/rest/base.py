@@ -1,0 +1,57 @@
+"""What every endpoint shares. It is set here and not in REST_FRAMEWORK, which belongs to the host project."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers, status
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.generics import GenericAPIView
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.parsers import JSONParser
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from peerlight.courses.access import get_member
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Member
+
+
+class Problem(serializers.Serializer):
+    detail = serializers.CharField()
+
+
+class Pages(PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
+
+
+class Endpoint(GenericAPIView):
+    authentication_classes = [SessionAuthentication]
+    permission_classes = [IsAuthenticated]
+    parser_classes = [JSONParser]
+    renderer_classes = [JSONRenderer]
+    pagination_class = Pages
+    filter_backends = []
+    schema = AutoSchema()
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Refusal):
+            return Response({"detail": str(exc)}, status.HTTP_409_CONFLICT)
+        return super().handle_exception(exc)
+
+    def validated(self, serializer_class: type[serializers.Serializer]) -> dict[str, Any]:
+        serializer = serializer_class(data=self.request.data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+
+class CourseEndpoint(Endpoint):
+    roles: tuple[str, ...]
+    member: Member
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.member = get_member(request.user, kwargs["course_id"], self.roles)

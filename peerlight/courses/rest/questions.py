@@ -1,0 +1,26 @@
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from peerlight.courses.templatetags.peerlight import markdown
+
+
+@extend_schema_field(str)
+class MarkdownAsHtml(serializers.ReadOnlyField):
+    def to_representation(self, value: str) -> str:
+        return markdown(value, self.context["view"].member.course_id)
+
+
+class OptionSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    letter = serializers.CharField()
+    text = serializers.CharField()
+    html = MarkdownAsHtml(source="text")
+
+
+class VersionSerializer(serializers.Serializer):
+    """A question as a student may see it before answering."""
+
+    version = serializers.IntegerField(source="number")
+    stem = serializers.CharField()
+    html = MarkdownAsHtml(source="stem")
+    choices = OptionSerializer(many=True, source="option_list")

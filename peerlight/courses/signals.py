@@ -1,0 +1,16 @@
+"""Each is sent inside the transaction that makes the change, so a receiver's own writes are as durable as it is."""
+
+from django.dispatch import Signal
+
+# `assignment`, and `member_ids`: whose grade may have changed, or None for everyone's.
+grades_changed = Signal()
+# `attempt`, with its `activity` loaded.
+first_answer_recorded = Signal()
+# `question`
+question_saved = Signal()
+# `course`: someone has left, come back or changed role, so what was counted may be out of date.
+roster_changed = Signal()
+# `copies`, a `copying.Copies`: content has been copied, and each feature now adds its own part of it.
+content_copied = Signal()
+# `member`: each feature removes what it holds by or about them, derived data included.
+member_erased = Signal()

@@ -1,0 +1,62 @@
+// Conveniences for any page. Every page works without them.
+
+import { debounce, post } from "./requests.js";
+
+const HAS_MARKUP = { plain: /\$|\\[([]/, markdown: /[$*_`<|#]|\\[([]|!\[/ };
+
+function showPreviews() {
+  const url = document.querySelector("[data-preview-url]")?.dataset.previewUrl;
+  for (const box of document.querySelectorAll("textarea[data-preview]")) {
+    const preview = Object.assign(document.createElement("div"), { className: "preview prose", hidden: true });
+    box.after(preview);
+    const update = async () => {
+      const [text, format] = [box.value, box.dataset.preview];
+      if (!HAS_MARKUP[format].test(text)) return void (preview.hidden = true);
+      const html = await post(url, box.form, { text, format }).then((response) => response.text(), () => null);
+      if (html === null || text !== box.value) return;
+      preview.innerHTML = html; // The server escapes and sanitises it.
+      preview.hidden = false;
+    };
+    box.addEventListener("input", debounce(update, 300));
+    update();
+  }
+}
+
+function offerCopying() {
+  for (const button of document.querySelectorAll("[data-copy]")) {
+    button.hidden = !navigator.clipboard;
+    button.addEventListener("click", async () => {
+      const field = button.previousElementSibling;
+      field.select();
+      await navigator.clipboard.writeText(field.value);
+      button.textContent = button.dataset.copy;
+    });
+  }
+}
+
+// An element with an id and data-refresh="seconds" is fetched again until it comes back without that attribute.
+function keepFresh(element) {
+  setTimeout(async () => {
+    const html = document.hidden ? "" : await fetch(location.href).then((response) => response.text(), () => "");
+    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById(element.id);
+    if (!fresh || element.querySelector("details[open], :focus")) return keepFresh(element);
+    if (!fresh.dataset.refresh && "reloadWhenDone" in element.dataset) return location.reload();
+    element.replaceWith(fresh);
+    if (fresh.dataset.refresh) keepFresh(fresh);
+  }, 1000 * element.dataset.refresh);
+}
+
+function guessTimeZone() {
+  const select = document.querySelector("[data-guess-time-zone] [name=time_zone]");
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (select && [...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+document.querySelectorAll("[data-refresh]").forEach(keepFresh);
+showPreviews();
+offerCopying();
+guessTimeZone();

@@ -1,0 +1,86 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.urls import reverse
+from django.utils import formats, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from peerlight.courses.extensions import PANELS, SITE_TABS, TABS
+from peerlight.courses.images import images_url
+from peerlight.formats.markup import locate_images, render_markdown, render_plain
+
+register = template.Library()
+
+
+@register.filter
+def markdown(text: str, course_id: int) -> SafeString:
+    """A teacher's text."""
+    rendered = render_markdown(text)
+    return mark_safe(locate_images(rendered, images_url(course_id)) if "<img" in rendered else rendered)
+
+
+@register.filter
+def plain(text: str) -> SafeString:
+    """A student's text."""
+    return mark_safe(render_plain(text))
+
+
+@register.filter
+def when(moment: datetime) -> SafeString:
+    local = timezone.localtime(moment)
+    # Translators: a Django date format.
+    pattern = _("D j M, H:i T") if local.year == timezone.now().year else _("j M Y, H:i T")
+    return format_html('<time datetime="{}">{}</time>', local.isoformat(), formats.date_format(local, pattern))
+
+
+@register.filter
+def duration(length: timedelta | float | None) -> str:
+    if length is None:
+        return ""
+    seconds = length.total_seconds() if isinstance(length, timedelta) else length
+    if seconds < 90:
+        return _("%s s") % formats.number_format(round(seconds, 1 if seconds < 10 else None))
+    return _("%d min") % round(seconds / 60)
+
+
+@register.simple_tag(takes_context=True)
+def course_url(context: template.Context, name: str, *args: object) -> str:
+    """A Peerlight URL within the current course."""
+    return reverse(
+        name if ":" in name else f"peerlight:{name}", args=[context["request"].peerlight_member.course_id, *args]
+    )
+
+
+@register.simple_tag(takes_context=True)
+def sign_in_url(context: template.Context) -> str:
+    return redirect_to_login(context["request"].get_full_path(), settings.LOGIN_URL).url
+
+
+@register.inclusion_tag("peerlight/parts/tabs.html", takes_context=True)
+def peerlight_tabs(context: template.Context) -> dict[str, Any]:
+    """The current course's tabs or, outside a course, the site admin's."""
+    request = context["request"]
+    member = getattr(request, "peerlight_member", None)
+    tabs = [tab for tab in TABS if member.role in tab.roles] if member else SITE_TABS
+    links = [
+        (tab.title, reverse(tab.url_name, args=[member.course_id] if member else []))
+        for tab in sorted(tabs, key=lambda tab: tab.order)
+    ]
+    current = max((url for _title, url in links if request.path.startswith(url)), key=len, default="")
+    return {"links": links, "current": current}
+
+
+@register.simple_tag(takes_context=True)
+def peerlight_panels(context: template.Context, slot: str) -> SafeString:
+    values: Any = context.flatten()
+    return mark_safe("".join(panel(values) for panel in PANELS[slot]))
+
+
+@register.inclusion_tag("peerlight/parts/link.html", takes_context=True)
+def copyable_link(context: template.Context, target: Any, label: str) -> dict[str, Any]:
+    return {"url": context["request"].build_absolute_uri(target.get_absolute_url()), "label": label}

@@ -1,0 +1,119 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from peerlight.courses import assignments as service
+from peerlight.courses.access import EVERYONE, STAFF, TEACHERS, course_view, refuse
+from peerlight.courses.deadlines import get_activity, get_assignment
+from peerlight.courses.errors import Refusal
+from peerlight.courses.extensions import ACTIVITY_KINDS
+from peerlight.courses.forms.assignments import AddQuestionsForm, AssignmentForm, ExtensionForm
+from peerlight.courses.grades import grade_activities
+from peerlight.courses.models import Assignment, Member
+from peerlight.courses.models.courses import counted
+from peerlight.courses.overview import finished_counts, student_standings
+from peerlight.courses.views.paging import page_of
+
+
+@course_view(EVERYONE)
+def assignment(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    if not member.is_staff:
+        if not (standings := student_standings(member, assignment_id)):
+            raise Http404
+        return render(
+            request,
+            "peerlight/assignment_student.html",
+            {"standing": standings[0], "assignment": standings[0].assignment},
+        )
+    shown = get_assignment(member, assignment_id)
+    activities = list(shown.live_activities())
+    finished = finished_counts(activities)
+    context = {
+        "assignment": shown,
+        "activities": [(activity, finished.get(activity.pk, 0)) for activity in activities],
+        "students": member.course.members.filter(counted()).count(),
+        "other_kinds": [kind for kind in ACTIVITY_KINDS.values() if not kind.asks_a_question],
+    }
+    return render(request, "peerlight/assignment.html", context)
+
+
+@course_view(EVERYONE)
+def continue_assignment(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    """Leads to the first activity still to do, so that a finished one need not work out what comes next."""
+    standing = next(iter([] if member.is_staff else student_standings(member, assignment_id)), None)
+    if standing and standing.next_activity and not standing.window.has_closed:
+        return redirect(standing.next_activity)
+    return redirect(get_assignment(member, assignment_id))
+
+
+@course_view(TEACHERS)
+def edit_assignment(request: HttpRequest, member: Member, assignment_id: int | None = None) -> HttpResponseBase:
+    edited = get_assignment(member, assignment_id) if assignment_id else Assignment(course=member.course)
+    if edited.pk and "archive" in request.POST:
+        edited.is_archived = True
+        edited.save(update_fields=["is_archived"])
+        messages.success(request, _("Assignment removed. Its questions and their answers are kept."))
+        return redirect(member.course)
+    form = AssignmentForm(request.POST or None, instance=edited)
+    if form.is_valid():
+        with transaction.atomic():
+            service.regrade(form.save())
+        return redirect(edited)
+    return render(request, "peerlight/edit_assignment.html", {"form": form, "assignment": edited})
+
+
+@course_view(TEACHERS)
+def add_questions(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    target = get_assignment(member, assignment_id)
+    form = AddQuestionsForm(target, request.POST or None)
+    if form.is_valid():
+        try:
+            service.add_questions(target, form.cleaned_data["questions"], form.cleaned_data["kind"])
+        except Refusal as refusal:
+            return refuse(request, refusal, request.path)
+        return redirect(target)
+    return render(request, "peerlight/add_questions.html", {"form": form, "assignment": target})
+
+
+@course_view(TEACHERS)
+@require_POST
+def arrange_activity(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
+    activity = get_activity(member, activity_id)
+    if "remove" in request.POST:
+        service.remove_activity(activity)
+        messages.success(request, _("Removed “%s”. Any work on it is kept, and no longer counts.") % activity)
+    else:
+        service.move_activity(activity, -1 if "up" in request.POST else 1)
+    return redirect(activity.assignment)
+
+
+@course_view(STAFF)
+def progress(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    shown = get_assignment(member, assignment_id)
+    form = ExtensionForm(shown, request.POST or None)
+    if form.is_valid():
+        student, due_at = form.cleaned_data["member"], form.cleaned_data["due_at"]
+        if due_at:
+            shown.extensions.update_or_create(member=student, defaults={"due_at": due_at})
+        else:
+            shown.extensions.filter(member=student).delete()
+        messages.success(request, _("Saved the due time for %s.") % student.name)
+        return redirect(request.get_full_path())
+    activities = list(shown.live_activities())
+    page = page_of(request, member.course.members.filter(counted()).order_by("name", "pk"))
+    grades = grade_activities(activities, [student.pk for student in page])
+    extensions = dict(shown.extensions.values_list("member", "due_at"))
+    rows = [
+        (
+            student,
+            grades[student.pk],
+            [grades[student.pk].outcomes.get(a.pk) for a in activities],
+            extensions.get(student.pk),
+        )
+        for student in page
+    ]
+    context = {"assignment": shown, "activities": activities, "page": page, "rows": rows, "form": form}
+    return render(request, "peerlight/progress.html", context)

@@ -1,0 +1,26 @@
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from peerlight.courses.access import may_start_courses, memberships
+from peerlight.courses.forms.courses import CourseForm
+from peerlight.courses.people import start_course
+
+
+@login_required
+def home(request: HttpRequest) -> HttpResponseBase:
+    context = {
+        "memberships": memberships(request.user).order_by("-course"),
+        "may_start_courses": may_start_courses(request.user),
+    }
+    return render(request, "peerlight/home.html", context)
+
+
+@login_required
+def new_course(request: HttpRequest) -> HttpResponseBase:
+    if not may_start_courses(request.user):
+        raise Http404
+    form = CourseForm(request.POST or None)
+    if form.is_valid():
+        return redirect(start_course(form.instance, request.user).course)
+    return render(request, "peerlight/new_course.html", {"form": form})

@@ -1,0 +1,73 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from peerlight.conf import options
+from peerlight.courses import people as service
+from peerlight.courses.access import STAFF, TEACHERS, course_view, memberships, refuse
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Member, Role
+from peerlight.courses.views.paging import page_of
+
+
+@course_view(STAFF)
+def people(request: HttpRequest, member: Member) -> HttpResponseBase:
+    members = member.course.members.filter(name__icontains=request.GET.get("q", "").replace("\0", ""))
+    invitations = service.open_invitations().filter(course=member.course).order_by("pk")
+    context = {
+        "page": page_of(request, members.order_by("-is_active", "-role", "name")),
+        "student_link": invitations.filter(role=Role.STUDENT).first(),
+        "staff_links": invitations.exclude(role=Role.STUDENT) if member.is_teacher else [],
+        "roles": Role.choices,
+    }
+    return render(request, "peerlight/people.html", context)
+
+
+@course_view(TEACHERS)
+@require_POST
+def invite(request: HttpRequest, member: Member) -> HttpResponseBase:
+    if token := request.POST.get("withdraw"):
+        member.course.invitations.filter(token=token).delete()
+        messages.success(request, _("That link no longer works."))
+    elif request.POST.get("role") in Role.values:
+        service.invite(member.course, request.POST["role"])
+        messages.success(request, _("Here is the new link."))
+    return redirect("peerlight:people", member.course_id)
+
+
+@course_view(TEACHERS)
+@require_POST
+def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpResponseBase:
+    person = get_object_or_404(member.course.members, pk=member_id)
+    back = reverse("peerlight:people", args=[member.course_id])
+    action = request.POST.get("action", "")
+    if action not in (*Role.values, "remove", "restore"):
+        raise Http404
+    try:
+        service.change_member(
+            person, role=action if action in Role.values else person.role, is_active=action != "remove"
+        )
+    except Refusal as refusal:
+        return refuse(request, refusal, back)
+    messages.success(request, _("Saved the change for %s.") % person.name)
+    return redirect("peerlight:home" if person == member else back)
+
+
+def join(request: HttpRequest, token: str) -> HttpResponseBase:
+    invitation = service.open_invitations().filter(token=token).first()
+    if invitation is None:
+        return render(request, "peerlight/join_expired.html", status=404)
+    if request.user.is_authenticated:
+        if not invitation.is_single_use and memberships(request.user).filter(course=invitation.course).exists():
+            return redirect(invitation.course or "peerlight:home")
+        if request.method == "POST":
+            try:
+                service.accept(invitation, request.user)
+            except Refusal as refusal:
+                return refuse(request, refusal, "peerlight:home")
+            return redirect(invitation.course or "peerlight:home")
+    sign_up_url = options.SIGN_UP_URL_NAME and reverse(options.SIGN_UP_URL_NAME, args=[token])
+    return render(request, "peerlight/join.html", {"invitation": invitation, "sign_up_url": sign_up_url})

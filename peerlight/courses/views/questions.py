@@ -1,0 +1,88 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from peerlight.courses.access import STAFF, TEACHERS, course_view
+from peerlight.courses.assignments import add_questions
+from peerlight.courses.deadlines import get_assignment
+from peerlight.courses.forms.assignments import question_kinds
+from peerlight.courses.forms.questions import Editor, ImageForm
+from peerlight.courses.images import store_image
+from peerlight.courses.models import Assignment, Member, Question
+from peerlight.courses.questions import draft_of, get_question, save_question
+from peerlight.courses.views.paging import page_of
+from peerlight.formats.errors import InputError
+
+
+@course_view(STAFF)
+def questions(request: HttpRequest, member: Member) -> HttpResponseBase:
+    archived = "archived" in request.GET
+    rows = member.course.questions.filter(is_archived=archived).order_by("pk")
+    return render(request, "peerlight/questions.html", {"page": page_of(request, rows), "archived": archived})
+
+
+@course_view(STAFF)
+def question(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
+    shown = get_question(member, question_id)
+    activities = shown.activities.filter(is_removed=False, assignment__is_archived=False).select_related("assignment")
+    return render(request, "peerlight/question.html", {"question": shown, "activities": activities})
+
+
+@course_view(TEACHERS)
+def new_question(request: HttpRequest, member: Member, assignment_id: int | None = None) -> HttpResponseBase:
+    assignment = get_assignment(member, assignment_id) if assignment_id else None
+    return _edit(request, Question(course=member.course), Editor(), assignment)
+
+
+@course_view(TEACHERS)
+def edit_question(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
+    edited = get_question(member, question_id)
+    return _edit(request, edited, Editor.showing(draft_of(edited)))
+
+
+@course_view(TEACHERS)
+@require_POST
+def archive_question(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
+    archived = get_question(member, question_id)
+    archived.is_archived = "restore" not in request.POST
+    archived.save(update_fields=["is_archived"])
+    return redirect(archived)
+
+
+def _edit(
+    request: HttpRequest, edited: Question, editor: Editor, assignment: Assignment | None = None
+) -> HttpResponseBase:
+    image_form = ImageForm(use_required_attribute=False)
+    if request.method == "POST":
+        editor, action = Editor(request.POST), request.POST.get("action", "save")
+        # A chosen file counts whichever button was pressed, since a browser would forget it.
+        if action == "image" or request.FILES:
+            editor, image_form = _add_image(request, edited, editor)
+        elif action != "save":
+            editor = editor.rearranged(action)
+        elif draft := editor.draft():
+            with transaction.atomic():
+                saved = save_question(edited, draft, start_afresh=editor.question.cleaned_data["start_afresh"])
+                if assignment:
+                    add_questions(assignment, [saved], question_kinds()[0][0])
+            messages.success(request, _("Question saved."))
+            return redirect(assignment or saved)
+    has_answers = edited.pk and edited.attempts.filter(answered_at__isnull=False).exists()
+    context = {"question": edited, "editor": editor, "image_form": image_form, "has_answers": has_answers}
+    return render(request, "peerlight/edit_question.html", context)
+
+
+def _add_image(request: HttpRequest, edited: Question, editor: Editor) -> tuple[Editor, ImageForm]:
+    form = ImageForm(request.POST, request.FILES, use_required_attribute=False)
+    if form.is_valid():
+        try:
+            name = store_image(edited.course_id, form.cleaned_data["image"].read())
+        except InputError as error:
+            form.add_error("image", str(error))
+        else:
+            messages.info(request, _("The image is at the end of the question. Move its line anywhere, then save."))
+            return editor.rearranged(addition=form.markdown_for(name)), ImageForm(use_required_attribute=False)
+    return editor.rearranged(), form

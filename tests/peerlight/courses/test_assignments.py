@@ -1,0 +1,59 @@
+from datetime import UTC, datetime
+
+import pytest
+from pytest_django.asserts import assertContains, assertRedirects
+
+from peerlight.courses.assignments import add_questions
+from peerlight.courses.grades import grade_assignment
+from peerlight.courses.models import Assignment, Course, Question
+from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from tests.classroom import RIGHT_TEXTS
+
+FIELDS = {"title": "Week 2", "grace_minutes": 0, "explanations_shown": 6}
+FIELDS |= {"completion_weight": 50, "first_answer_weight": 0, "final_answer_weight": 50}
+
+
+@pytest.fixture
+def second(classroom):
+    question = save_question(
+        Question(course=classroom.course), QuestionDraft("Next?", [ChoiceDraft("a"), ChoiceDraft("b")])
+    )
+    return add_questions(classroom.assignment, [question], "peer")[0]
+
+
+def test_times_are_typed_in_the_courses_zone(classroom):
+    Course.objects.update(time_zone="America/Toronto")
+    classroom.teacher.post("new_assignment", **FIELDS, due_at="2030-07-01T23:00")
+    assert Assignment.objects.get(title="Week 2").due_at == datetime(2030, 7, 2, 3, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"opens_at": "2030-01-02T00:00", "due_at": "2030-01-01T00:00"}, "due after it opens"),
+        ({"first_answer_weight": 10}, "add up to 100"),
+    ],
+)
+def test_a_faulty_assignment_is_explained(classroom, fields, message):
+    assertContains(classroom.teacher.post("new_assignment", **FIELDS | fields), message)
+
+
+def test_continuing_follows_the_teachers_order(classroom, second):
+    student = classroom.enrol()
+    assertRedirects(student.get("continue_assignment", classroom.assignment.pk), classroom.activity.get_absolute_url())
+    classroom.teacher.post("arrange_activity", second.pk, up="")
+    assertRedirects(student.get("continue_assignment", classroom.assignment.pk), second.get_absolute_url())
+
+
+def test_a_removed_question_stops_counting_and_comes_back_with_its_answers(classroom, second):
+    student = classroom.answered(classroom.right, RIGHT_TEXTS[0])
+    student.act("finish")
+
+    def percent():
+        return grade_assignment(classroom.assignment)[student.member.pk].percent
+
+    assert percent() == 50
+    classroom.teacher.post("arrange_activity", classroom.activity.pk, remove="")
+    assert percent() == 0
+    classroom.teacher.post("add_questions", classroom.assignment.pk, questions=[classroom.question.pk], kind="peer")
+    assert percent() == 50
