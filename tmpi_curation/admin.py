@@ -1,0 +1,31 @@
+from django.contrib import admin
+from django.urls import reverse
+
+from peerlight.admin import RecordAdmin
+from tmpi_curation import models
+
+
+@admin.register(models.Explanation)
+class ExplanationAdmin(RecordAdmin):
+    list_display = ["pk", "question", "origin", "verdict", "decision", "created_at"]
+    list_filter = ["origin", "verdict", "decision", "is_rested"]
+    search_fields = ["text"]
+
+
+@admin.register(models.Pool)
+class PoolAdmin(RecordAdmin):
+    list_display = ["question", "method", "as_of"]
+
+    def view_on_site(self, pool: models.Pool) -> str:  # type: ignore[override]
+        return reverse("peerlight:question_report", args=[pool.question.course_id, pool.question_id])
+
+
+@admin.register(models.Review)
+class ReviewAdmin(RecordAdmin):
+    list_display = ["pk", "own", "chosen", "drawn_at", "voted_at"]
+    list_select_related = ["own", "chosen"]
+
+
+@admin.register(models.CourseRanking, models.ImportedPair, models.Reliability, models.Shown, models.Standing)
+class PlainAdmin(RecordAdmin):
+    list_select_related = True

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class PeerInstructionConfig(AppConfig):
+    name = "tmpi_curation"
+    label = "peerlight_peer"
+    verbose_name = _("Peer instruction")
+    default_auto_field = "django.db.models.BigAutoField"
+    has_peerlight_urls = True
+
+    def ready(self) -> None:
+        from tmpi_curation import plugging  # noqa: F401

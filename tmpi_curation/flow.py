@@ -1,0 +1,123 @@
+"""A student's three steps through a question. The pages and the API both come here, so each rule stands once."""
+
+from enum import StrEnum
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from peerlight.courses import attempts
+from peerlight.courses.deadlines import require_open, window_of
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Attempt, Member
+from peerlight.jobs.queueing import enqueue
+from tmpi_curation.drawing import draw_for
+from tmpi_curation.kinds import REFIT_QUESTION
+from tmpi_curation.models import Explanation, Review, Shown
+from tmpi_curation.models.records import showable
+
+
+class Step(StrEnum):
+    ANSWER = "answer"
+    REVIEW = "review"
+    RESULT = "result"
+    CLOSED = "closed"
+
+
+def open_question(member: Member, activity: Activity) -> Attempt:
+    return attempts.open_attempt(member, activity, "explanation__review", "explanation__standing")
+
+
+def step_of(attempt: Attempt) -> Step:
+    if attempt.finished_at:
+        return Step.RESULT
+    if window_of(attempt.activity).has_closed:
+        return Step.CLOSED
+    return Step.REVIEW if attempt.answered_at else Step.ANSWER
+
+
+def submit_answer(attempt: Attempt, *, version: int, choice: int, text: str, is_shared: bool) -> None:
+    """Sending the same answer again is harmless. A different one is refused, since the first is final."""
+    if not attempt.answered_at:
+        attempts.check_first_answer(attempt, version, choice)
+        with transaction.atomic():
+            if attempts.record_first_answer(attempt, choice):
+                question = attempt.activity.asked
+                Explanation.objects.create(
+                    question=question,
+                    choice_id=choice,
+                    attempt=attempt,
+                    author=attempt.member,
+                    text=text,
+                    is_shared=is_shared,
+                )
+                enqueue(REFIT_QUESTION, question.pk)
+                return
+    if not Explanation.objects.filter(attempt=attempt, choice_id=choice, text=text).exists():
+        raise Refusal(_("You had already sent an answer, and the first one stands."))
+
+
+def items_to_review(attempt: Attempt) -> list[Shown]:
+    """Drawn on the first call that finds something to show, and the same ever after, less any since hidden."""
+    own = attempt.explanation
+    if not hasattr(own, "review"):
+        drawn = draw_for(
+            own, attempt.activity.asked, attempt.version_seen, attempt.activity.assignment.explanations_shown
+        )
+        if not drawn:
+            return []
+        try:
+            with transaction.atomic():
+                review = Review.objects.create(own=own)
+                for item in drawn:
+                    item.review = review
+                return Shown.objects.bulk_create(drawn)
+        except IntegrityError:
+            own.review = Review.objects.get(own=own)
+    return [item for item in _drawn(own.review) if item.is_showable]
+
+
+def submit_vote(attempt: Attempt, position: int | None) -> None:
+    """`position` is that of the chosen item, or None for "I stick to my own". The first vote is final."""
+    if attempt.finished_at:
+        return
+    require_open(attempt.activity)
+    if not attempt.answered_at or not hasattr(attempt.explanation, "review"):
+        raise Refusal(_("There is nothing to vote on yet."))
+    own = attempt.explanation
+    drawn = _drawn(own.review)
+    chosen = (
+        own
+        if position is None
+        else next((i.explanation for i in drawn if i.position == position and i.is_showable), None)
+    )
+    if chosen is None:
+        raise Refusal(_("That explanation is no longer on offer. Please choose again."))
+    with transaction.atomic():
+        if attempts.finish(attempt, chosen.choice_id):
+            own.review.chosen, own.review.voted_at = chosen, timezone.now()
+            own.review.save(update_fields=["chosen", "voted_at"])
+            Shown.objects.filter(pk__in=[item.pk for item in drawn if not item.is_showable]).update(was_withdrawn=True)
+            enqueue(REFIT_QUESTION, own.question_id)
+
+
+def finish_without_review(attempt: Attempt) -> None:
+    """Only when there is nothing to review, or no time left to do it."""
+    if not attempt.answered_at:
+        raise Refusal(_("Answer the question first."))
+    if step_of(attempt) == Step.REVIEW and items_to_review(attempt):
+        raise Refusal(_("There are explanations from classmates for you to read first."))
+    attempts.finish(attempt)
+
+
+@transaction.atomic
+def set_sharing(attempt: Attempt, is_shared: bool) -> None:
+    if not attempt.answered_at:
+        raise Refusal(_("Answer the question first."))
+    attempt.explanation.is_shared = is_shared
+    attempt.explanation.save(update_fields=["is_shared"])
+    enqueue(REFIT_QUESTION, attempt.question_id)
+
+
+def _drawn(review: Review) -> list[Shown]:
+    return list(review.shown.select_related("explanation").annotate(is_showable=showable("explanation")))

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.forms.base import Form, LongText, ModelForm
+from peerlight.courses.models import Course
+from peerlight.jobs.queueing import enqueue
+from tmpi_curation.kinds import REFIT_COURSE
+from tmpi_curation.models import CourseRanking
+from tmpi_curation.models.records import MAX_EXPLANATION
+from tmpi_curation.ranking.methods import METHODS
+from tmpi_curation.ranking.selection import POLICIES
+
+
+class DraftForm(Form):
+    choice = forms.IntegerField(required=False)
+    text = LongText(
+        label=_("Explain why"),
+        required=False,
+        max_length=MAX_EXPLANATION,
+        preview="plain",
+        help_text=_(
+            "A sentence or two that would convince a classmate. Put maths between dollar signs, as in $a = F/m$."
+        ),
+    )
+    is_shared = forms.BooleanField(label=_("Classmates may read this, without my name"), required=False, initial=True)
+
+
+class AnswerForm(DraftForm):
+    choice = forms.IntegerField(min_value=0, max_value=2**63 - 1, error_messages={"required": _("Choose an answer.")})
+    version = forms.IntegerField()
+
+
+class RankingSettingsForm(ModelForm):
+    heading = _("Peer instruction")
+    policy = forms.ChoiceField(label=_("Which explanations students see"), choices=list(POLICIES.items()))
+    method = forms.ChoiceField(
+        label=_("How votes become a ranking"),
+        choices=[(name, method.title) for name, method in METHODS.items()],
+        help_text=_("The others are there for research. None of them affects grades."),
+    )
+
+    class Meta:
+        model = CourseRanking
+        fields = ["policy", "method"]
+
+    @classmethod
+    def for_course(cls, course: Course, data: Any) -> "RankingSettingsForm":
+        return cls(data, instance=CourseRanking.of(course.pk))
+
+    def save(self, commit: bool = True) -> CourseRanking:
+        if self.has_changed():
+            CourseRanking.objects.update_or_create(course_id=self.instance.course_id, defaults=self.cleaned_data)
+            enqueue(REFIT_COURSE, self.instance.course_id)
+        return self.instance

@@ -1,0 +1,1 @@
+"""What the workers run. Only they import these modules, and with them the heavy libraries."""

@@ -1,0 +1,103 @@
+"""Stored explanations and votes as the arrays that the ranking code takes."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from django.utils import timezone
+
+from peerlight.courses.models import Choice
+from tmpi_curation.models import Explanation, ImportedPair, Review, Shown
+from tmpi_curation.models.records import from_the_class, showable
+from tmpi_curation.ranking import votes as arrays
+from tmpi_curation.ranking.votes import ABSENT, Votes
+
+FIELDS = (
+    "pk",
+    "question_id",
+    "choice_id",
+    "author_id",
+    "origin",
+    "text",
+    "decision",
+    "is_rested",
+    "is_showable",
+    "reference_score",
+)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    as_of: datetime
+    # Named rows of FIELDS, in the order of the explanations in `votes`.
+    rows: list[Any]
+    votes: Votes
+    # A member's id, or an imported voter's name, for each voter number.
+    voters: list[Hashable]
+    correct: frozenset[int]
+
+    @cached_property
+    def by_question(self) -> defaultdict[int, list[int]]:
+        indices = defaultdict(list)
+        for index, row in enumerate(self.rows):
+            indices[row.question_id].append(index)
+        return indices
+
+
+def load_ledger(question_ids: Collection[int]) -> Ledger:
+    as_of = timezone.now()
+    # Votes first: whatever they point at then exists by the time that the explanations are read.
+    voted = Review.objects.filter(from_the_class("own__author"), own__question__in=question_ids, chosen__isnull=False)
+    reviews = list(
+        voted.order_by("voted_at", "pk").values_list("pk", "own", "chosen", "imported_voter", "imported_transition")
+    )
+    items = Shown.objects.filter(review__own__question__in=question_ids, was_withdrawn=False).order_by(
+        "review_id", "position"
+    )
+    shown = {
+        pk: list(group)
+        for pk, group in groupby(items.values_list("review", "explanation", "backs_first_answer"), itemgetter(0))
+    }
+    imported = ImportedPair.objects.filter(winner__question__in=question_ids).order_by("pk")
+    pairs = list(imported.values_list("winner", "loser", "voter", "transition"))
+    explanations = Explanation.objects.filter(question__in=question_ids).annotate(is_showable=showable())
+    rows = list(explanations.order_by("pk").values_list(*FIELDS, named=True))
+
+    keys = dict(Choice.objects.filter(question__in=question_ids, is_correct=True).values_list("pk", "question"))
+    keyed = set(keys.values())
+    index = {row.pk: position for position, row in enumerate(rows)}
+    numbers: dict[Hashable, int] = {}
+
+    def number(voter: Hashable) -> int:
+        return numbers.setdefault(voter, len(numbers)) if voter else ABSENT
+
+    def transition(own: Any, chosen: Any) -> str:
+        return (
+            "".join("r" if row.choice_id in keys else "w" for row in (own, chosen))
+            if own.question_id in keyed and own.author_id
+            else ""
+        )
+
+    built = [
+        arrays.Review(
+            voter=number(rows[index[own]].author_id or imported_voter),
+            own=index[own],
+            shown=[index[item[1]] for item in shown.get(pk, ())],
+            same=[item[2] for item in shown.get(pk, ())],
+            chosen=index[chosen],
+            transition=imported_transition or transition(rows[index[own]], rows[index[chosen]]),
+        )
+        for pk, own, chosen, imported_voter, imported_transition in reviews
+    ]
+    votes = Votes.from_reviews([row.question_id for row in rows], built).with_pairs(
+        [index[pair[0]] for pair in pairs],
+        [index[pair[1]] for pair in pairs],
+        [number(pair[2]) for pair in pairs],
+        [pair[3] for pair in pairs],
+    )
+    return Ledger(as_of, rows, votes, list(numbers), frozenset(keys))

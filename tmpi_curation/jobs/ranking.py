@@ -1,0 +1,94 @@
+"""The two refits: one question within seconds, and a whole course each night."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from peerlight.courses.models import Course, Question
+from peerlight.jobs.models import Job
+from tmpi_curation.jobs.ledger import Ledger, load_ledger
+from tmpi_curation.jobs.publishing import Fit
+from tmpi_curation.models import CourseRanking, Explanation, Reliability
+from tmpi_curation.ranking.methods import rank
+from tmpi_curation.ranking.plots import validity_svg
+from tmpi_curation.ranking.results import Ranking
+from tmpi_curation.ranking.validity import external_validity, internal_validity
+from tmpi_curation.screening import UNSCREENED, screen_by_rules
+
+
+def refit_question(job: Job) -> None:
+    question = Question.objects.select_related("latest").get(pk=job.scope)
+    _screen(question)
+    rank_question(question)
+    job.report(1, question.title)
+
+
+def rank_question(question: Question) -> None:
+    settings = CourseRanking.of(question.course_id)
+    # CrowdBT shares each student's reliability across questions, so it cannot fit one alone.
+    siblings = (
+        list(question.course.questions.values_list("pk", flat=True)) if settings.method == "crowdbt" else [question.pk]
+    )
+    ledger = load_ledger(siblings)
+    if ledger.rows:
+        Fit(ledger, rank(ledger.votes, settings.method, effects=settings.effects or {}), settings).publish(question)
+
+
+def refit_course(job: Job) -> None:
+    course = Course.objects.get(pk=job.scope)
+    settings = CourseRanking.of(course.pk)
+    questions = list(course.questions.filter(explanations__isnull=False).distinct().select_related("latest"))
+    if not questions:
+        return
+    for done, question in enumerate(questions):
+        job.report(0.5 * done / len(questions), f"Screening {question.title}")
+        _screen(question)
+    ledger = load_ledger([question.pk for question in questions])
+    learned = rank(ledger.votes, "choice")
+    fit = Fit(ledger, learned if settings.method == "choice" else rank(ledger.votes, settings.method), settings)
+    for done, question in enumerate(questions):
+        job.report(0.5 + 0.4 * done / len(questions), f"Ranking {question.title}")
+        fit.publish(question)
+    job.report(0.9, "Checking the ranking methods")
+    _store_reliability(course, ledger, learned)
+    learning = {
+        "effects": learned.effects and learned.effects.to_json(),
+        "validity": _validity(ledger),
+        "fitted_at": timezone.now(),
+    }
+    CourseRanking.objects.update_or_create(course=course, defaults=learning)
+    job.report(1, f"{course.title}: {len(questions)} questions, {len(ledger.rows)} explanations")
+
+
+def _screen(question: Question) -> None:
+    if waiting := list(question.explanations.filter(verdict__in=UNSCREENED)):
+        screen_by_rules(question, waiting, passing=Explanation.Verdict.PASSED)
+
+
+def _validity(ledger: Ledger) -> dict[str, Any]:
+    words = np.array([len(row.text.split()) for row in ledger.rows])
+    reference = np.array([row.reference_score for row in ledger.rows], dtype=float)
+    internal, external = internal_validity(ledger.votes, words), external_validity(ledger.votes, reference, words)
+    # Drawn here, so that a web process needs no plotting library.
+    return {
+        "internal": internal,
+        "external": external,
+        "plot": validity_svg(internal, external) if internal or external else "",
+    }
+
+
+def _store_reliability(course: Course, ledger: Ledger, learned: Ranking) -> None:
+    members = {number: voter for number, voter in enumerate(ledger.voters) if isinstance(voter, int)}
+    agreement, care = rank(ledger.votes, "crowdbt").reliability if members else None, learned.reliability
+    votes = Counter(ledger.votes.reviews.voter.tolist())
+    with transaction.atomic():
+        Reliability.objects.filter(member__course=course).delete()
+        if agreement is not None and care is not None:
+            Reliability.objects.bulk_create(
+                Reliability(member_id=member, agreement=agreement[number], care=care[number], votes=votes[number])
+                for number, member in members.items()
+                if votes[number]
+            )

@@ -1,0 +1,31 @@
+"""This feature's kind of activity and kinds of job."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.extensions import ActivityKind, register_activity
+from peerlight.courses.models import Course
+from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
+
+
+def _courses_with_explanations(course_id: int | None) -> Iterable[int]:
+    courses = Course.objects.filter(pk=course_id) if course_id else Course.objects.all()
+    return courses.filter(questions__explanations__isnull=False).distinct().values_list("pk", flat=True)
+
+
+PEER_QUESTION = register_activity(
+    ActivityKind("peer", _("Peer instruction"), "peerlight:peer_question", "peerlight:peer_activity_report")
+)
+REFIT_QUESTION = register_job(
+    JobKind("refit_question", _("Rank question"), "tmpi_curation.jobs.ranking.refit_question", delay_seconds=1)
+)
+REFIT_COURSE = register_job(
+    JobKind(
+        "refit_course",
+        _("Rank course"),
+        "tmpi_curation.jobs.ranking.refit_course",
+        NIGHTLY,
+        retraining_scopes=_courses_with_explanations,
+    )
+)

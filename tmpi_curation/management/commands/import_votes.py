@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from django.db import transaction
+
+from peerlight.commands import PeerlightCommand
+from peerlight.courses.models import Course
+from peerlight.formats.vote_sets import VoteSet
+from tmpi_curation.importing import import_vote_set
+
+
+class Command(PeerlightCommand):
+    help = "Loads a vote set into a course, for reports and training."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("set", type=Path, help="a folder with texts.csv, and pairs.csv or reviews.csv")
+        parser.add_argument("--course", required=True, help="its title; it is made if there is none")
+        parser.add_argument("--discipline", choices=Course.Discipline.values, default="other", help="of a new course")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        title = options["course"].strip()
+        if not 0 < len(title) <= 200:
+            raise CommandError("A course's title has 1 to 200 characters.")
+        self.prepare_database()
+        with transaction.atomic():
+            try:
+                course, _ = Course.objects.get_or_create(title=title, defaults={"discipline": options["discipline"]})
+            except Course.MultipleObjectsReturned as error:
+                raise CommandError(f"Several courses are called {title!r}. Rename one, or give a new title.") from error
+            done = import_vote_set(VoteSet(options["set"]), course)
+        self.stdout.write(
+            f"Imported {done.questions} questions, {done.explanations} explanations and {done.votes} votes."
+        )
+        if done.already_there:
+            self.stdout.write(f"{done.already_there} questions were there already, and are unchanged.")
+        self.tell(
+            f"The site's worker will rank them. An admin finds the reports at {course.get_absolute_url()}reports/"
+        )

@@ -1,0 +1,136 @@
+"""What people wrote and chose. None of it can be worked out again, so nothing deletes it by the way."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.models import Attempt, Choice, Member, Question
+from peerlight.courses.models.courses import counted
+
+MAX_EXPLANATION = 5000
+
+
+def from_the_class(path: str = "author") -> Q:
+    """Leaves out the work of those who left, and of test students. Samples and imports have no author."""
+    return Q(**{path: None}) | counted(path)
+
+
+def showable(path: str = "") -> Q:
+    """The one rule for what a peer may see, as a condition on the explanation at the end of `path`."""
+    prefix = f"{path}__" if path else ""
+
+    def where(**conditions: object) -> Q:
+        return Q(**{prefix + name: value for name, value in conditions.items()})
+
+    passing = [Explanation.Verdict.PASSED, Explanation.Verdict.PROVISIONAL]
+    screened = where(decision="", is_rested=False, verdict__in=passing)
+    overruled = where(decision__in=[Explanation.Decision.APPROVED, Explanation.Decision.PINNED])
+    return where(is_shared=True) & from_the_class(f"{prefix}author") & (screened | overruled)
+
+
+class Explanation(models.Model):
+    class Origin(models.TextChoices):
+        STUDENT = "student", _("Student")
+        SAMPLE = "sample", _("Sample")
+        IMPORTED = "imported", _("Imported")
+
+    class Verdict(models.TextChoices):
+        PENDING = "pending", _("Not screened yet")
+        PROVISIONAL = "provisional", _("Passed the quick checks")
+        PASSED = "passed", _("Passed")
+        WITHHELD = "withheld", _("Withheld")
+
+    class Decision(models.TextChoices):
+        HIDDEN = "hidden", _("Hidden")
+        APPROVED = "approved", _("Approved")
+        PINNED = "pinned", _("Pinned")
+
+    question = models.ForeignKey(Question, models.PROTECT, related_name="explanations")
+    # Empty only for imported texts that do not say which answer they back.
+    choice = models.ForeignKey(Choice, models.PROTECT, null=True, blank=True, related_name="+")
+    attempt = models.OneToOneField(Attempt, models.PROTECT, null=True, blank=True, related_name="explanation")
+    author = models.ForeignKey(Member, models.PROTECT, null=True, blank=True, related_name="explanations")
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.STUDENT)
+    text = models.TextField(blank=True)
+    is_shared = models.BooleanField(default=True, help_text=_("Its author lets classmates see it, anonymously."))
+    verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.PENDING)
+    withheld_for = models.CharField(max_length=30, blank=True)
+    is_rested = models.BooleanField(default=False, help_text=_("It credibly pulls students from right to wrong."))
+    decision = models.CharField(
+        max_length=10, choices=Decision, blank=True, help_text=_("A teacher's, which overrules the rest.")
+    )
+    imported_id = models.TextField(blank=True)
+    reference_score = models.FloatField(
+        null=True, blank=True, help_text=_("An outside judgement that came with an import.")
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # Present where a query annotates it with `showable()`.
+    is_showable: bool
+
+    class Meta:
+        # These let a review find a question's few samples and unscreened texts without reading the class's.
+        indexes = [
+            models.Index(fields=["question", "origin"], name="peerlight_explanation_origin"),
+            models.Index(fields=["question", "verdict", "created_at"], name="peerlight_explanation_verdict"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Explanation {self.pk}"
+
+
+class Review(models.Model):
+    """The set drawn for one answer, and the vote on it. `chosen` is `own` for "I stick to my own"."""
+
+    own = models.OneToOneField(Explanation, models.PROTECT, related_name="review")
+    chosen = models.ForeignKey(Explanation, models.PROTECT, null=True, blank=True, related_name="+")
+    drawn_at = models.DateTimeField(default=timezone.now)
+    voted_at = models.DateTimeField(null=True, blank=True)
+    # An imported review has no attempt to take these from.
+    imported_voter = models.TextField(blank=True)
+    imported_transition = models.CharField(max_length=2, blank=True)
+
+    def __str__(self) -> str:
+        return f"Review {self.pk}"
+
+    @property
+    def seconds_reviewing(self) -> float | None:
+        return (self.voted_at - self.drawn_at).total_seconds() if self.voted_at else None
+
+
+class Shown(models.Model):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="shown", db_index=False)
+    explanation = models.ForeignKey(Explanation, models.PROTECT, related_name="showings")
+    position = models.PositiveSmallIntegerField()
+    reason = models.CharField(max_length=20, blank=True, help_text=_("Why it was picked."))
+    backs_first_answer = models.BooleanField()
+    was_withdrawn = models.BooleanField(
+        default=False, help_text=_("Hidden or unshared before the vote, so it did not lose.")
+    )
+
+    # Present where a query annotates it with `showable("explanation")`.
+    is_showable: bool
+
+    class Meta:
+        ordering = ["position"]
+        verbose_name_plural = "shown"
+        constraints = [
+            models.UniqueConstraint(fields=["review", "position"], name="peerlight_one_per_position"),
+            models.UniqueConstraint(fields=["review", "explanation"], name="peerlight_shown_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.review}, position {self.position}"
+
+
+class ImportedPair(models.Model):
+    """A vote from a set that kept only its winner and loser. The site's own pairs are derived from reviews."""
+
+    winner = models.ForeignKey(Explanation, models.PROTECT, related_name="+")
+    loser = models.ForeignKey(Explanation, models.PROTECT, related_name="+")
+    voter = models.TextField(blank=True)
+    transition = models.CharField(max_length=2, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.winner_id} over {self.loser_id}"

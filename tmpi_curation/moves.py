@@ -1,0 +1,68 @@
+"""How a class moved between its first and second answers."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet
+
+from peerlight.courses.models import Attempt, Question
+from peerlight.courses.models.courses import counted
+from peerlight.courses.models.questions import Option
+from tmpi_curation.models import Pool
+
+
+class Move(NamedTuple):
+    """`second` is None until they finish. `kept_own` is None for those who had no review."""
+
+    first: int
+    second: int | None
+    kept_own: bool | None
+    students: int
+
+
+class Tally(NamedTuple):
+    option: Option
+    is_correct: bool
+    first: int
+    second: int
+    first_percent: float
+    second_percent: float
+
+
+def unfinished_moves(question: Question) -> list[Move]:
+    return _count(Attempt.objects.filter(question=question, finished_at=None))
+
+
+def moves_until(question: Question, moment: datetime) -> list[Move]:
+    return _count(Attempt.objects.filter(question=question, finished_at__lte=moment))
+
+
+def finished_moves(question: Question) -> list[Move]:
+    """The last refit's count plus those who have finished since, which is exact without reading the whole class."""
+    pool = Pool.objects.filter(question=question).defer("shortlist").first()
+    recent = Q(finished_at__gt=pool.as_of) if pool else Q(finished_at__isnull=False)
+    return [
+        *(Move(*row) for row in (pool.moves if pool else [])),
+        *_count(Attempt.objects.filter(recent, question=question)),
+    ]
+
+
+def tally(moves: Iterable[Move], options: Iterable[Option], key: Collection[int]) -> list[Tally]:
+    first, second = Counter[int](), Counter[int | None]()
+    shown = {option.id: option for option in options}
+    for move in moves:
+        first[move.first] += move.students
+        second[move.second] += move.students
+    firsts, seconds = (sum(counts[choice] for choice in shown) or 1 for counts in (first, second))
+    return [
+        Tally(option, pk in key, first[pk], second[pk], 100 * first[pk] / firsts, 100 * second[pk] / seconds)
+        for pk, option in shown.items()
+    ]
+
+
+def _count(attempts: QuerySet[Attempt]) -> list[Move]:
+    kept_own = Q(explanation__review__chosen=F("explanation"))
+    rows = attempts.filter(counted("member"), explanation__isnull=False).annotate(kept_own=kept_own)
+    return [Move(*row) for row in rows.values_list("first_choice", "final_choice", "kept_own").annotate(Count("pk"))]

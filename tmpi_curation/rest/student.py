@@ -1,0 +1,138 @@
+"""The student's flow. Every endpoint answers with the state that the attempt is now in."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from peerlight.courses.access import STUDENTS
+from peerlight.courses.attempts import save_draft
+from peerlight.courses.deadlines import get_activity
+from peerlight.courses.models import Attempt
+from peerlight.courses.rest.base import CourseEndpoint, Problem
+from peerlight.courses.rest.questions import VersionSerializer
+from tmpi_curation import flow
+from tmpi_curation.flow import Step
+from tmpi_curation.kinds import PEER_QUESTION
+from tmpi_curation.models.records import MAX_EXPLANATION
+from tmpi_curation.rest.reports import TallySerializer
+from tmpi_curation.results import result_of
+
+
+class SharingSerializer(serializers.Serializer):
+    is_shared = serializers.BooleanField(help_text="Whether classmates may read it, without your name.")
+
+
+class DraftSerializer(SharingSerializer):
+    choice = serializers.IntegerField(allow_null=True)
+    text = serializers.CharField(allow_blank=True, max_length=MAX_EXPLANATION)
+
+
+class AnswerSerializer(DraftSerializer):
+    choice = serializers.IntegerField(min_value=0, max_value=2**63 - 1)
+    version = serializers.IntegerField(help_text="The version of the question that you read.")
+
+
+class VoteSerializer(serializers.Serializer):
+    position = serializers.IntegerField(allow_null=True, help_text='Null is "I stick to my own".')
+
+
+class OwnAnswerSerializer(SharingSerializer):
+    choice = serializers.IntegerField(source="choice_id")
+    text = serializers.CharField()
+
+
+class ItemSerializer(serializers.Serializer):
+    position = serializers.IntegerField()
+    choice = serializers.IntegerField(source="explanation.choice_id")
+    text = serializers.CharField(source="explanation.text")
+
+
+class ResultSerializer(serializers.Serializer):
+    second_choice = serializers.IntegerField(source="attempt.final_choice_id")
+    is_right = serializers.BooleanField(allow_null=True)
+    expert_explanation = serializers.CharField(source="attempt.version_seen.expert_explanation")
+    choices = TallySerializer(many=True, source="tallies")
+    times_shown = serializers.IntegerField(source="standing.times_shown", default=0)
+    times_chosen = serializers.IntegerField(source="standing.times_chosen", default=0)
+
+
+class StateSerializer(serializers.Serializer):
+    step = serializers.ChoiceField([step.value for step in Step])
+    question = VersionSerializer()
+    draft = DraftSerializer(allow_null=True)
+    answer = OwnAnswerSerializer(allow_null=True)
+    review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review yet.")
+    result = ResultSerializer(allow_null=True)
+
+
+RESPONSES = {200: StateSerializer, 409: Problem}
+
+
+class FlowEndpoint(CourseEndpoint):
+    roles = STUDENTS
+
+    def attempt(self) -> Attempt:
+        return flow.open_question(self.member, get_activity(self.member, self.kwargs["activity_id"], PEER_QUESTION))
+
+    def state(self) -> Response:
+        attempt = self.attempt()
+        step = flow.step_of(attempt)
+        state = {
+            "step": step,
+            "question": attempt.version_seen,
+            "draft": attempt.draft or None,
+            "answer": attempt.explanation if attempt.answered_at else None,
+            "review": flow.items_to_review(attempt) if step == Step.REVIEW else None,
+            "result": result_of(attempt) if step == Step.RESULT else None,
+        }
+        return Response(StateSerializer(state, context=self.get_serializer_context()).data)
+
+
+class State(FlowEndpoint):
+    @extend_schema(responses=StateSerializer)
+    def get(self, request: Request, **ids: Any) -> Response:
+        """Where you are in a question. The key comes only with the result."""
+        return self.state()
+
+
+class Draft(FlowEndpoint):
+    @extend_schema(request=DraftSerializer, responses=StateSerializer)
+    def put(self, request: Request, **ids: Any) -> Response:
+        """Keeps an answer that you have not sent yet."""
+        save_draft(self.attempt(), self.validated(DraftSerializer))
+        return self.state()
+
+
+class Answer(FlowEndpoint):
+    @extend_schema(request=AnswerSerializer, responses=RESPONSES)
+    def post(self, request: Request, **ids: Any) -> Response:
+        """Your first answer, which is final. Sending the same one again is safe."""
+        flow.submit_answer(self.attempt(), **self.validated(AnswerSerializer))
+        return self.state()
+
+
+class Vote(FlowEndpoint):
+    @extend_schema(request=VoteSerializer, responses=RESPONSES)
+    def post(self, request: Request, **ids: Any) -> Response:
+        """The most convincing explanation, which is your second answer. Only the first vote counts."""
+        flow.submit_vote(self.attempt(), **self.validated(VoteSerializer))
+        return self.state()
+
+
+class Finish(FlowEndpoint):
+    @extend_schema(request=None, responses=RESPONSES)
+    def post(self, request: Request, **ids: Any) -> Response:
+        """Goes to the result when there is nothing to review."""
+        flow.finish_without_review(self.attempt())
+        return self.state()
+
+
+class Sharing(FlowEndpoint):
+    @extend_schema(request=SharingSerializer, responses=RESPONSES)
+    def put(self, request: Request, **ids: Any) -> Response:
+        """Shares or withdraws your explanation, at any time."""
+        flow.set_sharing(self.attempt(), **self.validated(SharingSerializer))
+        return self.state()

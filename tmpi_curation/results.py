@@ -1,0 +1,47 @@
+"""What a student learns at the last step. Nothing else hands a student the key."""
+
+from dataclasses import dataclass
+
+from peerlight.courses.models import Attempt
+from tmpi_curation.models import Explanation, Standing
+from tmpi_curation.moves import Tally, finished_moves, tally
+from tmpi_curation.screening import REASONS
+from tmpi_curation.text.screening.reasons import Reason
+
+
+@dataclass(frozen=True)
+class Result:
+    attempt: Attempt
+    key: frozenset[int]
+    tallies: list[Tally]
+
+    @property
+    def own(self) -> Explanation:
+        return self.attempt.explanation
+
+    @property
+    def students(self) -> int:
+        return sum(row.first for row in self.tallies)
+
+    @property
+    def is_right(self) -> bool | None:
+        return self.attempt.final_choice_id in self.key if self.key else None
+
+    @property
+    def standing(self) -> Standing | None:
+        return getattr(self.own, "standing", None)
+
+    @property
+    def withheld_advice(self) -> str:
+        return (
+            str(REASONS[Reason(self.own.withheld_for)].advice)
+            if self.own.withheld_for and not self.own.decision
+            else ""
+        )
+
+
+def result_of(attempt: Attempt) -> Result:
+    assert attempt.finished_at
+    question, version = attempt.activity.asked, attempt.version_seen
+    key = question.key_of(version)
+    return Result(attempt, key, tally(finished_moves(question), version.option_list, key))

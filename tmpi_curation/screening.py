@@ -1,0 +1,68 @@
+"""Screening a question's explanations with the cheap rules, and saying why one is withheld."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.models import Member, Question, QuestionVersion
+from peerlight.formats.markup import markdown_as_text
+from tmpi_curation.models import Explanation
+from tmpi_curation.text.screening.reasons import Reason
+from tmpi_curation.text.screening.rules import check_rules
+
+UNSCREENED = (Explanation.Verdict.PENDING, Explanation.Verdict.PROVISIONAL)
+
+
+class Wording(NamedTuple):
+    label: object
+    advice: object
+
+
+_SAY_WHY = _("Say which idea leads to your answer, as you would to a classmate.")
+REASONS = {
+    Reason.BLANK: Wording(_("Blank"), _SAY_WHY),
+    Reason.GIBBERISH: Wording(_("Not readable"), _SAY_WHY),
+    Reason.GIVING_UP: Wording(_("Gives up"), _("Unsure is fine. Say what you considered, or what you ruled out.")),
+    Reason.NO_REASONING: Wording(_("Gives no reason"), _SAY_WHY),
+    Reason.QUESTION_COPIED: Wording(
+        _("Repeats the question"), _("This repeats the question. Add why, in your own words.")
+    ),
+    Reason.PEER_COPIED: Wording(
+        _("Same as a classmate's"), _("Use your own words, so that classmates hear another voice.")
+    ),
+    Reason.OFF_TASK: Wording(_("Off the topic"), _SAY_WHY),
+    Reason.ABUSIVE: Wording(_("May be offensive"), _("Some of this wording could hurt a classmate.")),
+    Reason.CONTACT_DETAILS: Wording(
+        _("Has contact details"), _("Leave out contact details, so that you stay anonymous.")
+    ),
+    Reason.CLASSMATE_NAME: Wording(_("Names a classmate"), _("Leave out names, so that everyone stays anonymous.")),
+}
+
+
+def question_words(version: QuestionVersion) -> tuple[str, list[str]]:
+    return markdown_as_text(version.stem), [markdown_as_text(option.text) for option in version.option_list]
+
+
+def class_names(question: Question) -> list[str]:
+    return list(Member.objects.filter(course_id=question.course_id).values_list("name", flat=True))
+
+
+def nudge(version: QuestionVersion, text: str) -> str:
+    """Advice while a student types, or "" if classmates would probably get to see the text."""
+    reason = check_rules(text, *question_words(version))
+    return str(REASONS[reason].advice) if reason else ""
+
+
+def screen_by_rules(question: Question, explanations: Sequence[Explanation], passing: Explanation.Verdict) -> None:
+    stem, choices = question_words(question.version)
+    names = class_names(question)
+    record_verdicts({row.pk: check_rules(row.text, stem, choices, names) for row in explanations}, passing)
+
+
+def record_verdicts(reasons: dict[int, Reason | None], passing: Explanation.Verdict) -> None:
+    """Only where screening is still open, so that a stand-in's verdict never replaces the worker's."""
+    for reason in set(reasons.values()):
+        ids = [pk for pk, found in reasons.items() if found == reason]
+        still_open = Explanation.objects.filter(pk__in=ids, verdict__in=UNSCREENED)
+        still_open.update(verdict=Explanation.Verdict.WITHHELD if reason else passing, withheld_for=reason or "")
