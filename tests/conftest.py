@@ -12,3 +12,10 @@ def shared_data():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("The public data sets are absent; set PEERLIGHT_PUBLIC_DATA.")
     return PUBLIC_DATA
+
+
+@pytest.fixture
+def classroom(db):
+    from tests.classroom import Classroom
+
+    return Classroom()

@@ -1,0 +1,80 @@
+"""The standalone site's accounts. An invitation is the only way to get one."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth import login
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.errors import Refusal
+from peerlight.courses.forms.base import Styled
+from peerlight.courses.people import accept, open_invitations
+
+BACKEND = f"{__package__}.backends.AccountBackend"
+
+
+class SignInForm(Styled, auth_forms.AuthenticationForm):
+    username = auth_forms.UsernameField(label=_("Email or username"), widget=forms.TextInput({"autofocus": True}))
+    error_messages = auth_forms.AuthenticationForm.error_messages | {
+        "invalid_login": _("That email and password do not match an account.")
+    }
+
+    def clean_username(self) -> str:
+        """Phones capitalise the first letter."""
+        typed: str = self.cleaned_data["username"]
+        return typed if User.objects.filter(username=typed).exists() else typed.lower()
+
+
+class PasswordChangeForm(Styled, auth_forms.PasswordChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = _("At least 8 characters.")
+
+
+class SignUpForm(Styled, auth_forms.BaseUserCreationForm):
+    first_name = forms.CharField(
+        label=_("Full name"),
+        max_length=150,
+        help_text=_("Your teachers see it. Classmates never do."),
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+    username = forms.EmailField(label=_("Email"), max_length=150, widget=forms.EmailInput({"autocomplete": "email"}))
+
+    class Meta:
+        model = User
+        fields = ["first_name", "username"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs.pop("autofocus")
+        self.fields["username"].error_messages["unique"] = _("That email already has an account. Sign in instead.")
+        self.fields["password1"].help_text = _("At least 8 characters.")
+        self.fields["password2"].help_text = ""
+
+    def clean_username(self) -> str:
+        self.instance.email = str(self.cleaned_data["username"]).lower()
+        return self.instance.email
+
+
+def sign_up(request: HttpRequest, token: str) -> HttpResponseBase:
+    invitation = open_invitations().filter(token=token).first()
+    if invitation is None or request.user.is_authenticated:
+        return redirect("peerlight:join", token)
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        # Hashed before the transaction, which on SQLite holds the whole site's write lock.
+        user = form.save(commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+                accept(invitation, user)
+        except (Refusal, IntegrityError):
+            return redirect("peerlight:join", token)
+        login(request, user, BACKEND)
+        return redirect(invitation.course or "peerlight:home")
+    return render(request, "registration/sign_up.html", {"form": form, "invitation": invitation})

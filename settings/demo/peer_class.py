@@ -1,0 +1,87 @@
+"""Simulated students who answer and review through the same services as real ones."""
+
+import math
+import random
+from datetime import timedelta
+from itertools import product
+from typing import Any
+
+from peerlight.courses.deadlines import get_activity
+from peerlight.courses.models import Activity, Attempt, Member
+from tmpi_curation import flow
+from tmpi_curation.jobs.ranking import rank_question
+from tmpi_curation.models import Explanation, Review
+from tmpi_curation.screening import screen_by_rules
+
+THIN = ["idk", "I guessed", "because", "asdfgh", ""]
+THIN_SHARE = 0.08
+REFIT_EVERY = 5
+# Log-odds in a simulated student's vote.
+OWN_BIAS, SAME_ANSWER_BIAS, PULL_OF_TRUTH = 1.3, 0.8, 0.9
+
+
+def simulate_answers(
+    activity: Activity, choices: list[dict[str, Any]], ability: dict[Member, float], rng: random.Random
+) -> None:
+    question = activity.asked
+    by_id = dict(zip(question.version.options, choices, strict=True))
+    unused = {pk: _texts(choice, rng) for pk, choice in by_id.items()}
+    quality = dict.fromkeys(THIN, -2.0)
+    for count, (member, skill) in enumerate(ability.items(), start=1):
+        weights = [
+            choice["share"] * math.exp(skill * choice.get("correct", 0)) * bool(unused[pk])
+            for pk, choice in by_id.items()
+        ]
+        (first,) = rng.choices(list(by_id), weights)
+        text, quality[text] = unused[first].pop()
+        text = rng.choice(THIN) if rng.random() < THIN_SHARE else text
+        attempt = flow.open_question(member, get_activity(member, activity.pk))
+        flow.submit_answer(
+            attempt, version=question.version.number, choice=first, text=text, is_shared=rng.random() < 0.92
+        )
+        _review(attempt, quality, rng)
+        _spread_out_times(attempt, rng)
+        if count % REFIT_EVERY == 0 or count == len(ability):
+            # The cheap rules only, so that the demo starts without waiting for a model. The worker does the rest.
+            screen_by_rules(
+                question,
+                list(question.explanations.filter(verdict=Explanation.Verdict.PENDING)),
+                Explanation.Verdict.PROVISIONAL,
+            )
+            rank_question(question)
+
+
+def _texts(choice: dict[str, Any], rng: random.Random) -> list[tuple[str, float]]:
+    texts = [
+        (f"{reason} {conclusion}".strip(), 1.2 - 0.7 * place + 0.3 * bool(conclusion))
+        for (place, reason), conclusion in product(enumerate(choice["reasons"]), choice["conclusions"])
+    ]
+    return rng.sample(texts, len(texts))
+
+
+def _review(attempt: Attempt, quality: dict[str, float], rng: random.Random) -> None:
+    items, own = flow.items_to_review(attempt), attempt.explanation
+    if not items:
+        return flow.finish_without_review(attempt)
+
+    def appeal(explanation: Explanation) -> float:
+        bias = OWN_BIAS * (explanation == own) + SAME_ANSWER_BIAS * (explanation.choice_id == own.choice_id)
+        return math.exp(
+            quality.get(explanation.text, -0.5)
+            + bias
+            + PULL_OF_TRUTH * (explanation.choice_id in attempt.activity.asked.key)
+        )
+
+    (position,) = rng.choices(
+        [None, *(item.position for item in items)], [appeal(own), *(appeal(item.explanation) for item in items)]
+    )
+    return flow.submit_vote(attempt, position)
+
+
+def _spread_out_times(attempt: Attempt, rng: random.Random) -> None:
+    assert attempt.finished_at
+    finished = attempt.finished_at - timedelta(hours=rng.uniform(1, 60))
+    answered = finished - timedelta(seconds=rng.lognormvariate(4, 0.5))
+    started = answered - timedelta(seconds=rng.lognormvariate(4.6, 0.5))
+    Attempt.objects.filter(pk=attempt.pk).update(started_at=started, answered_at=answered, finished_at=finished)
+    Review.objects.filter(own__attempt=attempt).update(drawn_at=answered, voted_at=finished)

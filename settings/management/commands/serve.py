@@ -1,0 +1,44 @@
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandError
+from django.db import connection
+from django.urls import reverse
+
+from peerlight.commands import PeerlightCommand
+from peerlight.courses.models import Invitation
+from peerlight.courses.people import invite, open_invitations
+
+from ...backends import DEMO_DOMAIN
+from ...processes import supervise, web_command, worker_commands
+
+
+class Command(PeerlightCommand):
+    help = "Migrates, then runs the site and its workers until interrupted."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        try:
+            socket.create_server((host, port)).close()
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from error
+        self.tell(f"Preparing the site. Its data is in {settings.DATA}")
+        self.prepare_database()
+        address = settings.PEERLIGHT_URL or f"http://127.0.0.1:{port}"
+        self.welcome(address)
+        self.stdout.flush()
+        self.tell(f"Peerlight is at {address}/  Stop it with Ctrl+C.")
+        connection.close()
+        supervise([web_command(host, port), *worker_commands()])
+
+    def welcome(self, address: str) -> None:
+        if not User.objects.filter(is_superuser=True, is_active=True).exclude(username__endswith=DEMO_DOMAIN).exists():
+            invitation = open_invitations().filter(role=Invitation.ADMIN).first() or invite(None, Invitation.ADMIN)
+            self.stdout.write("To become the admin, open this link. It works once.")
+            self.stdout.write(f"  {address}{reverse('sign_up', args=[invitation.token])}")

@@ -1,0 +1,26 @@
+from django.contrib import admin
+from django.contrib.auth import views as auth
+from django.urls import include, path, reverse_lazy
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from . import accounts, health
+
+admin.site.site_header = admin.site.site_title = "Peerlight"
+admin.site.site_url = reverse_lazy("peerlight:all_courses")
+
+change_password = auth.PasswordChangeView.as_view(
+    form_class=accounts.PasswordChangeForm,
+    template_name="registration/password.html",
+    success_url=reverse_lazy("peerlight:home"),
+)
+urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("accounts/sign-in/", auth.LoginView.as_view(form_class=accounts.SignInForm), name="login"),
+    path("accounts/sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("accounts/sign-up/<slug:token>/", accounts.sign_up, name="sign_up"),
+    path("accounts/password/", change_password, name="change_password"),
+    path("admin/", admin.site.urls),
+    path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
+    path("api/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),
+    path("", include("peerlight.urls")),
+]
