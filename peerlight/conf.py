@@ -12,6 +12,9 @@ class Options:
     USE_CELERY: bool = False
     # Commands that use the database migrate it first. A host project runs its own migrations.
     MIGRATE_ON_DEMAND: bool = False
+    # The site's public address, for links in mail and for an LMS.
+    URL: str = ""
+    SENDS_MAIL: bool = False
     NIGHTLY_HOUR: int = 3
     # The name of a URL that takes an invitation's token and makes an account. Empty where the host has its own.
     SIGN_UP_URL_NAME: str = ""

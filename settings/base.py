@@ -103,6 +103,13 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 
+# Such as smtp+tls://user:password@mail.example.org:587. Without it, the site sends no mail.
+PEERLIGHT_SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if PEERLIGHT_SENDS_MAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("PEERLIGHT_EMAIL_FROM", f"peerlight@{_public.hostname or 'localhost'}")
+EMAIL_TIMEOUT = 20
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
 TIME_ZONE = env.str("PEERLIGHT_TIME_ZONE", "UTC")

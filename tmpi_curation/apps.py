@@ -10,4 +10,5 @@ class PeerInstructionConfig(AppConfig):
     has_peerlight_urls = True
 
     def ready(self) -> None:
-        from tmpi_curation import plugging  # noqa: F401
+        import tmpi_curation.plugging
+        import tmpi_curation.scoring.plugging  # noqa: F401

@@ -33,6 +33,7 @@ in_course_api = [
     path("explanations/<int:explanation_id>/decision/", rest_reports.Decision.as_view(), name="api_decision"),
 ]
 urlpatterns = [
+    path("", include("tmpi_curation.scoring.urls")),
     path("courses/<int:course_id>/", include(in_course)),
     path("api/courses/<int:course_id>/", include(in_course_api)),
 ]

@@ -35,11 +35,17 @@ def save_draft(attempt: Attempt, draft: dict[str, Any]) -> None:
 
 
 @transaction.atomic(savepoint=False)
-def record_first_answer(attempt: Attempt, choice_id: int) -> bool:
+def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None = None) -> bool:
     """False if there was one already; the first answer is final. Call `check_first_answer` before it."""
     version = attempt.activity.asked.version
     answered = _advance(
-        attempt, "answered_at", answered_at=timezone.now(), version=version, first_choice_id=choice_id, draft={}
+        attempt,
+        "answered_at",
+        answered_at=timezone.now(),
+        version=version,
+        first_choice_id=choice_id,
+        confidence=confidence,
+        draft={},
     )
     if answered:
         first_answer_recorded.send(Attempt, attempt=attempt)

@@ -30,6 +30,12 @@ class Window:
         grace = timedelta(minutes=self.assignment.grace_minutes)
         return self.due_at is not None and timezone.now() > self.due_at.astimezone(UTC) + grace
 
+    @property
+    def shows_key(self) -> bool:
+        """Whether a student who has finished may learn what is right, from a page, a tally or a grade."""
+        reveal = self.assignment.reveal
+        return reveal == Assignment.Reveal.ON_FINISHING or (reveal == Assignment.Reveal.AFTER_DUE and self.has_closed)
+
 
 def visible_assignments(member: Member) -> QuerySet[Assignment]:
     assignments = Assignment.objects.filter(course_id=member.course_id, is_archived=False)

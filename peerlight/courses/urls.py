@@ -30,6 +30,8 @@ in_course_api = [
     path("assignments/<int:assignment_id>/grades/", rest.Grades.as_view(), name="api_grades"),
 ]
 urlpatterns = [
+    path("", include("peerlight.courses.library.urls")),
+    path("", include("peerlight.courses.privacy.urls")),
     path("", home.home, name="home"),
     path("join/<slug:token>/", people.join, name="join"),
     path("site/", site.all_courses, name="all_courses"),

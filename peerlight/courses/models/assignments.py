@@ -15,6 +15,11 @@ PERCENT = [MaxValueValidator(100)]
 
 
 class Assignment(models.Model):
+    class Reveal(models.TextChoices):
+        ON_FINISHING = "finishing", _("As soon as the student finishes a question")
+        AFTER_DUE = "due", _("Once it is due")
+        NOT_YET = "not-yet", _("Not until I change this setting")
+
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
     title = models.CharField(_("title"), max_length=200)
     instructions = models.TextField(_("instructions"), blank=True, max_length=10_000)
@@ -30,6 +35,9 @@ class Assignment(models.Model):
     explanations_shown = models.PositiveSmallIntegerField(
         _("peers' explanations to show"), default=6, validators=[MinValueValidator(2), MaxValueValidator(12)]
     )
+    asks_confidence = models.BooleanField(_("ask how sure students are of their first answer"), default=False)
+    allows_rewriting = models.BooleanField(_("let students rewrite their explanation after the review"), default=False)
+    reveal = models.CharField(_("show the correct answer"), max_length=10, choices=Reveal, default=Reveal.ON_FINISHING)
     is_archived = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -113,6 +121,11 @@ class Activity(models.Model):
 class Attempt(models.Model):
     """One student's work on one activity, from the moment that they first see it."""
 
+    class Confidence(models.IntegerChoices):
+        GUESSING = 1, _("Guessing")
+        FAIRLY_SURE = 2, _("Fairly sure")
+        CERTAIN = 3, _("Certain")
+
     activity = models.ForeignKey(Activity, models.PROTECT, related_name="attempts")
     member = models.ForeignKey(Member, models.PROTECT, related_name="attempts")
     # The activity's question again, so that a question's recent attempts are one index range.
@@ -122,6 +135,7 @@ class Attempt(models.Model):
     version = models.ForeignKey(QuestionVersion, models.PROTECT, null=True, blank=True, related_name="+")
     first_choice = models.ForeignKey(Choice, models.PROTECT, null=True, blank=True, related_name="+")
     final_choice = models.ForeignKey(Choice, models.PROTECT, null=True, blank=True, related_name="+")
+    confidence = models.PositiveSmallIntegerField(choices=Confidence, null=True, blank=True)
     draft = models.JSONField(default=dict, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True, blank=True)

@@ -61,6 +61,8 @@ class Member(models.Model):
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.STUDENT)
     is_active = models.BooleanField(default=True, help_text=_("Off for someone who has left. Their work is kept."))
     is_test = models.BooleanField(default=False, help_text=_("An LMS's test student, left out of pools and reports."))
+    allows_reuse = models.BooleanField(default=False, help_text=_("Their shared explanations may serve later terms."))
+    allows_research = models.BooleanField(default=False, help_text=_("Their work may go into de-identified exports."))
     joined_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

@@ -97,5 +97,10 @@ class QuestionVersion(models.Model):
         return {choice["id"]: Option(choice["id"], letter, choice["text"]) for letter, choice in lettered}
 
     @property
+    def is_open(self) -> bool:
+        """An open question has one choice with no text, so that answers and pools need no second form."""
+        return len(self.wording) == 1
+
+    @property
     def option_list(self) -> list[Option]:
         return list(self.options.values())

@@ -1,0 +1,1 @@
+"""Finding, sharing, importing and exporting questions."""

@@ -1,0 +1,1 @@
+"""Consent, and taking data out: a student's own, for research, and for good."""
