@@ -9,4 +9,4 @@ class JobsConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        from peerlight.jobs import nightly  # noqa: F401
+        from peerlight.jobs import clock  # noqa: F401

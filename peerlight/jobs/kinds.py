@@ -19,6 +19,8 @@ class JobKind:
     queue: str = FAST
     # Requests that arrive within this time share one run.
     delay_seconds: float = 0
+    # Queued by the clock this often, with an empty scope.
+    every_seconds: float | None = None
     # For retraining: the scopes to run for one course's id, or for every course when given None.
     retraining_scopes: Callable[[int | None], Iterable[object]] | None = None
 

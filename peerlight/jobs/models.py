@@ -23,7 +23,7 @@ class Job(models.Model):
     scope = models.CharField(max_length=150, blank=True, help_text=_("What it works on, such as a course's id."))
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     # Set only while the job waits, so that repeated requests land on one row.
-    queue_key = models.CharField(max_length=201, null=True, unique=True, editable=False)  # noqa: DJ001
+    queue_key = models.CharField(max_length=220, null=True, unique=True, editable=False)  # noqa: DJ001
     attempt = models.PositiveSmallIntegerField(default=1)
     progress = models.FloatField(default=0)
     message = models.CharField(max_length=300, blank=True)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from peerlight.conf import options
 from peerlight.jobs.kinds import KINDS, JobKind
 from peerlight.jobs.models import Job
+from peerlight.jobs.schedule import TICK_SECONDS
 
 logger = logging.getLogger(__name__)
 
@@ -20,15 +21,19 @@ def enqueue(kind: JobKind, scope: object = "", *, wait_seconds: float | None = N
     Updating the waiting row locks it until that transaction commits, so a worker cannot take the job and miss the work.
     """
     wait = kind.delay_seconds if wait_seconds is None else wait_seconds
+    run_after = timezone.now() + timedelta(seconds=wait)
+    # A job put off until later has a key of its own, or work that is wanted now would wait along with it.
+    slot = f"@{run_after.timestamp() // TICK_SECONDS:.0f}" if wait_seconds else ""
     job = Job(
         kind=kind.name,
         scope=str(scope),
-        queue_key=f"{kind.name}:{scope}",
+        queue_key=f"{kind.name}:{scope}{slot}",
         attempt=attempt,
-        run_after=timezone.now() + timedelta(seconds=wait),
+        run_after=run_after,
     )
     Job.objects.bulk_create([job], update_conflicts=True, unique_fields=["queue_key"], update_fields=["state"])
-    transaction.on_commit(partial(dispatch, job))
+    if wait <= TICK_SECONDS:
+        transaction.on_commit(partial(dispatch, job))
     return job
 
 

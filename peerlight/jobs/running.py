@@ -53,8 +53,9 @@ def run_job(job_id: int) -> bool:
 
 
 def run_waiting_jobs(kinds: Collection[str] = KINDS) -> None:
-    """Here and now, whatever their delay, along with any that they queue."""
-    waiting = Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds).order_by("pk")
+    """Here and now, without their short delays, along with any that they queue."""
+    soon = timezone.now() + timedelta(minutes=1)
+    waiting = Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds, run_after__lt=soon).order_by("pk")
     while any(map(run_job, waiting.values_list("pk", flat=True))):
         pass
 

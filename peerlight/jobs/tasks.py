@@ -2,9 +2,9 @@
 
 from celery import shared_task
 
-from peerlight.jobs.nightly import enqueue_night_if_due
+from peerlight.jobs.clock import keep_time
 from peerlight.jobs.queueing import dispatch
-from peerlight.jobs.running import due_jobs, revive_dead_jobs, run_job
+from peerlight.jobs.running import due_jobs, run_job
 
 
 @shared_task(name="peerlight.run_job", ignore_result=True)
@@ -15,7 +15,6 @@ def run_job_task(job_id: int) -> None:
 @shared_task(name="peerlight.tick", ignore_result=True)
 def tick() -> None:
     """Beat calls this often. It starts the night's work and sends again whatever a broker or a worker lost."""
-    enqueue_night_if_due()
-    revive_dead_jobs()
+    keep_time()
     for job in due_jobs():
         dispatch(job)

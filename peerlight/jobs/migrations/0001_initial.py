@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("queue_key", models.CharField(editable=False, max_length=201, null=True, unique=True)),
+                ("queue_key", models.CharField(editable=False, max_length=220, null=True, unique=True)),
                 ("attempt", models.PositiveSmallIntegerField(default=1)),
                 ("progress", models.FloatField(default=0)),
                 ("message", models.CharField(blank=True, max_length=300)),

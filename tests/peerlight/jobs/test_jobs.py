@@ -7,9 +7,9 @@ from pytest_django.asserts import assertContains
 
 from peerlight.formats.errors import InputError
 from peerlight.jobs import running
+from peerlight.jobs.clock import keep_time
 from peerlight.jobs.kinds import KINDS, JobKind
 from peerlight.jobs.models import Job, StoredModel
-from peerlight.jobs.nightly import enqueue_night_if_due
 from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import revive_dead_jobs, run_job, run_waiting_jobs
 from peerlight.jobs.store import VERSIONS_KEPT, activate_model, active_model, store_model
@@ -75,11 +75,25 @@ def test_a_dead_workers_job_runs_again(kind_that):
     ]
 
 
+def test_work_wanted_now_does_not_wait_with_work_put_off(kind_that):
+    kind = kind_that(lambda job: None)
+    later, now = enqueue(kind, 1, wait_seconds=3600), enqueue(kind, 1)
+    assert list(running.due_jobs()) == [now] != [later]
+
+
+def test_a_periodic_job_is_always_queued_once(monkeypatch):
+    monkeypatch.setitem(KINDS, "often", JobKind("often", "Often", "builtins.id", every_seconds=30))
+    for _ in range(2):
+        keep_time(), keep_time()
+        run_waiting_jobs(["often"])
+    assert list(Job.objects.filter(kind="often").values_list("state", flat=True)) == ["done", "done"]
+
+
 def test_the_night_starts_once_a_day(classroom, settings):
     classroom.seed()
     settings.PEERLIGHT_NIGHTLY_HOUR = 0
     for _ in range(2):
-        enqueue_night_if_due()
+        keep_time()
         run_waiting_jobs(["night", "refit_course"])
     assert (
         Job.objects.filter(kind="night").count() == Job.objects.filter(kind="refit_course", state="done").count() == 1

@@ -5,9 +5,9 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
 from peerlight.commands import PeerlightCommand
+from peerlight.jobs.clock import keep_time
 from peerlight.jobs.kinds import FAST, KINDS, NIGHTLY
-from peerlight.jobs.nightly import enqueue_night_if_due
-from peerlight.jobs.running import due_jobs, revive_dead_jobs, run_job, run_waiting_jobs
+from peerlight.jobs.running import due_jobs, run_job, run_waiting_jobs
 from peerlight.jobs.schedule import TICK_SECONDS
 
 QUEUES = {"fast": FAST, "nightly": NIGHTLY}
@@ -29,8 +29,7 @@ class Command(PeerlightCommand):
         while True:
             try:
                 if time.monotonic() >= next_tick and queue != "nightly":
-                    enqueue_night_if_due()
-                    revive_dead_jobs()
+                    keep_time()
                     next_tick = time.monotonic() + TICK_SECONDS
                 if not any(map(run_job, list(due_jobs().filter(kind__in=kinds).values_list("pk", flat=True)[:20]))):
                     time.sleep(POLL_SECONDS)

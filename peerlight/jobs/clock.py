@@ -1,4 +1,4 @@
-"""The job that starts each night's work."""
+"""What happens by the clock: each night's work, periodic jobs, and picking up after a dead worker."""
 
 from datetime import timedelta
 
@@ -6,13 +6,24 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.conf import options
-from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
+from peerlight.jobs.kinds import KINDS, NIGHTLY, JobKind, register_job
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue, retrain
+from peerlight.jobs.running import revive_dead_jobs
 
 HISTORY = timedelta(days=30)
 
 START_NIGHT = register_job(JobKind("night", _("Start the nightly work"), f"{__name__}.start_night", NIGHTLY))
+
+
+def keep_time() -> None:
+    """Called every few seconds, by Celery beat or by the local runner."""
+    enqueue_night_if_due()
+    revive_dead_jobs()
+    under_way = set(Job.objects.unfinished().filter(scope="").values_list("kind", flat=True))
+    for kind in KINDS.values():
+        if kind.every_seconds and kind.name not in under_way:
+            enqueue(kind, wait_seconds=kind.every_seconds)
 
 
 def start_night(job: Job) -> None:
