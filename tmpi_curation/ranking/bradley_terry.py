@@ -12,10 +12,11 @@ ALPHA = 0.1
 def bradley_terry(votes: Votes, alpha: float = ALPHA) -> Ranking:
     """Minimises `alpha * sum(score**2) - log-likelihood`, as `choix.opt_pairwise(alpha=alpha)` does."""
     likelihood, precision = PairLikelihood(votes.all_pairs, votes.size), 2 * alpha
+    won, lost = (np.bincount(end, minlength=votes.size) for end in (likelihood.winner, likelihood.loser))
     score, last = minimise(
         lambda point: likelihood.expand(point) + normal_prior(point, precision),
-        np.zeros(votes.size),
-        tolerance=1e-4,  # Newton converges quadratically, so the step that is this short leaves far less
+        np.log((won + 0.5) / (lost + 0.5)),
+        tolerance=1e-3,  # Newton converges quadratically, so a last step this short leaves about 1e-6
         preconditioner=lambda diagonal: InverseHessian(diagonal - precision, precision, votes.topic).multiply,
     )
     return Ranking(score, np.sqrt(InverseHessian(last.diagonal - precision, precision, votes.topic).diagonal()))

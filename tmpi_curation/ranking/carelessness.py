@@ -5,7 +5,7 @@ from scipy.special import expit, logit
 
 from peerlight.ml.arrays import Floats, Ints
 from tmpi_curation.ranking.results import Effects
-from tmpi_curation.ranking.votes import ABSENT
+from tmpi_curation.ranking.votes import distinct_voters
 
 # The share of votes cast at random by a careful voter, and by a careless one.
 LAPSES = np.array([[0.02], [0.95]])
@@ -22,8 +22,7 @@ class Carelessness:
         self.share, self._learning, self._at_random = share, learning, LAPSES / offered
         self.reliability = np.full(voters, 1 - share)
         self.careful = np.ones(len(voter))
-        # An anonymous vote stands for a voter of its own.
-        self._voter = np.where(voter == ABSENT, voters + np.cumsum(voter == ABSENT) - 1, voter)
+        self._voter = distinct_voters(voter, voters)
         self._voted = np.bincount(self._voter, minlength=voters) > 0
 
     def update(self, chances: Floats) -> float:

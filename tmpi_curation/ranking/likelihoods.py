@@ -7,11 +7,12 @@ spread, every bias and its own errors. So `allow_for` turns each loss into its e
 import numpy as np
 from scipy import sparse
 
-from peerlight.ml.arrays import Floats, Ints
+from peerlight.ml.arrays import Floats
 from peerlight.ml.solver import Expansion
 from tmpi_curation.ranking.votes import ABSENT, OWN, Pairs, Reviews
 
 MAX_LOGIT = 300.0
+BATCH = 16_384  # pairs, so that every intermediate array stays in the processor's cache
 
 
 class PairLikelihood:
@@ -23,11 +24,11 @@ class PairLikelihood:
         self._flattening: Floats | None = None
         self._ends = (pairs.winner.astype(np.int32), pairs.loser.astype(np.int32))
 
-    def chances(self, point: Floats) -> Floats:
-        odds = point.take(self.loser)
-        odds -= point.take(self.winner)
+    def chances(self, point: Floats, rows: slice = slice(None)) -> Floats:
+        odds = point.take(self.loser[rows])
+        odds -= point.take(self.winner[rows])
         if self._flattening is not None:
-            odds *= self._flattening
+            odds *= self._flattening[rows]
         np.exp(np.minimum(odds, MAX_LOGIT, out=odds), out=odds)
         odds += 1
         return np.reciprocal(odds, out=odds)
@@ -41,24 +42,30 @@ class PairLikelihood:
         return chance / (chance + (1 - chance) * np.exp(self._flattening * pull * uncertainty))
 
     def expand(self, point: Floats) -> Expansion:
-        chance = self.chances(point)
-        surprise, log_chance = 1 - chance, np.log(chance)
-        if self.weight is not None:
-            surprise *= self.weight
-            log_chance *= self.weight
-        curvature = surprise * chance
-        if self._flattening is not None:
-            log_chance /= self._flattening
-            curvature *= self._flattening
+        value, curvatures = 0.0, np.empty(len(self.winner))
+        # The two parts of a complex number let one pass total both the gradient and the curvature.
+        won, lost = np.zeros((2, self.size), dtype=complex)
+        for start in range(0, len(curvatures), BATCH):
+            rows = slice(start, start + BATCH)
+            chance = self.chances(point, rows)
+            surprise, log_chance = 1 - chance, np.log(chance)
+            if self.weight is not None:
+                surprise *= self.weight[rows]
+                log_chance *= self.weight[rows]
+            curvature = np.multiply(surprise, chance, out=curvatures[rows])
+            if self._flattening is not None:
+                log_chance /= self._flattening[rows]
+                curvature *= self._flattening[rows]
+            value -= float(log_chance.sum())
+            both = surprise.astype(complex)
+            both.imag = curvature
+            np.add.at(won, self.winner[rows], both)
+            np.add.at(lost, self.loser[rows], both)
         # Coordinate form needs no sorting, which would cost more than all the products together.
-        links = sparse.coo_array((curvature, self._ends), shape=(self.size, self.size))
-        reverse = links.T
-        diagonal = self._total(self.winner, curvature) + self._total(self.loser, curvature)
+        links = sparse.coo_array((curvatures, self._ends), shape=(self.size, self.size))
+        reverse, diagonal = links.T, won.imag + lost.imag
         return Expansion(
-            -float(log_chance.sum()),
-            self._total(self.loser, surprise) - self._total(self.winner, surprise),
-            diagonal,
-            lambda vector: diagonal * vector - links @ vector - reverse @ vector,
+            value, lost.real - won.real, diagonal, lambda vector: diagonal * vector - links @ vector - reverse @ vector
         )
 
     def doubt(self, point: Floats) -> Floats | float:
@@ -66,10 +73,7 @@ class PairLikelihood:
         if self.weight is None:
             return 0.0
         variance = self.weight * (1 - self.weight) * (1 - self.chances(point)) ** 2
-        return self._total(self.winner, variance) + self._total(self.loser, variance)
-
-    def _total(self, index: Ints, values: Floats) -> Floats:
-        return np.bincount(index, values, self.size).astype(float, copy=False)
+        return np.add(np.bincount(self.winner, variance, self.size), np.bincount(self.loser, variance, self.size))
 
 
 class ReviewLikelihood:

@@ -34,9 +34,10 @@ def rank(
     """Scores every explanation. Only `choice` uses the last two arguments.
 
     `text_scores` are a text model's predictions of scores standardised within topics, and NaN where it has none.
-    `effects`, or their JSON, are held as given. Without them they are learned, starting from the defaults.
+    `effects`, or their JSON, are held as given. With None or {} they are learned, starting from the defaults.
     """
     fit = resolve_name(f"{__package__}.{METHODS[method].function}")
     if method != "choice":
         return fit(votes)
-    return fit(votes, text_scores, Effects.from_json(effects) if isinstance(effects, dict) else effects)
+    given = Effects.from_json(effects) if effects and isinstance(effects, dict) else effects
+    return fit(votes, text_scores, given or None)

@@ -10,9 +10,9 @@ import numpy as np
 from peerlight.formats.errors import InputError
 from peerlight.formats.vote_sets import TRANSITIONS
 from peerlight.ml import metrics
-from peerlight.ml.arrays import Bools, Floats, Ints
+from peerlight.ml.arrays import Floats, Ints
 from tmpi_curation.ranking.methods import METHODS, rank
-from tmpi_curation.ranking.votes import ABSENT, Pairs, Votes
+from tmpi_curation.ranking.votes import Pairs, Votes, distinct_voters
 
 LENGTH = "length"
 ALL = "all"
@@ -68,8 +68,9 @@ def internal_validity(
     counts half. The subsets are "all" and each transition that occurs. Empty where no pair qualifies.
     """
     rng, methods = np.random.default_rng(seed), list(methods)
-    side_of_voter = rng.permutation(votes.voters + 1) % 2 == 0
-    pair_side, review_side = (_sides(part.voter, side_of_voter, rng) for part in (votes.pairs, votes.reviews))
+    voter = distinct_voters(np.concatenate([votes.pairs.voter, votes.reviews.voter]), votes.voters)
+    everyone = np.unique(voter)
+    pair_side, review_side = np.split(np.isin(voter, rng.permutation(everyone)[::2]), [len(votes.pairs)])
     halves = [Votes(votes.topic, votes.pairs[pair_side == s], votes.reviews[review_side == s]) for s in (True, False)]
 
     tested = Pairs.build([], [])
@@ -82,7 +83,7 @@ def internal_validity(
             hits.setdefault(method, []).append(metrics.pair_hits(score, pairs.winner, pairs.loser))
 
     # One voter's pairs rise and fall together, so the margins count voters.
-    cluster = np.where(tested.voter == ABSENT, votes.voters + np.arange(len(tested)), tested.voter)
+    cluster = distinct_voters(tested.voter, votes.voters)
     subsets = {ALL: np.ones(len(tested), dtype=bool)}
     subsets |= {name: tested.transition == code for code, name in enumerate(TRANSITIONS)}
     return [
@@ -91,10 +92,6 @@ def internal_validity(
         for method, both in hits.items()
         if rows.any() and len(both) == len(halves)
     ]
-
-
-def _sides(voter: Ints, side_of_voter: Bools, rng: np.random.Generator) -> Bools:
-    return np.where(voter == ABSENT, rng.random(len(voter)) < 0.5, side_of_voter[voter])
 
 
 def _scores(

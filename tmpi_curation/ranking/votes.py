@@ -188,5 +188,10 @@ class Votes:
         return np.bincount(explanations[explanations != ABSENT], minlength=self.size)
 
 
+def distinct_voters(voter: Ints, known: int) -> Ints:
+    """Gives each anonymous vote a voter of its own, numbered from `known`."""
+    return np.where(voter == ABSENT, known + np.cumsum(voter == ABSENT) - 1, voter)
+
+
 def _ints(values: ArrayLike) -> Ints:
     return np.asarray(values, dtype=np.int64)

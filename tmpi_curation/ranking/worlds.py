@@ -72,7 +72,7 @@ def vote(
 def draw_pairs(topics: int, per_topic: int, pairs: int, voters: int, rng: np.random.Generator) -> tuple[Votes, Floats]:
     """Bare pairs that follow Bradley-Terry, and the true scores. Earlier explanations are compared more often."""
     quality = rng.standard_normal(topics * per_topic)
-    start = per_topic * rng.integers(topics, size=pairs)
+    start = per_topic * np.sort(rng.integers(topics, size=pairs))
     first = (per_topic * rng.random(pairs) ** 2).astype(np.int64)
     first, second = start + first, start + (first + rng.integers(1, per_topic, size=pairs)) % per_topic
     first_wins = quality[first] - quality[second] > rng.logistic(size=pairs)

@@ -1,0 +1,37 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tmpi_curation.ranking.shortlist import MYDALITE
+from tmpi_curation.ranking.simulation import Setup, simulate_course
+from tmpi_curation.ranking.worlds import CORRECT, World
+
+SMALL = World(students=150, refit_every=15)
+
+
+def share_of_gain(world, setup):
+    gained, attainable = np.sum([question.gains() for question in simulate_course(world, setup, 3, seed=100)], axis=0)
+    return gained / attainable
+
+
+def test_the_default_shows_better_explanations_than_the_baselines():
+    assert share_of_gain(SMALL, Setup("random")) == pytest.approx(0, abs=0.06)
+    assert share_of_gain(SMALL, Setup()) > share_of_gain(SMALL, Setup(MYDALITE)) + 0.25
+
+
+def test_a_perfect_text_model_attains_nearly_all_in_a_rush():
+    rush = replace(SMALL, text_correlation=1.0, all_at_once=True, refit_every=SMALL.students)
+    assert 0.6 < share_of_gain(rush, Setup()) <= 1
+
+
+def test_resting_a_persuasive_wrong_explanation_keeps_students_right():
+    world = replace(SMALL, planted=((5, 1, 6.0),))
+    [resting], [unchecked] = (simulate_course(world, Setup(rest=rest), 1, seed=100) for rest in (True, False))
+    assert resting.rested[5]
+    assert np.mean(resting.second_choice == CORRECT) > np.mean(unchecked.second_choice == CORRECT) + 0.1
+
+
+def test_a_seed_repeats_the_class():
+    [first], [second] = (simulate_course(World(students=30), Setup(), 1, seed=100) for _ in range(2))
+    assert first.reviews == second.reviews
