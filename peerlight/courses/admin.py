@@ -30,14 +30,14 @@ class MemberAdmin(admin.ModelAdmin):
     list_display = ["name", "course", "role", "is_active"]
     list_filter = ["role", "is_active"]
     search_fields = ["name"]
-    raw_id_fields = ["user", "course"]
+    raw_id_fields = ["user", "course", "section"]
 
     def save_model(self, request: HttpRequest, obj: models.Member, form: object, change: bool) -> None:
         obj.save()
         roster_changed.send(models.Member, course=obj.course)
 
 
-@admin.register(models.Invitation, models.ReferenceText)
+@admin.register(models.Invitation, models.ReferenceText, models.Section)
 class CoursePartAdmin(admin.ModelAdmin):
     list_display = ["__str__", "course"]
     list_select_related = ["course"]

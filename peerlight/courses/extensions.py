@@ -49,6 +49,8 @@ PERSONAL_DATA: dict[str, Callable[[Any], Any]] = {}
 # Each takes a course and the pseudonyms, by member id, of those who agreed to research. It returns tables by file path,
 # such as "votes/texts.csv", each with its header as the first row.
 RESEARCH_TABLES: list[Callable[[Any, dict[int, str]], dict[str, list[list[Any]]]]] = []
+# Each takes a course and returns further columns of its answers export: by heading, the cells by attempt id.
+ANSWER_COLUMNS: list[Callable[[Any], dict[str, dict[int, Any]]]] = []
 
 
 def register_activity(kind: ActivityKind) -> ActivityKind:

@@ -1,5 +1,5 @@
 from peerlight.courses.models.assignments import Activity, Assignment, Attempt, Extension
-from peerlight.courses.models.courses import Course, Invitation, Member, ReferenceText, Role
+from peerlight.courses.models.courses import Course, Invitation, Member, ReferenceText, Role, Section
 from peerlight.courses.models.questions import Choice, Question, QuestionVersion
 
 __all__ = [
@@ -15,4 +15,5 @@ __all__ = [
     "QuestionVersion",
     "ReferenceText",
     "Role",
+    "Section",
 ]

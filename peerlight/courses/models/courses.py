@@ -38,6 +38,20 @@ class Course(models.Model):
         return ZoneInfo(self.time_zone)
 
 
+class Section(models.Model):
+    """A group within a course, such as a tutorial, by which lists and reports can be filtered."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="sections")
+    name = models.CharField(_("name"), max_length=100)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["course", "name"], name="peerlight_section_names")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Role(models.TextChoices):
     STUDENT = "student", _("Student")
     ASSISTANT = "assistant", _("Assistant")
@@ -59,6 +73,9 @@ class Member(models.Model):
     )
     name = models.CharField(_("name"), max_length=200)
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.STUDENT)
+    section = models.ForeignKey(
+        Section, models.SET_NULL, null=True, blank=True, related_name="members", verbose_name=_("section")
+    )
     is_active = models.BooleanField(default=True, help_text=_("Off for someone who has left. Their work is kept."))
     is_test = models.BooleanField(default=False, help_text=_("An LMS's test student, left out of pools and reports."))
     allows_reuse = models.BooleanField(default=False, help_text=_("Their shared explanations may serve later terms."))
