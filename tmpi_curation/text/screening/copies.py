@@ -65,12 +65,16 @@ class PeerTexts:
         if len(prose) < REWORDED_WORDS and len(personal) < needed:
             return self._whole.get(tuple(words)) if len(prose) >= VERBATIM_WORDS else None
         shared = Counter(self._first_use[run] for run in phrases(words, RUN) if run in self._first_use)
-        for peer, _ in shared.most_common(5):
-            original = self._texts[peer]
-            own = _not_covered(words, set(phrases(original, RUN)))
-            if len(own) <= OWN_SHARE * len(words) or Indel.normalized_similarity(words, original) >= LIGHTLY_EDITED:
-                return peer
-        return None
+        return next((peer for peer, _ in shared.most_common(5) if _is_copy(words, self._texts[peer])), None)
+
+
+def _is_copy(words: list[str], original: list[str]) -> bool:
+    own = _not_covered(words, set(phrases(original, RUN)))
+    if len(own) > OWN_SHARE * len(words) and Indel.normalized_similarity(words, original) < LIGHTLY_EDITED:
+        return False
+    # Swapping "strong" and "weak" in a peer's sentence makes another claim, which readers should get to weigh.
+    edits = Indel.editops(original, words)
+    return sum(edit.tag == "insert" and is_term(words[edit.dest_pos]) for edit in edits) <= 1 + len(words) // 40
 
 
 def _not_covered(words: list[str], runs: Container[tuple[str, ...]]) -> list[str]:

@@ -21,12 +21,14 @@ _EPONYMS = word_set("""
 """)
 # Names that are also ordinary words, beyond those so frequent that the dictionary gives them away.
 _ORDINARY = word_set("""
-    amber ash aurora autumn baker bank banks bar berry blanc bond brook brown bush carter chase claire clay cliff
-    constant coral cos cross crystal daisy dale dawn dean delta drew eve faith fern field fleur flint ford forest fox
-    frank gene glen grace grant guy hazel heath holly hunter iris ivy jade jay juste lake lamb lane leaf lily lin lumen
-    marin marine mason max mercury miles min mol moss nova olive page pearl penny petit pierce pierre pine prudence ray
-    reed rich ring river rivers robin rock rod rose ruby sage sandy shell sin sky sol spring stone storm summer tan
-    violet wade ward waters weeks wells west willow winter wolf wood woods
+    alpha amber amine anode argon ash atom aurora autumn baker bank banks bar berry beta blanc bloom bond branch bridge
+    brook brown burns bush carter cell chase chi claire clay cliff colon cone constant coral cos cross crystal daisy
+    dale dawn dean delta drew ester eve faith fauna fern field fleur flint flora ford forest fox frank gamma gene glen
+    gold grace grant guy hazel heath holly hunter ion iris ivy jade jay juste lake lamb lane leaf lens lily lin lumen
+    luna marin marine mars mason max mercury miles min mol mole moss nova olive omega page pearl penny petal petit phi
+    pierce pierre pine pitch pole prudence ray reed rho rich ring river rivers robin rock rod root rose ruby sage salt
+    sandy seed shell sigma silver sin sine sky sol spin spring spruce steel stone storm summer tan tau theta vega venus
+    violet wade ward waters wave weeks wells west willow wing winter wolf wood woods
 """)
 _FREQUENT = 20_000
 _NAMED_AFTER = word_set("""
@@ -37,6 +39,7 @@ _NAMED_AFTER = word_set("""
 _ARTICLES = word_set("the a an this that each its of in at to per le la un une du au en")
 _ADDRESSED = word_set("ask asked thanks thank hi hey dear friend classmate partner mr mrs ms merci salut ami amie")
 _SAID = word_set("told helped copied thinks wrote picked chose said says explained dit pense")
+_JUDGED = {"is right", "is wrong", "s answer", "s explanation", "s idea", "s notes", "a raison", "a tort"}
 _PRONOUNS = word_set("he you ma il elle on")
 
 
@@ -62,9 +65,7 @@ def names_classmate(text: str, names: Sequence[str], question_words: frozenset[s
         if word in _EPONYMS:
             found = before[1] in _ADDRESSED or after[:2] in (["told", "me"], ["helped", "me"], ["gave", "me"])
         elif _is_ordinary(word):
-            spoken_of = before[1] in _ADDRESSED or (after[0] in _SAID and word not in _PRONOUNS)
-            possessive = after[0] == "s" and after[1] in {"answer", "explanation", "idea", "notes"}
-            found = capital and before[1] not in _ARTICLES and (spoken_of or possessive)
+            found = capital and before[1] not in _ARTICLES and _is_spoken_of(word, before, after)
         else:
             found = True
         if found:
@@ -82,6 +83,12 @@ def _index(names: tuple[str, ...]) -> tuple[frozenset[str], frozenset[tuple[str,
 
 def _is_ordinary(word: str) -> bool:
     return len(word) < 3 or word in _ORDINARY or word in FILLER or word_counts().get(word, 0) > _FREQUENT
+
+
+def _is_spoken_of(word: str, before: list[str], after: list[str]) -> bool:
+    if before[1] in _ADDRESSED or before in (["agree", "with"], ["disagree", "with"], ["accord", "avec"]):
+        return True
+    return word not in _PRONOUNS and (after[0] in _SAID or " ".join(after[:2]) in _JUDGED)
 
 
 def _names_a_law(before: list[str], after: list[str]) -> bool:

@@ -12,7 +12,8 @@ from tmpi_curation.text.screening.reasons import Reason
 from tmpi_curation.text.screening.vocabulary import FILLER
 from tmpi_curation.text.screening.words import WORD, fold, has_maths, phrases, split_words, unaccent
 
-MASHED_BITS = 5.0  # Per letter. Misspelt and technical words stay below this.
+MASHED_BITS = 5.0  # Per letter. Technical words stay below this.
+PLAINLY_MASHED_BITS = 6.0
 _MISTYPED_FILLER = sorted(word for word in FILLER if len(word) > 1)
 _KEYBOARD_ROWS = "qwertyuiop azertyuiop asdfghjkl qsdfghjklm zxcvbnm"
 _LABELS = frozenset("abcdexyz")
@@ -41,7 +42,9 @@ def check_substance(text: str, question_words: frozenset[str]) -> Reason | None:
     if has_maths(text):
         return None
     mashed = Counter(token for token in tokens if token.lower() not in question_words and _is_mashed(token))
-    if sum(map(len, mashed.elements())) >= 0.5 * sum(map(len, tokens)):
+    # A bad misspelling can look mashed, so it takes more of those than of words that can be nothing else.
+    plainly = any(len(token) > 7 and letter_surprise(token.lower()) > PLAINLY_MASHED_BITS for token in mashed)
+    if sum(map(len, mashed.elements())) >= (0.25 if plainly else 0.5) * sum(map(len, tokens)):
         return Reason.GIBBERISH
     kept = _without_giving_up(text)
     if kept is not None and sum(map(is_term, kept)) < 2:

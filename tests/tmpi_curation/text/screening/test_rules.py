@@ -10,7 +10,7 @@ from tmpi_curation.text.screening.rules import check_rules
 
 QUESTION = "A cart rolls down a ramp. What happens to its acceleration if its mass is doubled?"
 CHOICES = ["It doubles", "It stays the same as before", "It is halved"]
-NAMES = ["Priya Raman", "Will Newton", "Ana Bernoulli", "Zoé Tremblay", "Li, Max", "Rose Wien"]
+NAMES = ["Priya Raman", "Will Newton", "Ana Bernoulli", "Zoé Tremblay", "Li, Max", "Rose Wien", "Amine Ion"]
 
 KEPT = [
     "F=ma so a=F/m",
@@ -18,6 +18,7 @@ KEPT = [
     "a ∝ 1/m",
     r"$\frac{mg}{m}$",
     "Inertia",
+    "The amine binds the ion.",
     "because its mass is doubled",
     "Mass cancels, see https://example.org/ramps?id=4",
     "no work is done",
@@ -56,6 +57,7 @@ WITHHELD = {
         "sdkfjh wqpzx",
         "asdfghjkl",
         "qwerty",
+        "because the cart mass is kjsdhfkjs",
         "Lorem ipsum dolor sit amet",
         "mmmmmmm",
         "mass mass mass mass",
@@ -116,6 +118,8 @@ WITHHELD = {
         "Will Newton thinks mass cancels",
         "Will told me the mass cancels",
         "Mass cancels, just ask Max",
+        "I agree with Rose, mass cancels",
+        "Max is wrong about mass",
         "Max Li has the same mass",
     ],
 }

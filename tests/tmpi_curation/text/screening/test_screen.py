@@ -79,6 +79,11 @@ def test_the_original_is_shown_and_its_copies_are_not():
     assert Screen(None).check([LONG], earlier=[*CLASS, LONG]) == [Reason.PEER_COPIED]
 
 
+def test_a_peers_sentence_turned_into_another_claim_is_not_a_copy():
+    opposite = LONG.replace("doubles", "halves").replace("twice", "half")
+    assert Screen(None).check([LONG, opposite], question=QUESTION) == [None, None]
+
+
 def test_short_answers_and_shared_working_are_not_copies():
     working = "F = m g sin(30) = 2 * 9.8 * 0.5 = 9.8 N and a = F / m = 9.8 / 2 = 4.9 m/s^2"
     assert Screen(None).check([CLASS[0], working] * 5, question=QUESTION) == [None] * 10
