@@ -4,17 +4,24 @@ import csv
 import io
 import math
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from peerlight.formats.errors import InputError
+from peerlight.formats.spreadsheets import read_sheets, unguard
 from peerlight.formats.text import decode
 
 MAX_BYTES = 512 * 1024 * 1024
 SEPARATORS = ",;\t"
 HEADER_SEARCH_LINES = 20
+
+
+class MissingColumns(InputError):
+    """No row is the header that was asked for, so this may be another kind of file."""
 
 
 @dataclass(frozen=True)
@@ -77,47 +84,111 @@ def require_table(folder: Path, name: str) -> Path:
 
 
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Table:
-    text = _read(path)
-    separator, header_line, names = _find_header(text, required, path)
-    present = {name: names.index(name) for name in (*required, *optional) if name in names}
-    if repeated := [name for name in present if names.count(name) > 1]:
-        raise InputError(f"the column {repeated[0]} appears twice.", path, header_line)
-    columns: dict[str, list[str]] = {name: [] for name in present}
-    lines = []
-    for line, cells in _rows(text, separator, header_line, path):
-        if len(cells) != len(names):
-            if any(cell.strip() for cell in cells[len(names) :]):
-                problem = f"more cells than the header has. Put quotes around any text that holds {separator!r}."
-                raise InputError(problem, path, line)
-            cells += [""] * (len(names) - len(cells))
-        lines.append(line)
-        for name, position in present.items():
-            columns[name].append(cells[position].strip())
-    return Table(path, {name: [""] * len(lines) for name in optional} | columns, lines)
-
-
-def _read(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"the file is over the limit of {MAX_BYTES // 2**20} MB.", path)
-        return decode(path.read_bytes()).replace("\0", "")
+        _check_size(path.stat().st_size, path)
+        return parse_table(path, path.read_bytes(), required, optional)
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}).", path) from error
 
 
-def _find_header(text: str, required: Sequence[str], path: Path) -> tuple[str, int, list[str]]:
-    """The separator and the first line that name every required column."""
-    closest: tuple[int | None, list[str]] = (None, list(required))
+def parse_table(
+    name: str | Path,
+    data: bytes,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, Sequence[str]] | None = None,
+) -> Table:
+    """CSV, or a workbook's first sheet that has the columns. `aliases` gives other headings for each column."""
+    source = Path(name)
+    _check_size(len(data), source)
+    aliases = aliases or {}
+    known = {_heading(each): column for column in (*required, *optional) for each in (*aliases.get(column, ()), column)}
+    candidates = _workbook_headers(data, source) if data.startswith(b"PK\x03\x04") else _text_headers(data, source)
+    header, names = _find_header(candidates, known, required, source)
+    present = {column: names.index(column) for column in (*required, *optional) if column in names}
+    for column in present:
+        if names.count(column) > 1:
+            present[column] = _best_named(column, aliases.get(column, ()), header, source)
+    columns: dict[str, list[str]] = {column: [] for column in present}
+    lines = []
+    for line, cells in header.rows_below():
+        if len(cells) != len(names):
+            if header.separator and any(cell.strip() for cell in cells[len(names) :]):
+                problem = f"more cells than the header has. Put quotes around any text that holds {header.separator!r}."
+                raise InputError(problem, source, line)
+            cells += [""] * (len(names) - len(cells))
+        lines.append(line)
+        for column, position in present.items():
+            columns[column].append(cells[position].strip())
+    if header.separator and b"'" in data:
+        columns = {column: [unguard(cell).strip() for cell in cells] for column, cells in columns.items()}
+    return Table(source, {column: [""] * len(lines) for column in optional} | columns, lines)
+
+
+class _Header(NamedTuple):
+    """A row that may be the header."""
+
+    line: int
+    cells: list[str]
+    separator: str  # empty in a workbook
+    rows_below: Callable[[], Iterator[tuple[int, list[str]]]]
+
+
+def _check_size(size: int, source: Path) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_BYTES // 2**20} MB.", source)
+
+
+def _heading(text: str) -> str:
+    """Without case, accents, spaces or punctuation, so that "E-mail" is "email"."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:200]).casefold()))
+
+
+def _text_headers(data: bytes, source: Path) -> Iterator[_Header]:
+    text = decode(data).replace("\0", "")
     for number, line in enumerate(islice(io.StringIO(text[:100_000], newline=None), HEADER_SEARCH_LINES), start=1):
         for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            names = [cell.strip().lower() for cell in cells]
-            missing = [name for name in required if name not in names]
-            if not missing:
-                return separator, number, names
-            if len(missing) < len(closest[1]):
-                closest = (number, missing)
-    raise InputError(f"the header lacks {', '.join(closest[1])}. It needs {', '.join(required)}.", path, closest[0])
+            yield _Header(number, cells, separator, partial(_rows, text, separator, number, source))
+
+
+def _workbook_headers(data: bytes, source: Path) -> Iterator[_Header]:
+    for rows in read_sheets(data, str(source)):
+        for number, cells in enumerate(rows[:HEADER_SEARCH_LINES], start=1):
+            yield _Header(number, cells, "", partial(_sheet_rows, rows, number))
+
+
+def _find_header(
+    candidates: Iterable[_Header], known: dict[str, str], required: Sequence[str], source: Path
+) -> tuple[_Header, list[str | None]]:
+    """The first row that names every required column, and the column under each of its cells."""
+    closest: tuple[int | None, list[str]] = (None, list(required))
+    for header in candidates:
+        names = [known.get(_heading(cell)) for cell in header.cells]
+        missing = [name for name in required if name not in names]
+        if not missing and any(names):
+            return header, names
+        if len(missing) < len(closest[1]):
+            closest = (header.line, missing)
+    if not required:
+        raise MissingColumns(f"the header needs one of {', '.join(dict.fromkeys(known.values()))}.", source)
+    problem = f"the header lacks {', '.join(closest[1])}. It needs {', '.join(required)}."
+    raise MissingColumns(problem, source, closest[0])
+
+
+def _best_named(column: str, aliases: Sequence[str], header: _Header, source: Path) -> int:
+    """Of several headings for one column, its own name wins, and then the earliest alias."""
+    headings = [_heading(cell) for cell in header.cells]
+    best = next(heading for heading in map(_heading, (column, *aliases)) if heading in headings)
+    if headings.count(best) > 1:
+        raise InputError(f"the column {column} appears twice.", source, header.line)
+    return headings.index(best)
+
+
+def _sheet_rows(rows: list[list[str]], header_line: int) -> Iterator[tuple[int, list[str]]]:
+    for line, cells in enumerate(rows[header_line:], start=header_line + 1):
+        if "".join(cells).strip():
+            yield line, [unicodedata.normalize("NFC", cell) for cell in cells]
 
 
 def _rows(text: str, separator: str, header_line: int, path: Path) -> Iterator[tuple[int, list[str]]]:
