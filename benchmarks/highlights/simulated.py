@@ -1,56 +1,67 @@
 """Whether the models find a planted effect of highlights, and claim none where there is none."""
 
 from collections import Counter
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from benchmarks.report import Report
+from highlights.model.answers import Answers
 from highlights.model.catalogue import DEFAULT, predict
 from highlights.model.evaluation import MAIN_SCHEME, Evaluation, Verdict, evaluate
 from highlights.model.folds import SCHEMES, assign_folds, held_out_predictions
 from highlights.model.scoring import auc_gain, split_into_cells
 from highlights.model.simulation import PLANTED_EFFECT, Readers, simulate_course
+from peerlight.ml.arrays import Floats
 
 # Tests and development use seeds below 1000.
 SEEDS = range(3000, 3010)
-COURSES = {"100 students, 10 sections": (100, 10), "30 students, 4 sections": (30, 4)}
-MAIN_COURSE = next(iter(COURSES))
-EFFECTS = (0.0, PLANTED_EFFECT / 2, PLANTED_EFFECT)
+
+
+class Course(NamedTuple):
+    students: int = 100
+    sections: int = 10
+    effect: float = PLANTED_EFFECT
+
+    def simulate(self, seed: int) -> tuple[Answers, Floats]:
+        return simulate_course(Readers(self.students, self.effect), seed, self.sections)
+
+
+PLANTED, NO_EFFECT = Course(), Course(effect=0.0)
+COURSES = [
+    NO_EFFECT,
+    Course(effect=PLANTED_EFFECT / 2),
+    PLANTED,
+    Course(30, 4, effect=0.0),
+    Course(30, 4),
+]
 
 
 def run(report: Report) -> None:
     report.progress("Cross-validating on simulated readers")
-    results = {
-        (course, effect): [
-            evaluate(simulate_course(Readers(students, effect), seed, sections)[0], quick=True) for seed in SEEDS
-        ]
-        for course, (students, sections) in COURSES.items()
-        for effect in EFFECTS
-    }
+    results = {course: [evaluate(course.simulate(seed)[0], quick=True) for seed in SEEDS] for course in COURSES}
     report.table(
         f"AUC that highlights add to the pooled model: mean and standard error over {len(SEEDS)} simulated courses",
-        ["Course", "Effect", *(f"Held-out {scheme}" for scheme in SCHEMES), " / ".join(get_args(Verdict))],
+        [*Course._fields, *(f"held-out {scheme}" for scheme in SCHEMES), " / ".join(get_args(Verdict))],
         [
-            [course, f"{effect:g}", *(_summary(_gains(runs, scheme)) for scheme in SCHEMES), _verdicts(runs)]
-            for (course, effect), runs in results.items()
+            [*map(str, course), *(_summary(_gains(runs, scheme)) for scheme in SCHEMES), _verdicts(runs)]
+            for course, runs in results.items()
         ],
     )
     _report_details(report)
-    gain = np.mean(_gains(results[MAIN_COURSE, PLANTED_EFFECT], "questions"))
+    gain = np.mean(_gains(results[PLANTED], "questions"))
     report.check("Planted effect, held-out questions: AUC added", f"{gain:.3f}", ".04 or more", bool(gain >= 0.04))
-    cost = max(-np.mean(_gains(results[MAIN_COURSE, 0.0], scheme)) for scheme in SCHEMES)
+    cost = max(-np.mean(_gains(results[NO_EFFECT], scheme)) for scheme in SCHEMES)
     report.check("No effect: AUC lost, worst scheme", f"{cost:.4f}", "under .005", bool(cost < 0.005))
-    verdicts = [run["verdict"] for course in COURSES for run in results[course, 0.0]]
+    verdicts = [run["verdict"] for course in COURSES if not course.effect for run in results[course]]
     claims = verdicts.count("helps")
     report.check("No effect: verdicts that claim a benefit", f"{claims} of {len(verdicts)}", "none", claims == 0)
 
 
 def _report_details(report: Report) -> None:
-    students, sections = COURSES[MAIN_COURSE]
     paper_gains, pooled_gains, covered = [], [], []
     for seed in SEEDS:
-        answers, truth = simulate_course(Readers(students), seed, sections)
+        answers, truth = PLANTED.simulate(seed)
         fold = assign_folds(answers, "questions")
         cells = split_into_cells(answers, fold)
         p = {model: held_out_predictions(answers, model, fold) for model in ("a+d+h", "a+d", DEFAULT)}
@@ -60,7 +71,7 @@ def _report_details(report: Report) -> None:
         _, low, high = predict(answers.hiding(hidden))
         covered.append(float(np.mean(((low < truth) & (truth < high))[hidden])))
     report.table(
-        f"{MAIN_COURSE}, planted effect",
+        f"{PLANTED.students} students and {PLANTED.sections} sections, with the planted effect",
         ["Measure", "Figure"],
         [
             ["Held-out questions: AUC of a+d+h over a+d", _summary(paper_gains)],

@@ -22,8 +22,8 @@ from peerlight.ml.arrays import Floats
 FORMAT = 1
 # Columns of the course term. The priors are an intercept of 0 +- 2 and a delay weight of 0 +- 0.5.
 INTERCEPT_SD, DELAY_SD = 2.0, 0.5
-# The least spread by which a highlight feature is divided, so that rounding noise is never blown up.
-MIN_SPREAD = 0.01
+# Limits on standardising. While the few highlights seen are all alike, any other would look infinitely unusual.
+MIN_SPREAD, MAX_DEVIATIONS = 0.01, 5.0
 
 
 class Ability(NamedTuple):
@@ -109,7 +109,7 @@ class PooledModel:
         ones, course, rows = np.ones((len(answers), 1)), np.zeros(len(answers), dtype=np.int64), answers.markings.rows
         general = np.column_stack([INTERCEPT_SD * ones, DELAY_SD * np.log1p(answers.delay_days)])
         standardised = (_highlight_features(answers) - self.feature_centre) / self.feature_spread
-        features = np.column_stack([ones[rows], standardised])
+        features = np.column_stack([ones[rows], standardised.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)])
         return {
             "course": Term(course, 1, general),
             "ability": Term(student, students + 1, ones, scale=ONE_SCALE, scale_prior=1.5),

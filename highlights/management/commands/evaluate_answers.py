@@ -7,7 +7,7 @@ from highlights.model.evaluation import evaluate
 from highlights.model.from_set import read_answers
 from peerlight.commands import PeerlightCommand
 from peerlight.formats.answer_sets import AnswerSet
-from peerlight.ml.encoder import Encoder
+from peerlight.ml.encoder import DEFAULT_ENCODER, Encoder
 
 
 class Command(PeerlightCommand):
@@ -15,10 +15,11 @@ class Command(PeerlightCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", metavar="SET", type=Path, help="an answer set")
+        parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="a sentence encoder, by name or folder")
         parser.add_argument("--quick", action="store_true", help="only the two models that the verdict compares")
 
-    def handle(self, *args: Any, folder: Path, quick: bool, **options: Any) -> None:
-        answers = read_answers(AnswerSet(folder), Encoder())
+    def handle(self, *args: Any, folder: Path, encoder: str, quick: bool, **options: Any) -> None:
+        answers = read_answers(AnswerSet(folder), Encoder(encoder))
         evaluation = evaluate(
             answers, quick=quick, progress=lambda done, total: self.tell(f"Cross-validated {done} of {total}")
         )

@@ -6,7 +6,7 @@ from highlights.model.catalogue import DEFAULT, MODELS, WITH_HIGHLIGHTS, predict
 from highlights.model.from_set import read_answers
 from peerlight.commands import PeerlightCommand
 from peerlight.formats.answer_sets import AnswerSet
-from peerlight.ml.encoder import Encoder
+from peerlight.ml.encoder import DEFAULT_ENCODER, Encoder
 
 
 class Command(PeerlightCommand):
@@ -14,12 +14,13 @@ class Command(PeerlightCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", metavar="SET", type=Path, help="an answer set")
+        parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="a sentence encoder, by name or folder")
         parser.add_argument("--model", choices=MODELS, default=DEFAULT, help="default: %(default)s")
         parser.add_argument("--intervals", action="store_true", help="add low and high, a 90%% interval for p")
 
-    def handle(self, *args: Any, folder: Path, model: str, intervals: bool, **options: Any) -> None:
+    def handle(self, *args: Any, folder: Path, encoder: str, model: str, intervals: bool, **options: Any) -> None:
         answer_set = AnswerSet(folder)
-        answers = read_answers(answer_set, Encoder() if model in WITH_HIGHLIGHTS else None)
+        answers = read_answers(answer_set, Encoder(encoder) if model in WITH_HIGHLIGHTS else None)
         if answers.known.all():
             self.tell("Nothing to predict: no response has an empty `correct`.")
         elif not answers.known.any():

@@ -86,3 +86,9 @@ def test_a_course_with_no_answers_predicts_from_the_priors():
     (p,), (low,), (high,) = empty.predict(table(Attempt("x", "new", marked=[1])))
     assert p == pytest.approx(0.5)
     assert low < 0.05 < 0.95 < high
+
+
+def test_one_students_highlights_do_not_make_anothers_look_extreme():
+    model = fit_pooled(table(Attempt("a", "new", True, [1, 5, 9]), Attempt("b", "new", False)))
+    (p,), (low,), (high,) = model.predict(table(Attempt("x", "new", marked=[0])))
+    assert 0.001 < low < p < high < 0.999
