@@ -96,7 +96,7 @@ def site_environment(data, **variables):
     inherited = {
         name: value for name, value in os.environ.items() if name not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
     }
-    return inherited | {"PEERLIGHT_DATA": str(data), **variables}
+    return inherited | {"PEERLIGHT_DATA": str(data), "PEERLIGHT_ENCODER": "", **variables}
 
 
 def manage(environment, *words):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from peerlight.conf import options
 from peerlight.jobs.models import Embedding
-from peerlight.ml.encoder import Encoder
+from peerlight.ml.encoder import Encoder, EncoderUnavailable
 
 BATCH = 500
 
@@ -21,4 +21,7 @@ class DatabaseCache:
 
 
 def site_encoder() -> Encoder:
+    """Raises EncoderUnavailable where an empty PEERLIGHT_ENCODER has turned the text models off."""
+    if not options.ENCODER:
+        raise EncoderUnavailable("The text models are off, because PEERLIGHT_ENCODER is empty.")
     return Encoder(options.ENCODER, DatabaseCache())
