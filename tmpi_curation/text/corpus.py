@@ -73,3 +73,19 @@ def standard_scores(corpus: Corpus, labels: Labels) -> Floats:
         if len(rows) > 1 and scores.std() > 1e-9:
             standard[rows] = (scores - scores.mean()) / scores.std()
     return standard
+
+
+def join(parts: Sequence[tuple[Corpus, Labels]]) -> tuple[Corpus, Labels]:
+    """Several sets as one. Topics that share a name stay apart, and a topic's group becomes its set's number."""
+    texts: list[str] = []
+    topics: list[Topic] = []
+    pairs = []
+    for number, (corpus, labels) in enumerate(parts):
+        pairs.append(labels.pairs + len(texts))
+        renamed = [topic._replace(name=f"{number}/{topic.name}", group=str(number)) for topic in corpus.topics]
+        texts += corpus.texts
+        topics += [renamed[position] for position in corpus.topic_of]
+    sds = [labels.sds for _, labels in parts if labels.sds is not None]
+    scores = np.concatenate([labels.scores for _, labels in parts])
+    joined = Labels(scores, np.concatenate(sds) if len(sds) == len(parts) else None, np.concatenate(pairs))
+    return Corpus.of(texts, topics), joined

@@ -34,6 +34,11 @@ class NothingToLearn(InputError):
         super().__init__("No topic has two texts that votes tell apart, so there is nothing to learn from.")
 
 
+class StaleModel(InputError):
+    def __init__(self) -> None:
+        super().__init__("This text model was stored by another version of Peerlight. Train it again.")
+
+
 class TextModel(ABC):
     """Make one with `registry.create`, and store it with `registry.to_bytes`."""
 

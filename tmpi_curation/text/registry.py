@@ -6,7 +6,7 @@ import pkgutil
 import zipfile
 
 from peerlight.formats.errors import InputError
-from tmpi_curation.text.model import Resources, TextModel
+from tmpi_curation.text.model import Resources, StaleModel, TextModel
 
 DEFAULT_MODEL = "default"
 MODELS = {
@@ -19,6 +19,7 @@ MODELS = {
     "bert_q": "tmpi_curation.text.bert.models:BertQ",
     "bert_a": "tmpi_curation.text.bert.models:BertA",
 }
+STORED_MODELS = MODELS | {"starter": "tmpi_curation.text.starter.model:Starter"}
 MANIFEST = "manifest.json"
 FORMAT = 1
 
@@ -47,8 +48,8 @@ def from_bytes(stored: bytes, resources: Resources | None = None) -> TextModel:
         manifest = json.loads(files.pop(MANIFEST))
     except (zipfile.BadZipFile, KeyError, ValueError) as error:
         raise InputError("This is not a stored text model, or it is damaged.") from error
-    if manifest.get("format") != FORMAT:
-        raise InputError("This text model was stored by another version of Peerlight. Train it again.")
-    model = create(manifest["model"], resources)
+    if manifest.get("format") != FORMAT or manifest.get("model") not in STORED_MODELS:
+        raise StaleModel
+    model: TextModel = pkgutil.resolve_name(STORED_MODELS[manifest["model"]])(resources)
     model.restore(files)
     return model

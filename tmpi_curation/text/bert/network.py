@@ -1,7 +1,7 @@
 """BERT with a regression layer on [CLS], arranged so that no arithmetic is wasted.
 
 Three things make it quick on a CPU. A batch's tokens are packed end to end, so padding costs nothing outside attention.
-The last layer is computed for [CLS] alone. The lower layers may be frozen, and then their output is kept between epochs.
+The last layer is computed for [CLS] alone. The lower layers may be frozen, and their output kept between epochs.
 """
 
 import hashlib

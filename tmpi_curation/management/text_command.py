@@ -1,0 +1,39 @@
+"""What the commands that use text models share."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from peerlight.commands import PeerlightCommand
+from peerlight.conf import options as site
+from peerlight.ml.encoder import Encoder, EncoderUnavailable
+from peerlight.ml.vector_cache import SqliteCache
+from tmpi_curation.text.labels import DEFAULT_TARGET, TARGETS
+from tmpi_curation.text.model import DEFAULT_BERT, Resources
+
+
+class TextCommand(PeerlightCommand):
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except EncoderUnavailable as error:
+            raise CommandError(error) from error
+
+    def add_encoder_argument(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--encoder", default=site.ENCODER, help="a sentence encoder, by name or folder")
+
+    def add_training_arguments(self, parser: ArgumentParser) -> None:
+        self.add_encoder_argument(parser)
+        parser.add_argument("--target", choices=TARGETS, default=DEFAULT_TARGET, help="the score to learn")
+        parser.add_argument("--bert", default=DEFAULT_BERT, help="the model to fine-tune, by name or folder")
+        parser.add_argument("--seconds", type=float, help="a time budget for each fine-tuning")
+
+    def resources(self, options: dict[str, Any]) -> Resources:
+        """The caches are temporary: they spare one run from embedding a text twice."""
+        return Resources(
+            Encoder(options["encoder"], SqliteCache()),
+            bert=options.get("bert", DEFAULT_BERT),
+            fine_tuning_seconds=options.get("seconds"),
+            bert_states=SqliteCache(),
+        )
