@@ -100,7 +100,11 @@ def build_profile(texts: Sequence[str], scores: Sequence[float] | Floats, questi
 
     users, spelling = _terms(texts, question)
     # The candidates are fixed before looking at the scores, which keeps the allowance for chance honest.
-    uses = {stem: np.isin(np.arange(len(texts)), rows) * 1.0 for stem, rows in users.items() if len(rows) >= needed}
+    uses = {
+        stem: np.bincount(rows, minlength=len(texts)).astype(float)
+        for stem, rows in users.items()
+        if len(rows) >= needed
+    }
     terms = [spelling[stem] for stem in _telling(uses, ranks) if uses[stem][top].sum() >= needed][:MOST_TERMS]
 
     words = int(np.median(lengths[top])) if HintCode.SAY_MORE in telling else 0

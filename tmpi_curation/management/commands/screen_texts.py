@@ -3,8 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from peerlight.commands import PeerlightCommand
+from peerlight.conf import options as site
 from peerlight.formats.vote_sets import VoteSet
-from peerlight.ml.encoder import DEFAULT_ENCODER, Encoder
+from peerlight.ml.encoder import Encoder
 from tmpi_curation.text.screening.screen import Screen
 
 
@@ -13,12 +14,12 @@ class Command(PeerlightCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("set", type=Path, help="a folder with texts.csv and, if there is one, topics.csv")
-        parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="a sentence encoder, by name or folder")
+        parser.add_argument("--encoder", default=site.ENCODER, help="a sentence encoder, by name or folder")
         parser.add_argument("--rules-only", action="store_true", help="use no encoder: faster, but catches less")
 
     def handle(self, *args: Any, **options: Any) -> None:
         votes = VoteSet(options["set"])
-        screen = Screen(None if options["rules_only"] else Encoder(options["encoder"]))
+        screen = Screen(Encoder(options["encoder"]) if options["encoder"] and not options["rules_only"] else None)
         reasons = screen.check_set(votes)
         for note in screen.notes:
             self.tell(note)

@@ -79,5 +79,5 @@ def _is_familiar(word: str) -> bool:
 @cache
 def _familiar_words() -> frozenset[str]:
     """The commonest words of spoken English stand in for Dale and Chall's own list of the same size."""
-    commonest = SpellChecker(language="en").word_frequency.dictionary.most_common(FAMILIAR_WORDS)
+    commonest = Counter(SpellChecker(language="en").word_frequency.dictionary).most_common(FAMILIAR_WORDS)
     return frozenset(_APOSTROPHE.sub("", word) for word, _ in commonest)

@@ -25,7 +25,7 @@ ECHO = 0.95  # A peer this similar is the same text again, and vouches for nothi
 # Chatter runs from about -1 for coursework to 1. Relevance is a cosine.
 TRUSTED_CHATTER = 0.1
 CHATTER_ALONE = 0.28
-CHATTER_NOT_ENGLISH = 0.45
+CHATTER_NOT_ENGLISH = 0.33
 MATHS_ALLOWANCE = 0.4
 SAME_SUBJECT = 0.5
 UNRELATED = 0.12
@@ -83,7 +83,7 @@ def find_off_task(texts: Sequence[str], earlier: Sequence[str], sources: Sequenc
     off_task |= (chatter[new] > 0) & (to_chatter > np.maximum(relevance, SAME_SUBJECT))
     unrelated = (relevance < UNRELATED) & (enough | (described & (chatter[new] > PLAINLY_COURSEWORK)))
     topic_language = _language(split_words(" ".join([*sources, *(everyone[row] for row in peers[:ENOUGH_PEERS])])))
-    for row in np.flatnonzero(off_task | unrelated):
+    for row in np.flatnonzero(off_task | unrelated).tolist():
         words = split_words(texts[row])
         language = _language(words)
         # The default encoder is less sure of French, and says nothing reliable of a third language.
