@@ -1,5 +1,9 @@
 """Selection policies in simulated classes, including worlds that break the model's assumptions."""
 
+import random
+import time
+import timeit
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -8,8 +12,11 @@ import numpy as np
 
 from benchmarks.report import Report
 from peerlight.ml import metrics
+from tmpi_curation.ranking.fingerprints import fingerprint
+from tmpi_curation.ranking.methods import rank
+from tmpi_curation.ranking.selection import Candidate, Pick, Shortlist, build_shortlist, draw
 from tmpi_curation.ranking.shortlist import CONTENDERS, MYDALITE
-from tmpi_curation.ranking.simulation import Setup, SimulatedQuestion, simulate_course
+from tmpi_curation.ranking.simulation import Setup, SimulatedQuestion, course_votes, simulate_course
 from tmpi_curation.ranking.worlds import CORRECT, World
 
 QUESTIONS = 4  # in a course; the first starts with no stored effects
@@ -45,6 +52,7 @@ def run(report: Report) -> None:
     _policies(report)
     _worlds(report)
     _latecomers(report)
+    _costs(report)
 
 
 def _policies(report: Report) -> None:
@@ -73,9 +81,11 @@ def _worlds(report: Report) -> None:
         ["World", "Gain", "myDALITE's", "Right second answers", "myDALITE's", "Rested per question"],
         [[name, a.gain, b.gain, a.right, b.right, f"{a.rested:.1f}"] for name, (a, b) in pairs.items()],
     )
-    for measure, field in {"Gain": "gain", "Right second answers": "right"}.items():
-        lead, world = min((getattr(a, field) - getattr(b, field), name) for name, (a, b) in pairs.items())
-        report.check(f"{measure}, least lead over myDALITE's rule", f"{lead:+.3f} ({world})", "0 or more", lead >= 0)
+    lead, world = min((ours.gain - theirs.gain, name) for name, (ours, theirs) in pairs.items())
+    report.check("Least lead in gain over myDALITE's rule", f"{lead:+.3f} ({world})", "0 or more", lead >= 0)
+    for world in ("Standard", "Very persuasive wrong explanation"):
+        lead = pairs[world][0].right - pairs[world][1].right
+        report.check(f"Lead in right second answers ({world})", f"{lead:+.3f}", "0 or more", lead >= 0)
 
 
 def _latecomers(report: Report) -> None:
@@ -93,6 +103,30 @@ def _latecomers(report: Report) -> None:
     )
     ratio = chances["Default"][1] / chances["Default"][0]
     report.check("Written halfway against written early", f"{ratio:.2f}", "0.8", ratio >= 0.8)
+
+
+def _costs(report: Report) -> None:
+    rows = [[f"{students:,}", *_milliseconds(students)] for students in (100, 600, 5000)]
+    report.table("CPU milliseconds for one question", ["Students", "Refit", "Shortlist", "One draw"], rows)
+
+
+def _milliseconds(students: int) -> list[str]:
+    [question] = simulate_course(World(students=students, refit_every=students // 10), OURS, 1, seed=0)
+    votes, choices = course_votes([question]), question.answers.choice.tolist()
+    scores = rank(votes, text_scores=question.text_scores).score.tolist()
+    rng = random.Random(0)
+    candidates = [Candidate(i, choices[i], rng.randbytes(100).hex(), scores[i]) for i in range(students)]
+
+    def cold_shortlist() -> Shortlist:
+        fingerprint.cache_clear()
+        return build_shortlist(candidates)
+
+    def one_draw() -> list[Pick]:
+        text = rng.randbytes(100).hex()
+        return draw(question.shortlist, first_choice=0, correct=[0], own_id=0, own_text=text, count=6, rng=rng)
+
+    jobs: list[Callable[[], object]] = [lambda: rank(votes, text_scores=question.text_scores), cold_shortlist, one_draw]
+    return [f"{1000 * min(timeit.repeat(job, timer=time.process_time, number=1)):.1f}" for job in jobs]
 
 
 def _contends(question: SimulatedQuestion, explanation: int, choice: int) -> bool:

@@ -46,13 +46,15 @@ def _beside_peers(report: Report) -> None:
         "choix ILSR": lambda: np.concatenate([choix.ilsr_pairwise(PER_TOPIC, t, alpha=ilsr.ALPHA) for t in topics]),
         "evalica": _evalica(topics),
     }
-    seconds = {name: min(_seconds(fit) for _ in range(3)) for name, fit in fits.items()}
+    # In turns, so that a busy spell on the machine falls on all alike.
+    rounds = [[_seconds(fit) for fit in fits.values()] for _ in range(3)]
+    seconds = dict(zip(fits, np.min(rounds, axis=0), strict=True))
     rows = [[name, seconds[name], metrics.pearson(fit(), quality)] for name, fit in fits.items()]
     title = f"Fitting {TOPICS} questions, {votes.size:,} explanations and {PAIRS:,} simulated pairs, best of three"
     report.table(title, ["Fit", "Seconds", "Correlation with the truth"], rows)
     for peer, target in SPEED_UPS.items():
         ratio = seconds[peer] / seconds["bt"]
-        report.check(f"bt against {peer}", f"{ratio:.0f}x", f"{target}x", ratio >= target)
+        report.check(f"bt against {peer}", f"{ratio:.1f}x", f"{target}x", ratio >= target)
 
 
 def _evalica(topics: list[list[tuple[int, int]]]) -> Fit:

@@ -42,7 +42,7 @@ class CrowdLoss:
         self.likelihood = PairLikelihood(self.pairs, self.size)
 
     def per_voter(self, values: Floats) -> Floats:
-        return np.bincount(self.pairs.voter - ABSENT, values, self.voters + 1)[1:]
+        return np.bincount(self.pairs.voter - ABSENT, values, self.voters + 1)[1:].astype(float)
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         score, logit = point[: self.size], point[self.size :]

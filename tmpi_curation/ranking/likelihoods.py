@@ -24,14 +24,15 @@ class PairLikelihood:
         self._flattening: Floats | None = None
         self._ends = (pairs.winner.astype(np.int32), pairs.loser.astype(np.int32))
 
-    def chances(self, point: Floats, rows: slice = slice(None)) -> Floats:
-        odds = point.take(self.loser[rows])
-        odds -= point.take(self.winner[rows])
+    def chances(self, point: Floats) -> Floats:
+        return self._chances(_strengths(point), slice(None))
+
+    def _chances(self, strength: Floats, rows: slice) -> Floats:
+        won, lost = strength.take(self.winner[rows]), strength.take(self.loser[rows])
         if self._flattening is not None:
-            odds *= self._flattening[rows]
-        np.exp(np.minimum(odds, MAX_LOGIT, out=odds), out=odds)
-        odds += 1
-        return np.reciprocal(odds, out=odds)
+            return 1 / (1 + np.exp(self._flattening[rows] * np.log(lost / won)))
+        lost += won
+        return np.divide(won, lost, out=won)
 
     def allow_for(self, point: Floats, variance: Floats) -> Floats:
         """Flattens each logistic by MacKay's probit rule. Returns each vote's chance had it been left out."""
@@ -42,12 +43,12 @@ class PairLikelihood:
         return chance / (chance + (1 - chance) * np.exp(self._flattening * pull * uncertainty))
 
     def expand(self, point: Floats) -> Expansion:
-        value, curvatures = 0.0, np.empty(len(self.winner))
+        value, strength, curvatures = 0.0, _strengths(point), np.empty(len(self.winner))
         # The two parts of a complex number let one pass total both the gradient and the curvature.
         won, lost = np.zeros((2, self.size), dtype=complex)
         for start in range(0, len(curvatures), BATCH):
             rows = slice(start, start + BATCH)
-            chance = self.chances(point, rows)
+            chance = self._chances(strength, rows)
             surprise, log_chance = 1 - chance, np.log(chance)
             if self.weight is not None:
                 surprise *= self.weight[rows]
@@ -135,6 +136,10 @@ class ReviewLikelihood:
 
     def _utilities(self, point: Floats) -> Floats:
         return (self._design @ point).reshape(self._options.shape)
+
+
+def _strengths(point: Floats) -> Floats:
+    return np.exp(np.clip(point, -MAX_LOGIT, MAX_LOGIT))
 
 
 def _softmax(utility: Floats) -> Floats:

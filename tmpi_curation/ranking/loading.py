@@ -12,6 +12,8 @@ from peerlight.ml.arrays import Bools, Floats, Ints
 from tmpi_curation.ranking import presets
 from tmpi_curation.ranking.votes import ABSENT, Review, Votes
 
+MAX_SHOWN = 50  # every review is padded to the longest
+
 
 @dataclass(frozen=True)
 class LoadedVotes:
@@ -45,6 +47,9 @@ def load_votes(vote_set: VoteSet, paper_preset: bool = False) -> LoadedVotes:
     """Explanations are numbered in the order of texts.csv, or without it as the votes first name them."""
     vote_set.require_votes()
     texts = vote_set.texts if vote_set.has("texts.csv") else None
+    if crowded := next((review for review in vote_set.reviews if len(review.shown) > MAX_SHOWN), None):
+        problem = f"voter {crowded.voter!r} is shown over {MAX_SHOWN} explanations in topic {crowded.topic!r}."
+        raise InputError(problem, vote_set.folder / "reviews.csv")
     index = defaultdict(count(len(texts or ())).__next__, {(t.topic, t.id): i for i, t in enumerate(texts or ())})
     voters = defaultdict(count().__next__, {"": ABSENT})
     reviews = [

@@ -1,6 +1,6 @@
 """What a ranking method returns."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from peerlight.ml.arrays import Floats
@@ -29,7 +29,7 @@ class Effects:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Effects":
-        return cls(**stored | {"position": tuple(stored.get("position", ()))})
+        return replace(cls(**stored), position=tuple(stored.get("position", ())))
 
 
 @dataclass(frozen=True)

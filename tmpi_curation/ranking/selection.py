@@ -43,8 +43,8 @@ REASONS = {
     "random": "Drawn at random",
     "sample": "A sample, while peers' are scarce",
 }
-DRAW_WIDTH = 0.5  # in standard deviations; a full Thompson draw explores too much for a class's few hundred votes
-UNTRIED_SHARE = 0.05
+DRAW_WIDTH = 0.35  # in standard deviations; a full Thompson draw explores too much for a class's few hundred votes
+UNTRIED_SHARE = 0.1  # of places; with less, an excellent latecomer is too seldom found
 
 
 class Pick(NamedTuple):

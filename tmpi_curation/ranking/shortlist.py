@@ -20,7 +20,7 @@ MYDALITE = "mydalite"
 """One much-voted explanation among random ones. A baseline for benchmarks, not a setting."""
 
 # Each limit is per answer choice.
-CONTENDERS = 12
+CONTENDERS = 16
 UNTRIED = 8
 RANDOM_SAMPLE = 24
 PINS = 8

@@ -22,7 +22,6 @@ class Setup:
     """The course's settings. Only the default policy ranks, and rests explanations that mislead."""
 
     policy: str = DEFAULT_POLICY
-    use_text: bool = True
     rest: bool = True
     shown: int = 6
     max_choices: int | None = None
@@ -54,7 +53,7 @@ class SimulatedQuestion:
 
     @property
     def text_scores(self) -> Floats:
-        return self.answers.text_score if self.setup.use_text else np.full(self.world.students, np.nan)
+        return self.answers.text_score
 
     def _refit(self, written: int) -> None:
         votes = Votes.from_reviews(np.zeros(written), self.reviews)

@@ -71,6 +71,11 @@ def test_bad_input_is_named(run, command):
         run(command, pairs=PAIRS + "sky,a,a\n")
 
 
+def test_an_impossibly_long_review_is_refused(run):
+    with pytest.raises(CommandError, match="'v3' is shown over 50"):
+        run("rank", reviews=REVIEWS + "".join(f"sky,v3,b,e{i},0,b,rr\n" for i in range(51)))
+
+
 def test_validity_prints_and_plots(run, tmp_path):
     plot = tmp_path / "validity.svg"
     rows = run("validity", "--method", "winrate", "--plot", str(plot), pairs=PAIRS + "sky,a,b\n" * 20, texts=TEXTS)

@@ -94,7 +94,7 @@ def test_the_best_are_shown_most_and_untried_ones_get_a_share():
     drawn = pages([*pool(90), *untried])
     shown = times_shown(drawn)
     assert shown[87] > 100 and shown[0] == 0
-    assert 0.02 < sum(pick.reason == "untried" for page in drawn for pick in page) / 1200 < 0.15
+    assert 0.05 < sum(pick.reason == "untried" for page in drawn for pick in page) / 1200 < 0.15
 
 
 def test_a_methods_scale_does_not_matter():
