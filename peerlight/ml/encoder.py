@@ -7,7 +7,7 @@ import hashlib
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,10 +41,11 @@ class Encoder:
 
     name: str = DEFAULT_ENCODER
     cache: VectorCache | None = None
+    layers: int | None = None  # run only this many, from the bottom
 
     def load(self) -> None:
         """Download the model if need be. Raises EncoderUnavailable."""
-        _sentence_transformer(self.name)
+        _sentence_transformer(self.name, self.layers)
 
     def sentence_vectors(self, texts: Sequence[str]) -> Vectors:
         """SBERT vectors of length one, shaped (texts, width)."""
@@ -57,14 +58,14 @@ class Encoder:
     def _vectors(self, texts: Sequence[str]) -> NDArray[np.float16]:
         if len(texts) == 0:
             return self._vectors([""])[:0]
-        key = f"{self.name}#{LAYOUT}"
+        key = f"{self.name}#{LAYOUT}" + (f"#{self.layers}" if self.layers else "")
         digests = [hashlib.sha256(text.encode(errors="replace")).hexdigest() for text in texts]
         text_of = dict(zip(digests, texts, strict=True))
         known = dict(self.cache.get_many(key, list(text_of))) if self.cache is not None else {}
         missing = sorted((digest for digest in text_of if digest not in known), key=lambda d: len(text_of[d]))
         for start in range(0, len(missing), TEXTS_PER_WRITE):
             chunk = missing[start : start + TEXTS_PER_WRITE]
-            vectors = _embed(_sentence_transformer(self.name), [text_of[digest] for digest in chunk])
+            vectors = _embed(_sentence_transformer(self.name, self.layers), [text_of[digest] for digest in chunk])
             fresh = {digest: row.tobytes() for digest, row in zip(chunk, vectors, strict=True)}
             if self.cache is not None:
                 self.cache.put_many(key, fresh)
@@ -80,6 +81,11 @@ def unit_rows(vectors: Vectors) -> Vectors:
 
 def load_pretrained(name: str, load: Callable[..., Loaded]) -> Loaded:
     """Call `load(name, local_files_only=...)`, and reach for the network only if the model is not here yet."""
+    from transformers.utils import logging
+
+    # Progress is for downloads, and a pretraining head that goes unused is no cause for a warning.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     # The libraries signal a missing or broken model with a dozen unrelated exception types.
     try:
         return load(name, local_files_only=True)
@@ -87,6 +93,7 @@ def load_pretrained(name: str, load: Callable[..., Loaded]) -> Loaded:
         if Path(name).is_dir() or Path(name).is_absolute():
             raise _unavailable(name, error) from error
     print(f"Downloading the model {name}. This happens once.", file=sys.stderr, flush=True)
+    logging.enable_progress_bar()
     try:
         return load(name, local_files_only=False)
     except Exception as error:
@@ -114,10 +121,11 @@ def _unavailable(name: str, error: Exception) -> EncoderUnavailable:
 
 
 @cache
-def _sentence_transformer(name: str) -> Any:
+def _sentence_transformer(name: str, layers: int | None) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return load_pretrained(name, SentenceTransformer).eval()
+    config = {"num_hidden_layers": layers} if layers else None
+    return load_pretrained(name, partial(SentenceTransformer, config_kwargs=config)).eval()
 
 
 def _embed(model: Any, texts: list[str]) -> NDArray[np.float16]:

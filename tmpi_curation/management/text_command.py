@@ -10,7 +10,7 @@ from peerlight.conf import options as site
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
 from peerlight.ml.vector_cache import SqliteCache
 from tmpi_curation.text.labels import DEFAULT_TARGET, TARGETS
-from tmpi_curation.text.model import DEFAULT_BERT, Resources
+from tmpi_curation.text.model import DEFAULT_BERT, DEFAULT_STYLE_ENCODER, Resources
 
 
 class TextCommand(PeerlightCommand):
@@ -25,6 +25,7 @@ class TextCommand(PeerlightCommand):
 
     def add_training_arguments(self, parser: ArgumentParser) -> None:
         self.add_encoder_argument(parser)
+        parser.add_argument("--style-encoder", default=DEFAULT_STYLE_ENCODER, help='"" for none: three times as fast')
         parser.add_argument("--target", choices=TARGETS, default=DEFAULT_TARGET, help="the score to learn")
         parser.add_argument("--bert", default=DEFAULT_BERT, help="the model to fine-tune, by name or folder")
         parser.add_argument("--seconds", type=float, help="a time budget for each fine-tuning")
@@ -33,6 +34,7 @@ class TextCommand(PeerlightCommand):
         """The caches are temporary: they spare one run from embedding a text twice."""
         return Resources(
             Encoder(options["encoder"], SqliteCache()),
+            style_encoder=options.get("style_encoder", ""),
             bert=options.get("bert", DEFAULT_BERT),
             fine_tuning_seconds=options.get("seconds"),
             bert_states=SqliteCache(),

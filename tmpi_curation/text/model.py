@@ -14,6 +14,7 @@ from peerlight.ml.vector_cache import VectorCache
 from tmpi_curation.text.corpus import Corpus, Labels, standard_scores
 
 DEFAULT_BERT = "google-bert/bert-base-uncased"
+DEFAULT_STYLE_ENCODER = "distilbert/distilroberta-base"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Resources:
     """What a site's settings give to its models. Each model takes what it needs."""
 
     encoder: Encoder = field(default_factory=Encoder)
+    # A masked language model whose lowest layers the default model also reads. Empty for none. It shares the cache.
+    style_encoder: str = DEFAULT_STYLE_ENCODER
     bert: str = DEFAULT_BERT
     fine_tuning_seconds: float | None = None  # for one fit
     bert_states: VectorCache | None = None  # lets several fits share the frozen layers' work; 1.5 kB a token

@@ -1,11 +1,10 @@
 """The default model's inputs, each taken relative to the text's own question."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from peerlight.ml.arrays import Floats, Ints, Vectors
+from peerlight.ml.arrays import Ints, Vectors
 from peerlight.ml.encoder import Encoder, unit_rows
 from tmpi_curation.text.corpus import Corpus
 from tmpi_curation.text.default import company, surface
@@ -27,16 +26,16 @@ class Features:
     topic_rows: list[Ints]
 
     @classmethod
-    def of(cls, corpus: Corpus, encoders: Sequence[Encoder]) -> "Features":
-        first, *others = encoders
-        layers = unit_rows(first.layer_vectors(corpus.texts))
-        prompts = first.layer_vectors([topic.prompt for topic in corpus.topics])
+    def of(cls, corpus: Corpus, encoder: Encoder, style_encoder: Encoder | None = None) -> "Features":
+        layers = unit_rows(encoder.layer_vectors(corpus.texts))
+        prompts = encoder.layer_vectors([topic.prompt for topic in corpus.topics])
         among_peers = np.empty((len(corpus), len(company.NAMES)))
         for topic, prompt, rows in zip(corpus.topics, prompts, corpus.topic_rows, strict=True):
             texts = [corpus.texts[row] for row in rows]
             among_peers[rows] = company.company_features(texts, layers[rows], prompt if topic.prompt else None)
         blocks = [surface.surface_features(corpus.texts), among_peers, layers[:, LAYER]]
-        blocks += [unit_rows(encoder.layer_vectors(corpus.texts)[:, LAYER]) for encoder in others]
+        if style_encoder:
+            blocks.append(unit_rows(style_encoder.layer_vectors(corpus.texts)[:, -1]))
         return cls(np.hstack(blocks, dtype=np.float32), [block.shape[1] for block in blocks], corpus.topic_rows)
 
     def scaling(self) -> "Scaling":

@@ -18,12 +18,7 @@ INNER_FOLDS = 4
 SPREAD, UNEXPLAINED = 3.0, 1.5
 
 
-class Head(NamedTuple):
-    coefficients: Floats
-    penalties: tuple[float, float]
-
-
-def fit_head(design: Vectors, named: int, targets: Floats, weights: Floats, topics: Ints, pairs: Ints) -> Head:
+def fit_head(design: Vectors, named: int, targets: Floats, weights: Floats, topics: Ints, pairs: Ints) -> Floats:
     """The first `named` columns get one penalty and the rest another, both chosen on held-out training topics."""
     fold_of = np.unique(topics, return_inverse=True)[1] % INNER_FOLDS
     folds = [_Sums.of(design[rows], targets[rows], weights[rows]) for rows in group_rows(fold_of)]
@@ -39,11 +34,11 @@ def fit_head(design: Vectors, named: int, targets: Floats, weights: Floats, topi
     penalties = min(candidates, key=held_out_error) if len(folds) > 1 else USUAL_PENALTIES
     by_scores = whole.ridge(spread_out(penalties))
     if not len(pairs):
-        return Head(by_scores, penalties)
+        return by_scores
     by_pairs = fit_pairs(design, pairs, spread_out(penalties) / SPREAD**2)
     # Brought to the regression's scale, so that the mean still predicts a standard score.
     by_pairs *= np.sqrt(by_scores @ whole.gram @ by_scores / max(by_pairs @ whole.gram @ by_pairs, 1e-12))
-    return Head((by_scores + by_pairs) / 2, penalties)
+    return (by_scores + by_pairs) / 2
 
 
 class _Sums(NamedTuple):

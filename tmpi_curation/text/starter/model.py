@@ -4,6 +4,7 @@ What convinces in a physics class is not what convinces in a debate, and one mod
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -33,18 +34,20 @@ class Starter(TextModel):
         groups = [topic.group for topic in corpus.topics]
         kinds = list(dict.fromkeys(groups))
         kind_of = np.array([kinds.index(group) for group in groups])[corpus.topic_of]
-        self.pooled = DefaultModel(self.resources).fit(corpus, labels)
+        # One small encoder is enough for a first day, and keeps `rank` and `score_texts` quick.
+        light = replace(self.resources, style_encoder="")
+        self.pooled = DefaultModel(light).fit(corpus, labels)
         self.experts = [
-            DefaultModel(self.resources).fit(corpus.subset(kind_of == kind), labels.subset(kind_of == kind))
+            DefaultModel(light).fit(corpus.subset(kind_of == kind), labels.subset(kind_of == kind))
             for kind in range(len(kinds))
         ]
-        self.gate = _fit_gate(self._gate_inputs(Features.of(corpus, self.pooled.encoders)), kind_of)
+        self.gate = _fit_gate(self._gate_inputs(self.pooled.features(corpus)), kind_of)
         return self
 
     def predict(self, corpus: Corpus) -> Floats:
         if not len(corpus):
             return np.empty(0)
-        features = Features.of(corpus, self.pooled.encoders)
+        features = self.pooled.features(corpus)
         by_expert = np.column_stack([expert.score(features) for expert in self.experts])
         mixed = (by_expert * self.shares(features)[corpus.topic_of]).sum(axis=1)
         return POOLED_SHARE * self.pooled.score(features) + (1 - POOLED_SHARE) * mixed
