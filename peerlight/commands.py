@@ -9,6 +9,7 @@ from django.db import OperationalError
 
 from peerlight import conf
 from peerlight.formats.errors import InputError
+from peerlight.ml.encoder import EncoderUnavailable
 
 
 class PeerlightCommand(BaseCommand):
@@ -25,7 +26,7 @@ class PeerlightCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             return super().execute(*args, **options)
-        except InputError as error:
+        except (InputError, EncoderUnavailable) as error:
             raise CommandError(error) from error
 
     def write_csv(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,5 +1,10 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
+
+# Each has its own urls.py and plugging.py.
+PARTS = ("scoring", "briefing", "moderation", "live")
 
 
 class PeerInstructionConfig(AppConfig):
@@ -10,5 +15,5 @@ class PeerInstructionConfig(AppConfig):
     has_peerlight_urls = True
 
     def ready(self) -> None:
-        import tmpi_curation.plugging
-        import tmpi_curation.scoring.plugging  # noqa: F401
+        for package in (self.name, *(f"{self.name}.{part}" for part in PARTS)):
+            import_module(f"{package}.plugging")

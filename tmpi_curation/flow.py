@@ -15,6 +15,7 @@ from tmpi_curation.drawing import draw_for
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Review, Shown
 from tmpi_curation.models.records import showable
+from tmpi_curation.privacy import carried_forward, erase_explanations
 
 
 class Step(StrEnum):
@@ -36,12 +37,16 @@ def step_of(attempt: Attempt) -> Step:
     return Step.REVIEW if attempt.answered_at else Step.ANSWER
 
 
-def submit_answer(attempt: Attempt, *, version: int, choice: int, text: str, is_shared: bool) -> None:
+def submit_answer(
+    attempt: Attempt, *, version: int, choice: int, text: str, is_shared: bool, confidence: int | None = None
+) -> None:
     """Sending the same answer again is harmless. A different one is refused, since the first is final."""
     if not attempt.answered_at:
         attempts.check_first_answer(attempt, version, choice)
+        if attempt.activity.assignment.asks_confidence and not confidence:
+            raise Refusal(_("Say how sure you are of your answer."))
         with transaction.atomic():
-            if attempts.record_first_answer(attempt, choice):
+            if attempts.record_first_answer(attempt, choice, confidence):
                 question = attempt.activity.asked
                 Explanation.objects.create(
                     question=question,
@@ -77,7 +82,7 @@ def items_to_review(attempt: Attempt) -> list[Shown]:
     return [item for item in _drawn(own.review) if item.is_showable]
 
 
-def submit_vote(attempt: Attempt, position: int | None) -> None:
+def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = "") -> None:
     """`position` is that of the chosen item, or None for "I stick to my own". The first vote is final."""
     if attempt.finished_at:
         return
@@ -86,17 +91,15 @@ def submit_vote(attempt: Attempt, position: int | None) -> None:
         raise Refusal(_("There is nothing to vote on yet."))
     own = attempt.explanation
     drawn = _drawn(own.review)
-    chosen = (
-        own
-        if position is None
-        else next((i.explanation for i in drawn if i.position == position and i.is_showable), None)
-    )
+    chosen = {None: own, **{item.position: item.explanation for item in drawn if item.is_showable}}.get(position)
     if chosen is None:
         raise Refusal(_("That explanation is no longer on offer. Please choose again."))
     with transaction.atomic():
         if attempts.finish(attempt, chosen.choice_id):
             own.review.chosen, own.review.voted_at = chosen, timezone.now()
             own.review.save(update_fields=["chosen", "voted_at"])
+            if attempt.activity.assignment.allows_rewriting and rewritten_text not in ("", own.text):
+                Explanation.objects.filter(pk=own.pk).update(rewritten_text=rewritten_text)
             Shown.objects.filter(pk__in=[item.pk for item in drawn if not item.is_showable]).update(was_withdrawn=True)
             enqueue(REFIT_QUESTION, own.question_id)
 
@@ -116,6 +119,8 @@ def set_sharing(attempt: Attempt, is_shared: bool) -> None:
         raise Refusal(_("Answer the question first."))
     attempt.explanation.is_shared = is_shared
     attempt.explanation.save(update_fields=["is_shared"])
+    if not is_shared:
+        erase_explanations(carried_forward(attempt.member).filter(text=attempt.explanation.text))
     enqueue(REFIT_QUESTION, attempt.question_id)
 
 

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.base import Form, LongText, ModelForm
-from peerlight.courses.models import Course
+from peerlight.courses.models import Attempt, Course
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_COURSE
 from tmpi_curation.models import CourseRanking
@@ -24,12 +24,38 @@ class DraftForm(Form):
             "A sentence or two that would convince a classmate. Put maths between dollar signs, as in $a = F/m$."
         ),
     )
+    confidence = forms.TypedChoiceField(
+        label=_("How sure are you?"),
+        choices=Attempt.Confidence.choices,
+        coerce=int,
+        empty_value=None,
+        required=False,
+        widget=forms.RadioSelect,
+    )
     is_shared = forms.BooleanField(label=_("Classmates may read this, without my name"), required=False, initial=True)
 
 
 class AnswerForm(DraftForm):
     choice = forms.IntegerField(min_value=0, max_value=2**63 - 1, error_messages={"required": _("Choose an answer.")})
     version = forms.IntegerField()
+
+
+class VoteForm(Form):
+    pick = forms.RegexField(
+        r"^(own|[0-9]{1,3})$",
+        error_messages=dict.fromkeys(
+            ["required", "invalid"], _("Pick the most convincing explanation, or stick to your own.")
+        ),
+    )
+    rewritten_text = LongText(
+        label=_("Your explanation, as you would put it now"),
+        required=False,
+        max_length=MAX_EXPLANATION,
+        preview="plain",
+    )
+
+    def clean_pick(self) -> int | None:
+        return None if self.cleaned_data["pick"] == "own" else int(self.cleaned_data["pick"])
 
 
 class RankingSettingsForm(ModelForm):

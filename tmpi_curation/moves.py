@@ -31,6 +31,11 @@ class Tally(NamedTuple):
     second_percent: float
 
 
+def transition_of(first: int | None, second: int | None, key: Collection[int]) -> str:
+    """The paper's "rr", "rw", "wr" or "ww"."""
+    return "".join("r" if choice in key else "w" for choice in (first, second))
+
+
 def unfinished_moves(question: Question) -> list[Move]:
     return _count(Attempt.objects.filter(question=question, finished_at=None))
 

@@ -7,12 +7,24 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.access import STAFF
-from peerlight.courses.extensions import PANELS, SETTINGS_FORMS, TABS, Tab
-from peerlight.courses.models import Course, Question
-from peerlight.courses.signals import question_saved, roster_changed
+from peerlight.courses.copying import Copies
+from peerlight.courses.extensions import (
+    ANSWER_COLUMNS,
+    PANELS,
+    PERSONAL_DATA,
+    RESEARCH_TABLES,
+    SETTINGS_FORMS,
+    TABS,
+    Tab,
+)
+from peerlight.courses.models import Course, Member, Question
+from peerlight.courses.signals import consent_changed, content_copied, member_erased, question_saved, roster_changed
 from peerlight.jobs.queueing import enqueue
+from tmpi_curation import exports, privacy
 from tmpi_curation.forms import RankingSettingsForm
 from tmpi_curation.kinds import REFIT_COURSE, REFIT_QUESTION
+from tmpi_curation.models import CourseRanking, Explanation
+from tmpi_curation.reuse import carry_best_explanations
 from tmpi_curation.samples import sync_samples
 
 
@@ -28,6 +40,44 @@ def recount(course: Course, **kwargs: Any) -> None:
     enqueue(REFIT_COURSE, course.pk)
 
 
+@receiver(consent_changed)
+def follow_consent(member: Member, stops_sharing: bool, **kwargs: Any) -> None:
+    if stops_sharing:
+        privacy.stop_sharing(member)
+    if stops_sharing or not member.allows_reuse:
+        privacy.erase_explanations(privacy.carried_forward(member))
+
+
+@receiver(member_erased)
+def forget(member: Member, **kwargs: Any) -> None:
+    privacy.erase_member(member)
+
+
+@receiver(content_copied)
+def follow_copy(copies: Copies, **kwargs: Any) -> None:
+    if copies.is_whole_course:
+        chosen = CourseRanking.of(copies.source.pk)
+        CourseRanking.objects.update_or_create(
+            course=copies.target, defaults={"method": chosen.method, "policy": chosen.policy}
+        )
+    if copies.carries_explanations:
+        carry_best_explanations(copies)
+
+
+def attempt_detail(context: dict[str, Any]) -> str:
+    own = Explanation.objects.filter(attempt=context["attempt"]).select_related("review").first()
+    if own is None:
+        return ""
+    options = context["attempt"].version_seen.options
+    shown = own.review.shown.select_related("explanation") if hasattr(own, "review") else []
+    items = [(item, options.get(item.explanation.choice_id)) for item in shown]
+    return render_to_string("peerlight/peer/parts/attempt_detail.html", {"own": own, "items": items})
+
+
+PANELS["attempt_detail"].append(attempt_detail)
+PERSONAL_DATA["explanations"] = exports.personal_data
+ANSWER_COLUMNS.append(exports.answer_columns)
+RESEARCH_TABLES.append(exports.vote_set)
 PANELS["question_actions"].append(
     lambda context: render_to_string("peerlight/peer/parts/question_actions.html", context)
 )

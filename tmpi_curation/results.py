@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from peerlight.courses.deadlines import window_of
 from peerlight.courses.models import Attempt
 from tmpi_curation.models import Explanation, Standing
 from tmpi_curation.moves import Tally, finished_moves, tally
@@ -12,12 +13,18 @@ from tmpi_curation.text.screening.reasons import Reason
 @dataclass(frozen=True)
 class Result:
     attempt: Attempt
+    # While this is false, the key, the tallies and the expert's explanation are all empty.
+    is_revealed: bool
     key: frozenset[int]
     tallies: list[Tally]
 
     @property
     def own(self) -> Explanation:
         return self.attempt.explanation
+
+    @property
+    def expert_explanation(self) -> str:
+        return self.attempt.version_seen.expert_explanation if self.is_revealed else ""
 
     @property
     def students(self) -> int:
@@ -43,5 +50,7 @@ class Result:
 def result_of(attempt: Attempt) -> Result:
     assert attempt.finished_at
     question, version = attempt.activity.asked, attempt.version_seen
+    if not window_of(attempt.activity).shows_key:
+        return Result(attempt, False, frozenset(), [])
     key = question.key_of(version)
-    return Result(attempt, key, tally(finished_moves(question), version.option_list, key))
+    return Result(attempt, True, key, tally(finished_moves(question), version.option_list, key))

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from tmpi_curation.apps import PARTS
 from tmpi_curation.rest import reports as rest_reports
 from tmpi_curation.rest import student as rest_student
 from tmpi_curation.views import preview, reports, student, validity
@@ -14,7 +15,6 @@ in_course = [
     path("reports/validity/plot.svg", validity.plot, name="validity_plot"),
     path("reports/questions/<int:question_id>/", reports.question_report, name="question_report"),
     path("reports/questions/<int:question_id>/explanations/", reports.explanations, name="explanations"),
-    path("explanations/<int:explanation_id>/decide/", reports.decide, name="decide"),
 ]
 in_course_api = [
     path("peer/<int:activity_id>/", rest_student.State.as_view(), name="api_peer_state"),
@@ -30,10 +30,9 @@ in_course_api = [
         rest_reports.Explanations.as_view(),
         name="api_explanations",
     ),
-    path("explanations/<int:explanation_id>/decision/", rest_reports.Decision.as_view(), name="api_decision"),
 ]
 urlpatterns = [
-    path("", include("tmpi_curation.scoring.urls")),
+    *(path("", include(f"tmpi_curation.{part}.urls")) for part in PARTS),
     path("courses/<int:course_id>/", include(in_course)),
     path("api/courses/<int:course_id>/", include(in_course_api)),
 ]

@@ -22,7 +22,10 @@ class Copies:
     target: Course
     # Features then also copy what no assignment uses.
     is_whole_course: bool = False
+    # Only a teacher's own move to the next term brings explanations along, and only where their authors agreed.
+    carries_explanations: bool = False
     questions: dict[int, Question] = field(default_factory=dict)
+    choices: dict[int, int] = field(default_factory=dict)
     assignments: dict[int, Assignment] = field(default_factory=dict)
     activities: dict[int, Activity] = field(default_factory=dict)
 
@@ -61,4 +64,5 @@ def _copy_question(question: Question, copies: Copies) -> Question:
         copy_images(" ".join(texts), copies.source.pk, copies.target.pk)
         fresh = replace(draft, choices=[replace(choice, id=None) for choice in draft.choices])
         copies.questions[question.pk] = save_question(Question(course=copies.target), fresh)
+        copies.choices.update(zip(question.version.options, copies.questions[question.pk].version.options, strict=True))
     return copies.questions[question.pk]

@@ -14,3 +14,5 @@ roster_changed = Signal()
 content_copied = Signal()
 # `member`: each feature removes what it holds by or about them, derived data included.
 member_erased = Signal()
+# `member`, whose consent has been saved, and `stops_sharing`: they have asked to unshare all that they wrote.
+consent_changed = Signal()

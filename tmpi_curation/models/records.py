@@ -34,6 +34,9 @@ class Explanation(models.Model):
         STUDENT = "student", _("Student")
         SAMPLE = "sample", _("Sample")
         IMPORTED = "imported", _("Imported")
+        EARLIER = "earlier", _("From an earlier term")
+        # What is left after erasure, so that other students' reviews still add up.
+        ERASED = "erased", _("Erased")
 
     class Verdict(models.TextChoices):
         PENDING = "pending", _("Not screened yet")
@@ -53,6 +56,7 @@ class Explanation(models.Model):
     author = models.ForeignKey(Member, models.PROTECT, null=True, blank=True, related_name="explanations")
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.STUDENT)
     text = models.TextField(blank=True)
+    rewritten_text = models.TextField(blank=True, help_text=_("Written after the review. Peers never see it."))
     is_shared = models.BooleanField(default=True, help_text=_("Its author lets classmates see it, anonymously."))
     verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.PENDING)
     withheld_for = models.CharField(max_length=30, blank=True)

@@ -55,7 +55,9 @@ class QuestionReport:
 
 
 def ranked_explanations(question: Question) -> QuerySet[Explanation]:
-    rows = question.explanations.filter(from_the_class()).exclude(origin=Explanation.Origin.SAMPLE, is_shared=False)
+    rows = question.explanations.filter(from_the_class()).exclude(
+        origin__in=[Explanation.Origin.SAMPLE, Explanation.Origin.ERASED], is_shared=False
+    )
     return rows.select_related("standing", "author").annotate(is_showable=showable()).order_by(*BEST_FIRST)
 
 

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
@@ -11,7 +10,6 @@ from peerlight.courses.access import STAFF
 from peerlight.courses.questions import get_question
 from peerlight.courses.rest.base import CourseEndpoint
 from peerlight.courses.rest.questions import VersionSerializer
-from tmpi_curation import moderation
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports.course import summarise_questions
 from tmpi_curation.reports.question import ranked_explanations, report_on
@@ -102,14 +100,3 @@ class Explanations(CourseEndpoint, ListAPIView):
 
     def get_queryset(self) -> Any:
         return ranked_explanations(get_question(self.member, self.kwargs["question_id"]))
-
-
-class Decision(CourseEndpoint):
-    roles = STAFF
-    serializer_class = DecisionSerializer
-
-    def put(self, request: Request, course_id: int, explanation_id: int) -> Response:
-        """Hides, approves or pins an explanation."""
-        explanation = get_object_or_404(Explanation, pk=explanation_id, question__course=course_id)
-        moderation.decide(explanation, **self.validated(DecisionSerializer))
-        return Response(self.get_serializer(explanation).data)

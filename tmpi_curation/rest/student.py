@@ -28,6 +28,7 @@ class SharingSerializer(serializers.Serializer):
 class DraftSerializer(SharingSerializer):
     choice = serializers.IntegerField(allow_null=True)
     text = serializers.CharField(allow_blank=True, max_length=MAX_EXPLANATION)
+    confidence = serializers.ChoiceField(Attempt.Confidence.choices, allow_null=True, default=None)
 
 
 class AnswerSerializer(DraftSerializer):
@@ -37,6 +38,9 @@ class AnswerSerializer(DraftSerializer):
 
 class VoteSerializer(serializers.Serializer):
     position = serializers.IntegerField(allow_null=True, help_text='Null is "I stick to my own".')
+    rewritten_text = serializers.CharField(
+        allow_blank=True, max_length=MAX_EXPLANATION, default="", help_text="Kept where the assignment allows it."
+    )
 
 
 class OwnAnswerSerializer(SharingSerializer):
@@ -52,8 +56,9 @@ class ItemSerializer(serializers.Serializer):
 
 class ResultSerializer(serializers.Serializer):
     second_choice = serializers.IntegerField(source="attempt.final_choice_id")
+    is_revealed = serializers.BooleanField(help_text="False while the teacher holds the key back.")
     is_right = serializers.BooleanField(allow_null=True)
-    expert_explanation = serializers.CharField(source="attempt.version_seen.expert_explanation")
+    expert_explanation = serializers.CharField()
     choices = TallySerializer(many=True, source="tallies")
     times_shown = serializers.IntegerField(source="standing.times_shown", default=0)
     times_chosen = serializers.IntegerField(source="standing.times_chosen", default=0)
@@ -62,6 +67,8 @@ class ResultSerializer(serializers.Serializer):
 class StateSerializer(serializers.Serializer):
     step = serializers.ChoiceField([step.value for step in Step])
     question = VersionSerializer()
+    asks_confidence = serializers.BooleanField()
+    allows_rewriting = serializers.BooleanField()
     draft = DraftSerializer(allow_null=True)
     answer = OwnAnswerSerializer(allow_null=True)
     review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review yet.")
@@ -83,6 +90,8 @@ class FlowEndpoint(CourseEndpoint):
         state = {
             "step": step,
             "question": attempt.version_seen,
+            "asks_confidence": attempt.activity.assignment.asks_confidence,
+            "allows_rewriting": attempt.activity.assignment.allows_rewriting,
             "draft": attempt.draft or None,
             "answer": attempt.explanation if attempt.answered_at else None,
             "review": flow.items_to_review(attempt) if step == Step.REVIEW else None,

@@ -1,20 +1,14 @@
-from django.contrib import messages
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from peerlight.courses.access import STAFF, course_view
 from peerlight.courses.deadlines import get_activity
 from peerlight.courses.models import Member
 from peerlight.courses.questions import get_question
 from peerlight.courses.views.paging import page_of
-from tmpi_curation import moderation
 from tmpi_curation.kinds import PEER_QUESTION
-from tmpi_curation.models import Explanation
 from tmpi_curation.reports.course import summarise_questions
 from tmpi_curation.reports.question import ranked_explanations, report_on
 from tmpi_curation.reports.transitions import lay_out
@@ -62,19 +56,3 @@ def explanations(request: HttpRequest, member: Member, question_id: int) -> Http
         "chosen": chosen,
     }
     return render(request, "peerlight/peer/explanations.html", context)
-
-
-@course_view(STAFF)
-@require_POST
-def decide(request: HttpRequest, member: Member, explanation_id: int) -> HttpResponseBase:
-    explanation = get_object_or_404(Explanation, pk=explanation_id, question__course=member.course)
-    decision, back = request.POST.get("decision"), request.POST.get("next", "")
-    if decision not in ("", *Explanation.Decision.values):
-        raise Http404
-    moderation.decide(explanation, decision)
-    messages.success(
-        request, _("Hidden from students, from now on.") if decision == Explanation.Decision.HIDDEN else _("Saved.")
-    )
-    if not url_has_allowed_host_and_scheme(back, None):
-        back = reverse("peerlight:explanations", args=[member.course_id, explanation.question_id])
-    return HttpResponseRedirect(back)

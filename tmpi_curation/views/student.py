@@ -15,7 +15,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Attempt, Member
 from tmpi_curation import flow
 from tmpi_curation.flow import Step
-from tmpi_curation.forms import AnswerForm, DraftForm
+from tmpi_curation.forms import AnswerForm, DraftForm, VoteForm
 from tmpi_curation.kinds import PEER_QUESTION
 from tmpi_curation.results import result_of
 from tmpi_curation.screening import nudge
@@ -48,11 +48,13 @@ def draft(request: HttpRequest, member: Member, activity_id: int) -> HttpRespons
     return JsonResponse({"nudge": nudge(attempt.version_seen, form.cleaned_data["text"])})
 
 
-def _show(request: HttpRequest, attempt: Attempt, form: DraftForm | None = None) -> HttpResponseBase:
+def _show(
+    request: HttpRequest, attempt: Attempt, form: DraftForm | None = None, vote_form: VoteForm | None = None
+) -> HttpResponseBase:
     step = flow.step_of(attempt)
     context: dict[str, Any] = {"attempt": attempt, "activity": attempt.activity, "version": attempt.version_seen}
     if step == Step.REVIEW:
-        return render_review(request, context, attempt.explanation, flow.items_to_review(attempt))
+        return render_review(request, context, attempt.explanation, flow.items_to_review(attempt), vote_form)
     if step == Step.RESULT:
         context["result"] = result_of(attempt)
     elif step == Step.ANSWER:
@@ -62,7 +64,7 @@ def _show(request: HttpRequest, attempt: Attempt, form: DraftForm | None = None)
 
 def _act(request: HttpRequest, attempt: Attempt) -> HttpResponseBase | None:
     """A page where the student must correct something, and otherwise None."""
-    action, pick = request.POST.get("action"), request.POST.get("pick", "")
+    action = request.POST.get("action")
     if action in ("answer", "draft"):
         form = (AnswerForm if action == "answer" else DraftForm)(request.POST)
         if not form.is_valid():
@@ -73,14 +75,25 @@ def _act(request: HttpRequest, attempt: Attempt) -> HttpResponseBase | None:
             save_draft(attempt, form.cleaned_data)
             messages.success(request, _("Draft saved."))
     elif action == "vote":
-        if pick != "own" and not (pick.isdecimal() and len(pick) < 5):
-            raise Refusal(_("Pick the most convincing explanation, or stick to your own."))
-        flow.submit_vote(attempt, None if pick == "own" else int(pick))
+        return _vote(request, attempt)
     elif action == "finish":
         flow.finish_without_review(attempt)
     elif action in ("share", "unshare"):
         flow.set_sharing(attempt, action == "share")
     return None
+
+
+def _vote(request: HttpRequest, attempt: Attempt) -> HttpResponseBase | None:
+    form = VoteForm(request.POST)
+    if form.is_valid():
+        try:
+            flow.submit_vote(attempt, form.cleaned_data["pick"], form.cleaned_data["rewritten_text"])
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            return None
+    # Shown again and not redirected, so that a rewritten explanation is still in its box.
+    return _show(request, attempt, vote_form=form)
 
 
 def _answer(attempt: Attempt, fields: dict[str, Any]) -> None:

@@ -1,1 +1,20 @@
-"""Where this part attaches to a course."""
+"""Where the privacy pages attach to a course and to the site."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.access import STUDENTS
+from peerlight.courses.extensions import PANELS, SITE_TABS, TABS, Tab
+from peerlight.courses.privacy.research import participants
+
+
+def research_panel(context: dict[str, Any]) -> str:
+    agreed = participants(context["request"].peerlight_member.course).count()
+    return render_to_string("peerlight/privacy/research_panel.html", context | {"agreed": agreed})
+
+
+TABS.append(Tab(_("Your data"), "peerlight:my_data", STUDENTS, order=85))
+SITE_TABS.append(Tab(_("Erase a student"), "peerlight:find_student", (), order=90))
+PANELS["course_settings"].append(research_panel)

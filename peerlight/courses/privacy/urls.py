@@ -1,3 +1,18 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from peerlight.courses.privacy import rest, views
+from peerlight.courses.rollover import views as rollover
+
+urlpatterns = [
+    path("courses/<int:course_id>/my-data/", views.my_data, name="my_data"),
+    path("courses/<int:course_id>/my-data/download/", views.download_my_data, name="download_my_data"),
+    path("courses/<int:course_id>/settings/research/", views.research_export, name="research_export"),
+    path("site/students/", views.find_student, name="find_student"),
+    path("site/students/<int:member_id>/erase/", views.erase_student, name="erase_student"),
+    path("api/courses/<int:course_id>/consent/", rest.Consent.as_view(), name="api_consent"),
+    path("api/courses/<int:course_id>/my-data/", rest.MyData.as_view(), name="api_my_data"),
+    path("api/courses/<int:course_id>/research/", rest.Research.as_view(), name="api_research"),
+    path("api/site/students/<int:member_id>/", rest.Erasure.as_view(), name="api_erase_student"),
+    path("courses/<int:course_id>/settings/next-term/", rollover.rollover, name="rollover"),
+    path("api/courses/<int:course_id>/next-term/", rollover.Rollover.as_view(), name="api_rollover"),
+]

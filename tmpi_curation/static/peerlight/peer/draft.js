@@ -17,8 +17,8 @@ function inStorage(action) {
 function keepDraft(form) {
   const state = form.querySelector("[data-draft-state]");
   const nudge = form.querySelector("[data-nudge]");
-  const { choice, text, is_shared: shared } = form.elements;
-  const current = () => ({ choice: choice.value, text: text.value, is_shared: shared.checked });
+  const { choice, text, is_shared: shared, confidence = { value: "" } } = form.elements;
+  const current = () => ({ choice: choice.value, text: text.value, is_shared: shared.checked, confidence: confidence.value });
   let retry;
 
   async function save() {
@@ -39,7 +39,8 @@ function keepDraft(form) {
 
   const unsent = inStorage((storage) => JSON.parse(storage.getItem(key)));
   if (unsent) {
-    [choice.value, text.value, shared.checked] = [unsent.choice, unsent.text, unsent.is_shared];
+    [choice.value, text.value, confidence.value] = [unsent.choice, unsent.text, unsent.confidence];
+    shared.checked = unsent.is_shared;
     save();
   }
   const saveSoon = debounce(save, 1200);

@@ -1,0 +1,63 @@
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from peerlight.courses.access import STUDENTS, TEACHERS, is_site_admin
+from peerlight.courses.models import Member, Role
+from peerlight.courses.privacy.consent import set_consent
+from peerlight.courses.privacy.personal import erase_member, personal_data
+from peerlight.courses.privacy.views import research_download
+from peerlight.courses.rest.base import CourseEndpoint, Endpoint
+
+
+class ConsentSerializer(serializers.Serializer):
+    allows_reuse = serializers.BooleanField()
+    allows_research = serializers.BooleanField()
+    stops_sharing = serializers.BooleanField(default=False, write_only=True, help_text="Unshares all that you wrote.")
+
+
+class Consent(CourseEndpoint):
+    """What you agree to in this course."""
+
+    roles = STUDENTS
+    serializer_class = ConsentSerializer
+
+    def get(self, request: Request, course_id: int) -> Response:
+        return Response(self.get_serializer(self.member).data)
+
+    def put(self, request: Request, course_id: int) -> Response:
+        set_consent(self.member, **self.validated(ConsentSerializer))
+        return self.get(request, course_id)
+
+
+class MyData(CourseEndpoint):
+    roles = STUDENTS
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, course_id: int) -> Response:
+        """All that this course holds about you."""
+        return Response(personal_data(self.member))
+
+
+class Research(CourseEndpoint):
+    roles = TEACHERS
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, course_id: int) -> FileResponse:
+        """A vote set and an answer set, de-identified, of the students who agreed to research."""
+        return research_download(self.member)
+
+
+class Erasure(Endpoint):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, member_id: int) -> Response:
+        """Erases a student and their work from one course, for good. For site admins."""
+        if not is_site_admin(request.user):
+            raise NotFound
+        erase_member(get_object_or_404(Member, pk=member_id, role=Role.STUDENT))
+        return Response(status=status.HTTP_204_NO_CONTENT)

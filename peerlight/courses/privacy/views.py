@@ -1,0 +1,83 @@
+import io
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.access import STUDENTS, TEACHERS, course_view, site_admin_view
+from peerlight.courses.forms.base import Form
+from peerlight.courses.models import Member, Role
+from peerlight.courses.privacy.consent import set_consent
+from peerlight.courses.privacy.personal import erase_person, has_only_student_roles, personal_data
+from peerlight.courses.privacy.research import research_archive
+from peerlight.courses.views.paging import page_of
+
+
+class ConsentForm(Form):
+    allows_reuse = forms.BooleanField(
+        label=_("My best explanations may help students in later terms"),
+        help_text=_("Only those that you share, and never with your name. Turning this off removes them again."),
+        required=False,
+    )
+    allows_research = forms.BooleanField(
+        label=_("My work may be used for research"),
+        help_text=_(
+            "Your teacher can then export your answers, explanations and highlights without your name. Turning this off keeps you out of later exports."
+        ),
+        required=False,
+    )
+    stops_sharing = forms.BooleanField(
+        label=_("Stop sharing everything that I have written so far"),
+        help_text=_("You can also choose for each explanation, when you write it or on its result page."),
+        required=False,
+    )
+
+
+@course_view(STUDENTS)
+def my_data(request: HttpRequest, member: Member) -> HttpResponseBase:
+    # Not `request.POST or None`: with every box unticked, the post is empty.
+    form = ConsentForm(request.POST if request.method == "POST" else None, initial=vars(member))
+    if form.is_valid():
+        set_consent(member, **form.cleaned_data)
+        messages.success(request, _("Your choices are saved."))
+        return redirect(request.path)
+    return render(request, "peerlight/privacy/my_data.html", {"form": form})
+
+
+@course_view(STUDENTS)
+def download_my_data(request: HttpRequest, member: Member) -> HttpResponseBase:
+    headers = {"Content-Disposition": content_disposition_header(True, "my-peerlight-data.json")}
+    return JsonResponse(personal_data(member), json_dumps_params={"indent": 2, "ensure_ascii": False}, headers=headers)
+
+
+def research_download(member: Member) -> FileResponse:
+    return FileResponse(io.BytesIO(research_archive(member.course)), as_attachment=True, filename="research.zip")
+
+
+@course_view(TEACHERS)
+def research_export(request: HttpRequest, member: Member) -> HttpResponseBase:
+    return research_download(member)
+
+
+@site_admin_view
+def find_student(request: HttpRequest) -> HttpResponseBase:
+    name = request.GET.get("q", "").replace("\0", "").strip()
+    found = Member.objects.filter(role=Role.STUDENT, name__icontains=name) if name else Member.objects.none()
+    page = page_of(request, found.select_related("course", "user").order_by("name", "pk"))
+    return render(request, "peerlight/privacy/find_student.html", {"page": page, "name": name})
+
+
+@site_admin_view
+def erase_student(request: HttpRequest, member_id: int) -> HttpResponseBase:
+    student = get_object_or_404(Member, pk=member_id, role=Role.STUDENT)
+    account_can_go = has_only_student_roles(student)
+    if request.method == "POST":
+        erase_person(student, with_account=account_can_go and "with_account" in request.POST)
+        messages.success(request, _("The student has been erased."))
+        return redirect("peerlight:find_student")
+    return render(
+        request, "peerlight/privacy/erase_student.html", {"student": student, "account_can_go": account_can_go}
+    )

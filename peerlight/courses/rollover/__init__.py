@@ -1,0 +1,1 @@
+"""Starting next term's course from this one."""

@@ -1,0 +1,43 @@
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import transaction
+
+from peerlight.courses.copying import Copies, copy_content
+from peerlight.courses.models import Course
+from peerlight.courses.people import start_course
+
+# A mistyped year would otherwise push dates past what can be stored.
+YEARS: list[Any] = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
+
+
+def first_date(course: Course) -> date | None:
+    """The day on which its earliest assignment opens or is due."""
+    times = course.assignments.filter(is_archived=False).values_list("opens_at", "due_at")
+    return min((moment.astimezone(course.zone).date() for pair in times for moment in pair if moment), default=None)
+
+
+@transaction.atomic
+def roll_over(
+    course: Course, teacher: Any, *, title: str, starts_on: date | None, carries_explanations: bool
+) -> Course:
+    target = Course(
+        title=title, discipline=course.discipline, time_zone=course.time_zone, is_simulated=course.is_simulated
+    )
+    target = start_course(target, teacher).course
+    copies = Copies(course, target, is_whole_course=True, carries_explanations=carries_explanations)
+    questions = course.questions.filter(is_archived=False, is_assignable=True).select_related("latest").order_by("pk")
+    copy_content(copies, course.assignments.filter(is_archived=False), questions)
+    if starts_on and (began := first_date(course)):
+        for assignment in copies.assignments.values():
+            assignment.opens_at, assignment.due_at = (
+                _shifted(t, starts_on - began, course) for t in (assignment.opens_at, assignment.due_at)
+            )
+            assignment.save(update_fields=["opens_at", "due_at"])
+    return target
+
+
+def _shifted(moment: datetime | None, days: timedelta, course: Course) -> datetime | None:
+    """On the course's clock, so that 23:00 stays 23:00 across a daylight-saving change."""
+    return moment.astimezone(course.zone) + days if moment else None

@@ -1,0 +1,1 @@
+"""The briefing before a lecture, and the reports behind it."""

@@ -1,0 +1,1 @@
+"""Reports from students, and teachers' decisions on explanations."""

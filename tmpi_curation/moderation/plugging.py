@@ -1,0 +1,1 @@
+"""Where this part attaches to a course."""

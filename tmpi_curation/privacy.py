@@ -1,0 +1,50 @@
+"""Taking a student's words back out of the pool, without touching anyone else's work."""
+
+import hashlib
+
+from django.db.models import QuerySet
+
+from peerlight.courses.models import Member
+from peerlight.jobs.models import Embedding
+from peerlight.jobs.queueing import enqueue
+from tmpi_curation.kinds import REFIT_QUESTION
+from tmpi_curation.models import Explanation, Review, Standing
+
+
+def carried_forward(member: Member) -> QuerySet[Explanation]:
+    """The copies of their explanations that serve later terms."""
+    return member.explanations.filter(origin=Explanation.Origin.EARLIER)
+
+
+def stop_sharing(member: Member) -> None:
+    shared = member.explanations.filter(is_shared=True)
+    questions = set(shared.values_list("question", flat=True))
+    shared.update(is_shared=False)
+    _refit(questions)
+
+
+def erase_member(member: Member) -> None:
+    Review.objects.filter(own__author=member).delete()
+    erase_explanations(member.explanations.all())
+
+
+def erase_explanations(explanations: QuerySet[Explanation]) -> None:
+    """An empty row stays, since other students' reviews point at it."""
+    rows = list(explanations)
+    Embedding.objects.filter(digest__in=[hashlib.sha256(row.text.encode()).hexdigest() for row in rows]).delete()
+    Standing.objects.filter(explanation__in=rows).delete()
+    emptied = {
+        "text": "",
+        "rewritten_text": "",
+        "withheld_for": "",
+        "author": None,
+        "attempt": None,
+        "is_shared": False,
+    }
+    explanations.update(origin=Explanation.Origin.ERASED, **emptied)
+    _refit({row.question_id for row in rows})
+
+
+def _refit(question_ids: set[int]) -> None:
+    for question_id in sorted(question_ids):
+        enqueue(REFIT_QUESTION, question_id)
