@@ -7,4 +7,4 @@ class InputError(ValueError):
     def __init__(self, problem: str, source: str | Path | None = None, line: int | None = None) -> None:
         place = ", ".join(filter(None, [str(source or ""), f"line {line}" if line else ""]))
         super().__init__(f"{place}: {problem}" if place else problem)
-        self.problem = problem
+        self.problem, self.line = problem, line

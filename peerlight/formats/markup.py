@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 import lxml.html
@@ -81,17 +82,21 @@ def locate_images(sanitised: str, base_url: str) -> str:
     return _IMAGE_SOURCE.sub(lambda match: match[1] + html.escape(base_url), sanitised)
 
 
-def _maths_rule(state: StateInline, silent: bool) -> bool:
-    if not (match := MATHS.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        state.push("html_inline", "", 0).content = render_match(match)
-    state.pos = match.end()
-    return True
+def new_markdown_parser(render_maths: Callable[[re.Match[str]], str]) -> MarkdownIt:
+    def maths_rule(state: StateInline, silent: bool) -> bool:
+        if not (match := MATHS.match(state.src, state.pos, state.posMax)):
+            return False
+        if not silent:
+            state.push("html_inline", "", 0).content = render_maths(match)
+        state.pos = match.end()
+        return True
+
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.inline.ruler.before("escape", "maths", maths_rule)
+    return parser
 
 
-markdown_parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-markdown_parser.inline.ruler.before("escape", "maths", _maths_rule)
+markdown_parser = new_markdown_parser(render_match)
 
 
 @lru_cache(maxsize=1024)

@@ -25,9 +25,9 @@ PAGE_END = re.compile(r"</(?:body|html)>", re.IGNORECASE)  # browsers read on pa
 XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 
 
-def parse_xml(data: bytes, source: str) -> Element:
-    limits.check_size(len(data), limits.MARKUP_BYTES, source)
-    limits.check_count(data.count(b"<") - data.count(b"</"), limits.ELEMENTS, "elements", source)
+def parse_xml(data: bytes, source: str, *, max_bytes: int = 0, max_elements: int = 0) -> Element:
+    limits.check_size(len(data), max_bytes or limits.MARKUP_BYTES, source)
+    limits.check_count(data.count(b"<") - data.count(b"</"), max_elements or limits.ELEMENTS, "elements", source)
     if b"<!ENTITY" in data.replace(b"\0", b""):  # without the zeros of UTF-16
         raise InputError(ENTITIES, source)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_pis=True)
