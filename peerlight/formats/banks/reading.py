@@ -1,0 +1,302 @@
+"""What every reader shares: turning one question's parts into a draft, and keeping account of what was left out."""
+
+import io
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from string import ascii_uppercase
+from typing import TypeVar
+from urllib.parse import unquote
+
+from PIL import Image
+
+from peerlight.formats.banks import reasons
+from peerlight.formats.banks.from_markdown import to_html
+from peerlight.formats.banks.model import (
+    MAX_CHOICES,
+    MAX_NAME,
+    MAX_TEXT,
+    Bank,
+    ChoiceDraft,
+    QuestionDraft,
+    Remark,
+    clean_tags,
+)
+from peerlight.formats.banks.reasons import Unusable
+from peerlight.formats.banks.to_markdown import BLOCKS, from_plain, from_tree
+from peerlight.formats.documents import limits
+from peerlight.formats.documents.bundles import Bundle
+from peerlight.formats.documents.images import UnusableImage, load_image
+from peerlight.formats.documents.tidying import WEB_ADDRESS, remove_invisible, tidy
+from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html
+from peerlight.formats.errors import InputError
+from peerlight.formats.markup import HTML_TAGS, MATHML_TAGS
+
+MAX_QUESTIONS = 50_000
+MAX_IMAGE_BYTES = 10 * limits.MEGABYTE
+# In the first comment of a file that we wrote. There, several correct choices and essays are known to be meant.
+OUR_MARK = "Exported by Peerlight"
+
+Item = TypeVar("Item")
+# By file name, each as a data: address.
+Attachments = Mapping[str, str]
+
+_TAG_END = r"""(?:\s[^<>=]*=(?:"[^"]*+"|[^<>])*+|\s*/?)>"""
+_KNOWN_TAGS = "|".join(sorted(HTML_TAGS | MATHML_TAGS | {"font", "center", "tt", "audio", "video", "source", "iframe"}))
+# People type a<b, which a parser would swallow as the start of a tag.
+_NOT_A_TAG = re.compile(rf"(<!--|</?[a-z][\w:-]*+{_TAG_END})|<(?![!?])", re.IGNORECASE)
+_NOT_A_KNOWN_TAG = re.compile(rf"(<!--|</?(?:{_KNOWN_TAGS}){_TAG_END})|<", re.IGNORECASE)
+_BLOCK_TAG = re.compile(rf"<(?:{'|'.join(sorted(BLOCKS))}|math){_TAG_END}", re.IGNORECASE)
+_ONE_PARAGRAPH = re.compile(r"\s*(?:<p>([^<&]*)</p>\s*|([^<&]*))")
+_DATA_ADDRESS = re.compile(r"data:[^\"'>)]*")
+_PACKAGE_ROOT = re.compile(r"^(?:@@PLUGINFILE@@|\$IMS[-_]CC[-_]FILE_?BASE\$|/static(?=/))?/?")
+_STYLES = {
+    "strong": re.compile(r"font-weight:\s*(?:bold|[6-9]00)"),
+    "em": re.compile(r"font-style:\s*italic"),
+    "u": re.compile(r"text-decoration[\w-]*:\s*underline"),
+    "sub": re.compile(r"vertical-align:\s*sub"),
+    "sup": re.compile(r"vertical-align:\s*super"),
+}
+
+
+@dataclass
+class Answer:
+    text: str
+    credit: float = 0
+    feedback: str = ""
+    samples: list[str] = field(default_factory=list)
+
+
+class Reading:
+    """One upload being read. `file` is the member of the bundle that a reader is working on."""
+
+    def __init__(self, source: str, bundle: Bundle | None, progress: Callable[[float], None]) -> None:
+        self.source, self.bundle, self.progress = source, bundle, progress
+        self.bank = Bank()
+        self.file = ""
+        self.is_ours = False
+        # Those that a Canvas package holds, which its quizzes may draw from.
+        self.question_banks: set[str] = set()
+        self._warnings: dict[tuple[str, str], None] = {}
+        self._image_names: dict[str, str] = {}
+
+    def each(self, items: Sequence[Item]) -> Iterator[Item]:
+        limits.check_count(len(self.bank.questions) + len(items), MAX_QUESTIONS, "questions", self.source)
+        for done, item in enumerate(items):
+            if not self.file:
+                self.progress(done / len(items))
+            yield item
+
+    @contextmanager
+    def question(self, line: int | None, name: str = "") -> Iterator[None]:
+        """Read one question inside this. Where it is unusable, it is listed, and the file goes on."""
+        name = " ".join(name[:300].split())
+        place = [self.file, f"line {line}" if line else "", name and f"“{name[:60]}{'…' * (len(name) > 60)}”"]
+        where = ", ".join(filter(None, place)) or self.source
+        self._warnings = {}
+        try:
+            yield
+        except Unusable as problem:
+            self.bank.skipped.append(Remark(where, problem.reason, problem.detail[:200]))
+        else:
+            self.bank.warnings += [Remark(where, *warning) for warning in self._warnings]
+
+    def warn(self, reason: str, detail: str = "") -> None:
+        self._warnings[reason, detail[:200]] = None
+
+    def add(
+        self,
+        stem: str,
+        answers: Sequence[Answer] | None,
+        feedback: Iterable[str] = (),
+        *,
+        label: str = "",
+        title: str = "",
+        tags: Iterable[str] = (),
+        bloom: int | None = None,
+        allows_several: bool = False,
+    ) -> None:
+        """Texts are Markdown by now. An open question has None for its answers."""
+        label, title = (" ".join(CONTROL_CHARACTERS.sub(" ", name).split()) for name in (label, title))
+        if not (stem := stem or from_plain(label or title)):
+            raise Unusable(reasons.NO_STEM)
+        choices = [ChoiceDraft("")]
+        if answers is not None:
+            answers = self._without_empty(answers)
+            choices = self._choices(answers, allows_several or self.is_ours)
+        explanation = _explanation(feedback, answers or [], choices)
+        draft = QuestionDraft(stem, choices, explanation, title[:MAX_NAME], bloom, clean_tags(tags), label[:MAX_NAME])
+        if max(map(len, draft.texts)) > MAX_TEXT:
+            raise Unusable(reasons.TOO_LONG)
+        self.bank.questions.append(draft)
+
+    def _without_empty(self, answers: Sequence[Answer]) -> list[Answer]:
+        kept = [answer for answer in answers if answer.text]
+        if len(kept) < 2:
+            raise Unusable(reasons.TOO_FEW_CHOICES)
+        if len(kept) > MAX_CHOICES:
+            raise Unusable(reasons.TOO_MANY_CHOICES)
+        if any(answer.credit > 0 and not answer.text for answer in answers):
+            raise Unusable(reasons.EMPTY_KEY)
+        if len(kept) < len(answers):
+            self.warn(reasons.EMPTY_CHOICE)
+        return kept
+
+    def _choices(self, answers: Sequence[Answer], allows_several: bool) -> list[ChoiceDraft]:
+        best = max(answer.credit for answer in answers)
+        choices = [ChoiceDraft(answer.text, answer.credit == best > 0, answer.samples) for answer in answers]
+        if sum(choice.is_correct for choice in choices) > 1 and not allows_several:
+            raise Unusable(reasons.SEVERAL_CORRECT)
+        if best <= 0:
+            self.warn(reasons.NO_KEY)
+        if any(0 < answer.credit < best for answer in answers):
+            self.warn(reasons.PARTIAL_CREDIT)
+        if len({choice.text for choice in choices}) < len(choices):
+            self.warn(reasons.SAME_CHOICES)
+        return choices
+
+    def text(self, content: str, kind: str, attachments: Attachments | None = None) -> str:
+        """Markdown from "plain", "html", "markdown", or "auto": Moodle's typed text, which may hold tags."""
+        if len(content) > 10 * MAX_TEXT and len(_DATA_ADDRESS.sub("", content)) > 10 * MAX_TEXT:
+            raise Unusable(reasons.TOO_LONG)
+        content = CONTROL_CHARACTERS.sub(" ", content).strip()
+        if kind == "plain":
+            return from_plain(content)
+        if kind == "markdown":
+            content = to_html(content)
+        elif kind == "auto":
+            content = _NOT_A_KNOWN_TAG.sub(lambda match: match[1] or "&lt;", content)
+            if not _BLOCK_TAG.search(content):
+                content = content.replace("\n", "<br>")
+        if simple := _ONE_PARAGRAPH.fullmatch(content):
+            return from_plain((simple[1] or simple[2] or "").replace("\n", " "))
+        try:
+            body = parse_html("<body>" + _NOT_A_TAG.sub(lambda match: match[1] or "&lt;", content), "")
+        except InputError as error:
+            raise Unusable(reasons.UNREADABLE, error.problem) from error
+        self._prepare(body, attachments or {})
+        return from_tree(body)
+
+    def _prepare(self, body: HtmlElement, attachments: Attachments) -> None:
+        remove_invisible(body)
+        for element in list(body.iterdescendants("span", "a", "object")):
+            if element.tag == "span":
+                _keep_emphasis(element)
+            elif element.tag == "object" and element.get("type", "").startswith("image/"):
+                alt, source = element.text_content(), element.get("data", "")
+                element[:], element.text, element.tag = [], None, "img"
+                element.attrib.update({"alt": alt, "src": source})
+            elif (target := element.get("href", "#")) and not (WEB_ADDRESS.match(target) or target.startswith("#")):
+                self.warn(reasons.MEDIA_LEFT_OUT, _file_name(target))
+                element.tail = f" [{_file_name(target)}]{element.tail or ''}"
+        for _ in tidy(body):
+            self.warn(reasons.MEDIA_LEFT_OUT)
+        for image in list(body.iter("img")):
+            self._place_image(image, attachments)
+
+    def _place_image(self, image: HtmlElement, attachments: Attachments) -> None:
+        address, alt = image.get("src", "").strip(), image.get("alt", "").strip()
+        latex = _latex_of(image)
+        image.attrib.clear()
+        if latex:
+            image.tag, image.text = "span", rf"\({latex}\)"
+        elif name := self._store(address, attachments):
+            image.attrib.update({"src": name, "alt": alt})
+            if not alt:
+                self.warn(reasons.IMAGE_UNDESCRIBED)
+        elif WEB_ADDRESS.match(address):
+            image.tag, image.text = "a", alt or _file_name(address) or address
+            image.set("href", address)
+            self.warn(reasons.IMAGE_ELSEWHERE, address)
+        else:
+            image.tag, image.text = "span", f"[{': '.join(filter(None, dict.fromkeys([_file_name(address), alt])))}]"
+            self.warn(reasons.IMAGE_MISSING, _file_name(address))
+
+    def _store(self, address: str, attachments: Attachments) -> str:
+        if not address.startswith("data:") and not WEB_ADDRESS.match(address):
+            path = _PACKAGE_ROOT.sub("", unquote(address.partition("?")[0]).replace("\\", "/"))
+            address = attachments.get(path) or attachments.get(posixpath.basename(path)) or self._find(path)
+        if address not in self._image_names:
+            self._image_names[address] = self.add_image(address)
+        return self._image_names[address]
+
+    def add_image(self, address: str) -> str:
+        """The name to use for it, or "" where it cannot be shown."""
+        try:
+            name, data = load_image(address, self.bundle, "")
+            Image.open(io.BytesIO(data)).verify()
+        except (UnusableImage, OSError, SyntaxError):
+            return ""
+        if len(data) > MAX_IMAGE_BYTES:
+            return ""
+        name = name.replace(".jpg", ".jpeg")  # as a course stores it
+        self.bank.images[name] = data
+        return name
+
+    def _find(self, path: str) -> str:
+        """Packages disagree on what a path is relative to, so a unique ending will do."""
+        if self.bundle and (found := self.bundle.resolve(path, self.file) or self.bundle.resolve(path, "")):
+            return found
+        namesakes = self._files_by_name[posixpath.basename(path).lower()]
+        closest = [name for name in namesakes if name.lower().endswith(f"/{path.lower()}")] or namesakes
+        return closest[0] if len(closest) == 1 else ""
+
+    @cached_property
+    def _files_by_name(self) -> defaultdict[str, list[str]]:
+        files = defaultdict(list)
+        for name in self.bundle.names() if self.bundle else ():
+            files[posixpath.basename(name).lower()].append(name)
+        return files
+
+
+def number(text: str) -> float:
+    try:
+        return float(text.replace(",", ".").strip("% \n"))
+    except ValueError as error:
+        raise Unusable(reasons.BAD_NUMBER, text) from error
+
+
+def category_tags(path: str) -> list[str]:
+    """The innermost of Moodle's categories, unless it is one that Moodle made."""
+    name = re.split(r"(?<!/)/(?!/)", path.strip().rstrip("/"))[-1].replace("//", "/")
+    return [] if re.match(r"\$\w+\$$|top$|default for |défaut pour ", name, re.IGNORECASE) else [name]
+
+
+def marked(mark: str, feedback: str) -> str:
+    """Feedback after a sign of whom it was for. A list or table has to start its own line."""
+    return (
+        feedback and mark + ("\n\n" if _BLOCK_TAG.match(feedback) or feedback[:2] in ("- ", "1.") else " ") + feedback
+    )
+
+
+def _explanation(feedback: Iterable[str], answers: Sequence[Answer], choices: Sequence[ChoiceDraft]) -> str:
+    parts = [part for part in feedback if part]
+    commented = [each for each in zip(ascii_uppercase, answers, choices, strict=False) if each[1].feedback]
+    if len(commented) == 1 and commented[0][2].is_correct:
+        parts.append(commented[0][1].feedback)
+    else:
+        parts += [marked(f"**{letter}.**", answer.feedback) for letter, answer, _ in commented]
+    return "\n\n".join(dict.fromkeys(parts))
+
+
+def _file_name(address: str) -> str:
+    return "" if address.startswith("data:") else posixpath.basename(unquote(address.partition("?")[0]))
+
+
+def _keep_emphasis(span: HtmlElement) -> None:
+    """Styles are dropped, and "the underlined word" must still be underlined."""
+    if style := span.get("style"):
+        span.tag = next((tag for tag, pattern in _STYLES.items() if pattern.search(style)), "span")
+
+
+def _latex_of(image: HtmlElement) -> str:
+    """Canvas and Moodle's TeX filter draw a formula as a picture, and keep its source beside it."""
+    if "/equation_images/" in (address := image.get("src", "")):
+        return image.get("data-equation-content") or unquote(
+            unquote(address.partition("/equation_images/")[2].split("?")[0])
+        )
+    return image.get("data-equation-content") or (image.get("alt", "") if "texrender" in image.get("class", "") else "")

@@ -1,0 +1,160 @@
+"""Other systems' HTML as Markdown that a teacher can go on editing, with its LaTeX as it was typed."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from lxml import etree
+
+from peerlight.formats.documents.trees import HEADINGS, HtmlElement, inner_html, parse_html
+from peerlight.formats.markup import sanitise
+from peerlight.formats.maths import MATHS
+
+# Stands for <br> while text is searched for maths, which may run over a line break.
+BREAK = "\u2028"
+WRAPPERS = {"p", "div", "section", "aside", "figure", "figcaption"}
+STRUCTURES = {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th", "ul", "ol", "li", "dl", "dt", "dd"}
+BLOCKS = WRAPPERS | STRUCTURES | {"blockquote", "pre", "hr", *HEADINGS}
+EMPHASIS = {"strong": "**", "b": "**", "em": "*", "i": "*"}
+
+_SPACES = re.compile(r"[ \t\r\n]+")
+_EDGES = re.compile(r"^(?:\s|<br>)+|(?<!\s)(?<!<br>)(?:\s|<br>)++$")
+_STARTS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+](?: |$)|-[- ]*$|>|#{1,6}(?: |$)))")
+_ENVIRONMENT = r"\\begin\{(?P<environment>(?:equation|align|gather|multline)\*?)\}.{1,2000}?\\end\{(?P=environment)\}"
+_MATHS = re.compile(f"{MATHS.pattern}|{_ENVIRONMENT}", re.DOTALL)
+# Only what could be taken for markup, so that the source stays readable.
+_MARKUP = re.compile(r"[\\`*_$]|(?<=\])[(:]|<(?! )|&(?! )|~(?=~|$)")
+_ESCAPES = {"(": "&#40;"}  # after a backslash, it would open maths
+_SPECIAL = re.compile(r"[\\`*_<>\[\]#&|~$]")
+
+
+def from_plain(text: str) -> str:
+    paragraphs = re.split(r"\n\s*\n", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return "\n\n".join(filter(None, (_paragraph(_text(each.replace("\n", BREAK))) for each in paragraphs)))
+
+
+def from_tree(body: HtmlElement) -> str:
+    clean = parse_html(f"<body>{sanitise(inner_html(body))}", "")
+    for line_break in clean.xpath(".//br[not(ancestor::pre)]"):
+        line_break.tag, line_break.text = "span", BREAK
+    # Editors wrap whole paragraphs in <b> and the like, which Markdown cannot say.
+    for element in clean.iterdescendants():
+        if element.tag not in BLOCKS and len(element) and _holds_blocks(element):
+            element.tag = "span"
+    etree.strip_tags(clean, "span")
+    return "\n\n".join(_blocks(clean))
+
+
+def _holds_blocks(element: HtmlElement) -> bool:
+    return any(inner.tag in BLOCKS for inner in element.iterdescendants())
+
+
+def _blocks(parent: HtmlElement) -> Iterator[str]:
+    run = [_text(parent.text)]
+    for child in parent:
+        if child.tag in BLOCKS:
+            yield from filter(None, [_paragraph("".join(run)), *_block(child)])
+            run = [_text(child.tail)]
+        else:
+            run += [_inline(child), _text(child.tail)]
+    if last := _paragraph("".join(run)):
+        yield last
+
+
+def _block(element: HtmlElement) -> list[str]:
+    if element.tag in WRAPPERS:
+        return list(_blocks(element))
+    if element.tag in ("ul", "ol") and (items := _simple_list(element)):
+        return [items]
+    return [_as_html(element)]
+
+
+def _simple_list(element: HtmlElement) -> str:
+    previous = element.getprevious()
+    has_loose_text = any(text.strip() for text in element.xpath("text()"))
+    if element.attrib or has_loose_text or (previous is not None and previous.tag == element.tag):
+        return ""
+    if any(item.tag != "li" or item.xpath(".//li|.//table|.//pre") for item in element):
+        return ""
+    items = [list(_blocks(item)) for item in element]
+    if any(len(item) != 1 for item in items):
+        return ""
+    return "\n".join(f"{f'{n}.' if element.tag == 'ol' else '-'} {item[0]}" for n, item in enumerate(items, start=1))
+
+
+def _as_html(element: HtmlElement) -> str:
+    """On one line, since an empty line ends an HTML block. Maths is set off by empty lines for that very reason."""
+    if element.tag == "pre":
+        for line_break in element.iter("br"):
+            line_break.text = "\n"
+        return "<pre>" + escape(element.text_content(), quote=False).replace("\n", "&#10;") + "</pre>"
+    if element.tag == "hr":
+        return "<hr>"
+    if any(_MATHS.search(text) for text in element.xpath("(.|.//*)[not(ancestor-or-self::code)]/text()")):
+        if len(element) and all(child.tag in STRUCTURES for child in element) and element.tag not in ("td", "th", "li"):
+            inside = "".join(map(_as_html, element))
+        else:
+            inside = "\n\n" + "\n\n".join(_blocks(element)) + "\n\n"
+    else:
+        for code in element.iter("pre"):
+            for text in code.xpath(".//text()"):
+                setattr(text.getparent(), "tail" if text.is_tail else "text", text.replace("\n", BREAK))
+        inside = _SPACES.sub(" ", inner_html(element)).strip().replace(BREAK, "<br>")
+    return f"{_opening(element)}{inside}</{element.tag}>"
+
+
+def _opening(element: HtmlElement) -> str:
+    kept = "".join(f' {name}="{escape(" ".join(value.split()))}"' for name, value in element.items() if name != "rel")
+    return f"<{element.tag}{kept}>"
+
+
+def _inline(element: HtmlElement, is_literal: bool = False) -> str:
+    if element.tag == "img":
+        alt = " ".join(element.get("alt", "").split())
+        return _opening(element) if _SPECIAL.search(alt) else f"![{alt}]({element.get('src', '')})"
+    if element.tag == "code" and not len(element) and re.fullmatch(r"[^`\s]+(?: [^`\s]+)*", element.text or ""):
+        return f"`{element.text}`" if _stands_apart(element) else f"<code>{_literal(element.text)}</code>"
+    is_literal = is_literal or element.tag in ("code", "math")
+    convert = _literal if is_literal else _text
+    inside = convert(element.text) + "".join(_inline(child, is_literal) + convert(child.tail) for child in element)
+    if not is_literal and not _EDGES.sub("", inside):
+        return inside
+    if (mark := EMPHASIS.get(element.tag)) and _can_be_marked(element, inside):
+        return f"{mark}{inside}{mark}"
+    return f"{_opening(element)}{inside}</{element.tag}>"
+
+
+def _can_be_marked(element: HtmlElement, inside: str) -> bool:
+    is_last_of_word = element.tail[0] == " " if element.tail else element.getnext() is None
+    ends_well = inside[-1:].isalnum() or (inside.endswith((".", ":", "?", "!")) and is_last_of_word)
+    return not len(element) and inside[:1].isalnum() and ends_well and _stands_apart(element)
+
+
+def _stands_apart(element: HtmlElement) -> bool:
+    """Markdown's marks would run into those of a neighbour that touches."""
+    previous = element.getprevious()
+    return previous is None or bool(previous.tail)
+
+
+def _paragraph(markdown: str) -> str:
+    trimmed = _EDGES.sub("", _SPACES.sub(" ", markdown)).replace(" <br>", "<br>").replace("<br> ", "<br>")
+    return _STARTS_A_BLOCK.sub(r"\1\\", trimmed)
+
+
+def _text(text: str | None) -> str:
+    if not text or not _SPECIAL.search(text):
+        return (text or "").replace(BREAK, "<br>")
+    parts, position = [], 0
+    for match in _MATHS.finditer(text):
+        # "$a=$b" is code, not maths.
+        if not (
+            match["inline"] and text[match.end() : match.end() + 1].isalpha() and not match["inline"][-1].isalnum()
+        ):
+            latex = re.sub(r"\s+", " ", match[0])
+            parts += [_literal(text[position : match.start()]), rf"\[{latex}\]" if match["environment"] else latex]
+            position = match.end()
+    return "".join([*parts, _literal(text[position:])])
+
+
+def _literal(text: str | None) -> str:
+    return _MARKUP.sub(lambda mark: _ESCAPES.get(mark[0], f"\\{mark[0]}"), text or "").replace(BREAK, "<br>")
