@@ -65,7 +65,11 @@ def vote_set(course: Course, pseudonyms: dict[int, str]) -> dict[str, list[list[
     identifying = [reason for reason in Reason if reason.is_harmful]
     screened = Explanation.objects.filter(question__course=course).exclude(verdict=Explanation.Verdict.PENDING)
     agreed = Q(origin=Explanation.Origin.STUDENT, author__in=pseudonyms) | Q(origin=Explanation.Origin.SAMPLE)
-    usable = screened.filter(agreed).exclude(withheld_for__in=identifying).exclude(decision=Explanation.Decision.HIDDEN)
+    usable = (
+        screened.filter(agreed)
+        .exclude(withheld_for__in=identifying)
+        .exclude(decision__in=[Explanation.Decision.HIDDEN, Explanation.Decision.PAUSED])
+    )
     rows = {row.pk: row for row in usable.only("question", "choice", "author", "text")}
     # Fresh ids, since the stored ones would give away who answered when.
     ids = {

@@ -3,16 +3,18 @@
 from enum import StrEnum
 
 from django.db import IntegrityError, transaction
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses import attempts
-from peerlight.courses.deadlines import require_open, window_of
+from peerlight.courses.deadlines import require_open, visible_activities, window_of
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Activity, Attempt, Member
+from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.drawing import draw_for
-from tmpi_curation.kinds import REFIT_QUESTION
+from tmpi_curation.kinds import PEER_QUESTION, REFIT_QUESTION
+from tmpi_curation.live.models import LIVE_QUESTION, Phase
 from tmpi_curation.models import Explanation, Review, Shown
 from tmpi_curation.models.records import showable
 from tmpi_curation.privacy import carried_forward, erase_explanations
@@ -23,6 +25,24 @@ class Step(StrEnum):
     REVIEW = "review"
     RESULT = "result"
     CLOSED = "closed"
+    # For the teacher, in a live question.
+    WAITING = "waiting"
+
+
+def get_question_activity(member: Member, activity_id: int) -> Activity:
+    activities = visible_activities(member).filter(kind__in=[PEER_QUESTION.name, LIVE_QUESTION.name])
+    return get_object_or_404(activities.select_related("live_round"), pk=activity_id)
+
+
+def live_phase(activity: Activity) -> str | None:
+    """None where students set their own pace, and "" for a live question that has not been opened."""
+    if activity.kind != LIVE_QUESTION.name:
+        return None
+    return activity.live_round.phase if hasattr(activity, "live_round") else ""
+
+
+def visible_version(attempt: Attempt) -> QuestionVersion | None:
+    return None if live_phase(attempt.activity) == "" else attempt.version_seen
 
 
 def open_question(member: Member, activity: Activity) -> Attempt:
@@ -32,9 +52,15 @@ def open_question(member: Member, activity: Activity) -> Attempt:
 def step_of(attempt: Attempt) -> Step:
     if attempt.finished_at:
         return Step.RESULT
-    if window_of(attempt.activity).has_closed:
+    phase = live_phase(attempt.activity)
+    if phase == "":
+        return Step.WAITING
+    if window_of(attempt.activity).has_closed or phase == Phase.RESULTS:
         return Step.CLOSED
-    return Step.REVIEW if attempt.answered_at else Step.ANSWER
+    if not attempt.answered_at:
+        return Step.ANSWER
+    has_voted = hasattr(attempt.explanation, "review") and attempt.explanation.review.voted_at
+    return Step.WAITING if phase == Phase.ANSWER or has_voted else Step.REVIEW
 
 
 def submit_answer(
@@ -43,6 +69,8 @@ def submit_answer(
     """Sending the same answer again is harmless. A different one is refused, since the first is final."""
     if not attempt.answered_at:
         attempts.check_first_answer(attempt, version, choice)
+        if step_of(attempt) != Step.ANSWER:
+            raise Refusal(_("This question is not taking answers now."))
         if attempt.activity.assignment.asks_confidence and not confidence:
             raise Refusal(_("Say how sure you are of your answer."))
         with transaction.atomic():
@@ -79,7 +107,7 @@ def items_to_review(attempt: Attempt) -> list[Shown]:
                 return Shown.objects.bulk_create(drawn)
         except IntegrityError:
             own.review = Review.objects.get(own=own)
-    return [item for item in _drawn(own.review) if item.is_showable]
+    return [item for item in _drawn(own.review) if item.is_offered]
 
 
 def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = "") -> None:
@@ -91,16 +119,16 @@ def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = ""
         raise Refusal(_("There is nothing to vote on yet."))
     own = attempt.explanation
     drawn = _drawn(own.review)
-    chosen = {None: own, **{item.position: item.explanation for item in drawn if item.is_showable}}.get(position)
+    chosen = {None: own, **{item.position: item.explanation for item in drawn if item.is_offered}}.get(position)
     if chosen is None:
         raise Refusal(_("That explanation is no longer on offer. Please choose again."))
     with transaction.atomic():
-        if attempts.finish(attempt, chosen.choice_id):
-            own.review.chosen, own.review.voted_at = chosen, timezone.now()
-            own.review.save(update_fields=["chosen", "voted_at"])
+        # A live attempt is finished by the teacher's reveal.
+        is_open = live_phase(attempt.activity) is not None or attempts.finish(attempt, chosen.choice_id)
+        if is_open and Review.objects.filter(own=own, voted_at=None).update(chosen=chosen, voted_at=timezone.now()):
             if attempt.activity.assignment.allows_rewriting and rewritten_text not in ("", own.text):
                 Explanation.objects.filter(pk=own.pk).update(rewritten_text=rewritten_text)
-            Shown.objects.filter(pk__in=[item.pk for item in drawn if not item.is_showable]).update(was_withdrawn=True)
+            Shown.objects.filter(pk__in=[item.pk for item in drawn if not item.is_offered]).update(was_withdrawn=True)
             enqueue(REFIT_QUESTION, own.question_id)
 
 
@@ -108,6 +136,8 @@ def finish_without_review(attempt: Attempt) -> None:
     """Only when there is nothing to review, or no time left to do it."""
     if not attempt.answered_at:
         raise Refusal(_("Answer the question first."))
+    if live_phase(attempt.activity) not in (None, Phase.RESULTS):
+        raise Refusal(_("The results come when your teacher reveals them."))
     if step_of(attempt) == Step.REVIEW and items_to_review(attempt):
         raise Refusal(_("There are explanations from classmates for you to read first."))
     attempts.finish(attempt)

@@ -9,6 +9,7 @@ from peerlight.jobs.models import Embedding
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Review, Standing
+from tmpi_curation.moderation.models import Comment, Flag
 
 
 def carried_forward(member: Member) -> QuerySet[Explanation]:
@@ -32,6 +33,8 @@ def erase_explanations(explanations: QuerySet[Explanation]) -> None:
     """An empty row stays, since other students' reviews point at it."""
     rows = list(explanations)
     Embedding.objects.filter(digest__in=[hashlib.sha256(row.text.encode()).hexdigest() for row in rows]).delete()
+    for dependent in (Comment, Flag):
+        dependent.objects.filter(explanation__in=rows).delete()
     Standing.objects.filter(explanation__in=rows).delete()
     emptied = {
         "text": "",

@@ -1,1 +1,9 @@
-"""Where this part attaches to a course."""
+"""Where live mode attaches to a course."""
+
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.access import EVERYONE
+from peerlight.courses.extensions import TABS, Tab
+from tmpi_curation.live import admin  # noqa: F401
+
+TABS.append(Tab(_("Live"), "peerlight:live", EVERYONE, order=35))

@@ -48,6 +48,8 @@ class Explanation(models.Model):
         HIDDEN = "hidden", _("Hidden")
         APPROVED = "approved", _("Approved")
         PINNED = "pinned", _("Pinned")
+        # Several students' reports stand in for a teacher until one has looked.
+        PAUSED = "paused", _("Paused after reports")
 
     question = models.ForeignKey(Question, models.PROTECT, related_name="explanations")
     # Empty only for imported texts that do not say which answer they back.
@@ -110,7 +112,7 @@ class Shown(models.Model):
     reason = models.CharField(max_length=20, blank=True, help_text=_("Why it was picked."))
     backs_first_answer = models.BooleanField()
     was_withdrawn = models.BooleanField(
-        default=False, help_text=_("Hidden or unshared before the vote, so it did not lose.")
+        default=False, help_text=_("Hidden, unshared or reported before the vote, so it did not lose.")
     )
 
     # Present where a query annotates it with `showable("explanation")`.
@@ -126,6 +128,10 @@ class Shown(models.Model):
 
     def __str__(self) -> str:
         return f"{self.review}, position {self.position}"
+
+    @property
+    def is_offered(self) -> bool:
+        return self.is_showable and not self.was_withdrawn
 
 
 class ImportedPair(models.Model):

@@ -1,13 +1,67 @@
-from django.db import transaction
+"""What staff do with explanations."""
 
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Member
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.records import from_the_class, showable
+from tmpi_curation.moderation.models import Comment, Flag
+from tmpi_curation.text.screening.reasons import Reason
+
+Decision = Explanation.Decision
+# What staff may choose. Empty hands an explanation back to screening.
+DECISIONS = ("", Decision.HIDDEN.value, Decision.APPROVED.value, Decision.PINNED.value)
+
+_REPORTED = Q(Exists(Flag.objects.filter(explanation=OuterRef("pk"), outcome="")))
+_RESTED = Q(decision="", is_rested=True)
+_WITHHELD = Q(decision="", verdict=Explanation.Verdict.WITHHELD) & ~Q(withheld_for=Reason.BLANK)
+QUEUES = {
+    "all": (_("All"), _REPORTED | _RESTED | _WITHHELD),
+    "reported": (_("Reported"), _REPORTED),
+    "rested": (_("Rested"), _RESTED),
+    "withheld": (_("Withheld"), _WITHHELD),
+}
+
+
+def course_explanations(member: Member) -> QuerySet[Explanation]:
+    return Explanation.objects.filter(question__course_id=member.course_id)
+
+
+def waiting(member: Member) -> QuerySet[Explanation]:
+    """Those that a decision could put before students, or take away."""
+    return course_explanations(member).filter(from_the_class(), is_shared=True, question__is_assignable=True)
+
+
+def queue(member: Member, name: str) -> QuerySet[Explanation]:
+    """The most urgent first: reported, then rested, then what may be harmful."""
+    harmful = Q(withheld_for__in=[reason for reason in Reason if reason.is_harmful])
+    rows = (
+        waiting(member)
+        .filter(QUEUES[name][1])
+        .annotate(is_showable=showable(), is_reported=_REPORTED, is_harmful=harmful)
+    )
+    rows = rows.select_related("question", "author", "standing").prefetch_related("flags")
+    return rows.order_by("-is_reported", "-is_rested", "-is_harmful", "-pk")
 
 
 @transaction.atomic
-def decide(explanation: Explanation, decision: str) -> None:
-    """An empty decision hands it back to screening. Hiding acts at once, since every review checks what it shows."""
-    explanation.decision = decision
-    explanation.save(update_fields=["decision"])
-    enqueue(REFIT_QUESTION, explanation.question_id)
+def decide(explanations: Collection[Explanation], decision: str) -> None:
+    """Hiding acts at once, since every review checks what it shows."""
+    Explanation.objects.filter(pk__in=[row.pk for row in explanations]).update(decision=decision)
+    outcome = Flag.Outcome.UPHELD if decision == Decision.HIDDEN else Flag.Outcome.DISMISSED
+    Flag.objects.filter(explanation__in=explanations, outcome="").update(outcome=outcome)
+    for question_id in sorted({row.question_id for row in explanations}):
+        enqueue(REFIT_QUESTION, question_id)
+
+
+def comment_on(explanation: Explanation, teacher: Member, text: str) -> Comment:
+    if not explanation.attempt_id:
+        raise Refusal(_("This explanation has no author in this course to write to."))
+    return explanation.comments.create(teacher_name=teacher.name, text=text)

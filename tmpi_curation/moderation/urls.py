@@ -1,12 +1,20 @@
-from django.urls import path
+from django.urls import include, path
 
 from tmpi_curation.moderation import rest, views
 
+in_course = [
+    path("moderation/", views.queue, name="moderation"),
+    path("moderation/<int:explanation_id>/decide/", views.decide, name="decide"),
+    path("moderation/<int:explanation_id>/comment/", views.comment, name="comment"),
+    path("peer/<int:activity_id>/flag/<int:position>/", views.report, name="flag"),
+]
+in_course_api = [
+    path("moderation/", rest.Queue.as_view(), name="api_moderation"),
+    path("explanations/<int:explanation_id>/decision/", rest.Decision.as_view(), name="api_decision"),
+    path("explanations/<int:explanation_id>/comments/", rest.Comments.as_view(), name="api_comments"),
+    path("peer/<int:activity_id>/flag/", rest.Report.as_view(), name="api_flag"),
+]
 urlpatterns = [
-    path("courses/<int:course_id>/explanations/<int:explanation_id>/decide/", views.decide, name="decide"),
-    path(
-        "api/courses/<int:course_id>/explanations/<int:explanation_id>/decision/",
-        rest.Decision.as_view(),
-        name="api_decision",
-    ),
+    path("courses/<int:course_id>/", include(in_course)),
+    path("api/courses/<int:course_id>/", include(in_course_api)),
 ]

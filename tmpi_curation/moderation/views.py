@@ -1,28 +1,96 @@
+from django import forms
 from django.contrib import messages
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.access import STAFF, course_view
+from peerlight.courses.access import STAFF, STUDENTS, course_view, refuse
+from peerlight.courses.errors import Refusal
+from peerlight.courses.forms.base import Form, LongText
 from peerlight.courses.models import Member
+from peerlight.courses.views.paging import page_of
+from tmpi_curation import flow
 from tmpi_curation.models import Explanation
-from tmpi_curation.moderation import decisions
+from tmpi_curation.models.records import showable
+from tmpi_curation.moderation import decisions, flags
+from tmpi_curation.moderation.models import MAX_COMMENT, Flag
+
+
+class FlagForm(Form):
+    reason = forms.ChoiceField(label=_("What is wrong with it?"), choices=Flag.Reason.choices, widget=forms.RadioSelect)
+
+
+class CommentForm(Form):
+    text = LongText(
+        label=_("Your comment"), max_length=MAX_COMMENT, preview="plain", help_text=_("Only the author sees it.")
+    )
+
+
+@course_view(STAFF)
+def queue(request: HttpRequest, member: Member) -> HttpResponseBase:
+    if request.POST.get("decision") in decisions.DECISIONS:
+        ticked = [pk for pk in request.POST.getlist("explanation") if pk.isascii() and pk.isdigit() and len(pk) < 18]
+        chosen = list(decisions.course_explanations(member).filter(pk__in=ticked))
+        decisions.decide(chosen, request.POST["decision"])
+        messages.success(
+            request, ngettext("Decided on %d explanation.", "Decided on %d explanations.", len(chosen)) % len(chosen)
+        )
+        return HttpResponseRedirect(request.get_full_path())
+    name = request.GET.get("show", "") if request.GET.get("show") in decisions.QUEUES else "all"
+    sizes = decisions.waiting(member).aggregate(
+        **{key: Count("pk", filter=where) for key, (_title, where) in decisions.QUEUES.items()}
+    )
+    context = {
+        "page": page_of(request, decisions.queue(member, name), 50),
+        "queues": [(key, title, sizes[key]) for key, (title, _where) in decisions.QUEUES.items()],
+        "chosen": name,
+    }
+    return render(request, "peerlight/moderation/queue.html", context)
 
 
 @course_view(STAFF)
 @require_POST
 def decide(request: HttpRequest, member: Member, explanation_id: int) -> HttpResponseBase:
-    explanation = get_object_or_404(Explanation, pk=explanation_id, question__course=member.course)
+    explanation = get_object_or_404(decisions.course_explanations(member), pk=explanation_id)
     decision, back = request.POST.get("decision"), request.POST.get("next", "")
-    if decision not in ("", *Explanation.Decision.values):
+    if decision not in decisions.DECISIONS:
         raise Http404
-    decisions.decide(explanation, decision)
+    decisions.decide([explanation], decision)
     messages.success(
         request, _("Hidden from students, from now on.") if decision == Explanation.Decision.HIDDEN else _("Saved.")
     )
     if not url_has_allowed_host_and_scheme(back, None):
         back = reverse("peerlight:explanations", args=[member.course_id, explanation.question_id])
     return HttpResponseRedirect(back)
+
+
+@course_view(STAFF)
+def comment(request: HttpRequest, member: Member, explanation_id: int) -> HttpResponseBase:
+    explanation = get_object_or_404(decisions.course_explanations(member).exclude(attempt=None), pk=explanation_id)
+    form = CommentForm(request.POST or None)
+    if form.is_valid():
+        decisions.comment_on(explanation, member, form.cleaned_data["text"])
+        return redirect(request.path)
+    return render(request, "peerlight/moderation/comment.html", {"form": form, "explanation": explanation})
+
+
+@course_view(STUDENTS)
+def report(request: HttpRequest, member: Member, activity_id: int, position: int) -> HttpResponseBase:
+    activity = flow.get_question_activity(member, activity_id)
+    attempt, form = flow.open_question(member, activity), FlagForm(request.POST or None)
+    item = flags.shown_to(attempt, position)
+    if item is None or not decisions.course_explanations(member).filter(showable(), pk=item.explanation_id).exists():
+        return redirect(activity)
+    if form.is_valid():
+        try:
+            flags.report(attempt, position, form.cleaned_data["reason"])
+        except Refusal as refusal:
+            return refuse(request, refusal, activity)
+        messages.success(request, _("Thank you. Your teacher will look at it."))
+        return redirect(activity)
+    return render(request, "peerlight/moderation/report.html", {"form": form, "item": item, "activity": activity})

@@ -9,13 +9,11 @@ from rest_framework.response import Response
 
 from peerlight.courses.access import STUDENTS
 from peerlight.courses.attempts import save_draft
-from peerlight.courses.deadlines import get_activity
 from peerlight.courses.models import Attempt
 from peerlight.courses.rest.base import CourseEndpoint, Problem
 from peerlight.courses.rest.questions import VersionSerializer
 from tmpi_curation import flow
 from tmpi_curation.flow import Step
-from tmpi_curation.kinds import PEER_QUESTION
 from tmpi_curation.models.records import MAX_EXPLANATION
 from tmpi_curation.rest.reports import TallySerializer
 from tmpi_curation.results import result_of
@@ -66,7 +64,7 @@ class ResultSerializer(serializers.Serializer):
 
 class StateSerializer(serializers.Serializer):
     step = serializers.ChoiceField([step.value for step in Step])
-    question = VersionSerializer()
+    question = VersionSerializer(allow_null=True, help_text="Null until a live question is opened.")
     asks_confidence = serializers.BooleanField()
     allows_rewriting = serializers.BooleanField()
     draft = DraftSerializer(allow_null=True)
@@ -82,14 +80,14 @@ class FlowEndpoint(CourseEndpoint):
     roles = STUDENTS
 
     def attempt(self) -> Attempt:
-        return flow.open_question(self.member, get_activity(self.member, self.kwargs["activity_id"], PEER_QUESTION))
+        return flow.open_question(self.member, flow.get_question_activity(self.member, self.kwargs["activity_id"]))
 
     def state(self) -> Response:
         attempt = self.attempt()
         step = flow.step_of(attempt)
         state = {
             "step": step,
-            "question": attempt.version_seen,
+            "question": flow.visible_version(attempt),
             "asks_confidence": attempt.activity.assignment.asks_confidence,
             "allows_rewriting": attempt.activity.assignment.allows_rewriting,
             "draft": attempt.draft or None,

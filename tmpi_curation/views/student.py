@@ -5,18 +5,19 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from peerlight.courses.access import EVERYONE, STUDENTS, course_view, refuse
 from peerlight.courses.attempts import save_draft
-from peerlight.courses.deadlines import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Attempt, Member
 from tmpi_curation import flow
 from tmpi_curation.flow import Step
 from tmpi_curation.forms import AnswerForm, DraftForm, VoteForm
-from tmpi_curation.kinds import PEER_QUESTION
+from tmpi_curation.live.beacon import beacon_url, state_of
+from tmpi_curation.live.models import Phase
 from tmpi_curation.results import result_of
 from tmpi_curation.screening import nudge
 from tmpi_curation.views.preview import preview_steps
@@ -25,7 +26,7 @@ from tmpi_curation.views.steps import render_review, render_step
 
 @course_view(EVERYONE)
 def question(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
-    activity = get_activity(member, activity_id, PEER_QUESTION)
+    activity = flow.get_question_activity(member, activity_id)
     if member.is_staff:
         return preview_steps(request, activity.asked, activity)
     attempt = flow.open_question(member, activity)
@@ -40,7 +41,7 @@ def question(request: HttpRequest, member: Member, activity_id: int) -> HttpResp
 @course_view(STUDENTS)
 @require_POST
 def draft(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
-    attempt = flow.open_question(member, get_activity(member, activity_id, PEER_QUESTION))
+    attempt = flow.open_question(member, flow.get_question_activity(member, activity_id))
     form = DraftForm(request.POST)
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
@@ -52,7 +53,12 @@ def _show(
     request: HttpRequest, attempt: Attempt, form: DraftForm | None = None, vote_form: VoteForm | None = None
 ) -> HttpResponseBase:
     step = flow.step_of(attempt)
-    context: dict[str, Any] = {"attempt": attempt, "activity": attempt.activity, "version": attempt.version_seen}
+    context: dict[str, Any] = {
+        "attempt": attempt,
+        "activity": attempt.activity,
+        "version": flow.visible_version(attempt),
+    }
+    context |= _following(attempt, step)
     if step == Step.REVIEW:
         return render_review(request, context, attempt.explanation, flow.items_to_review(attempt), vote_form)
     if step == Step.RESULT:
@@ -60,6 +66,20 @@ def _show(
     elif step == Step.ANSWER:
         context["form"] = form or DraftForm(initial=attempt.draft)
     return render_step(request, step, context)
+
+
+def _following(attempt: Attempt, step: Step) -> dict[str, Any]:
+    """For a live question, the states in which this page is still the right one."""
+    activity, phase = attempt.activity, flow.live_phase(attempt.activity)
+    if phase is None:
+        return {}
+    course_id = activity.assignment.course_id
+    if phase in ("", Phase.RESULTS):
+        states = state_of(course_id)
+    else:
+        # Someone still writing when the review starts is left to finish.
+        states = f"{activity.pk}:{phase}" + (f" {activity.pk}:{Phase.REVIEW}" if step == Step.ANSWER else "")
+    return {"beacon": beacon_url(course_id), "states": states, "elsewhere": reverse("peerlight:live", args=[course_id])}
 
 
 def _act(request: HttpRequest, attempt: Attempt) -> HttpResponseBase | None:

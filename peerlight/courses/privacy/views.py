@@ -25,7 +25,8 @@ class ConsentForm(Form):
     allows_research = forms.BooleanField(
         label=_("My work may be used for research"),
         help_text=_(
-            "Your teacher can then export your answers, explanations and highlights without your name. Turning this off keeps you out of later exports."
+            "Your teacher can then export your answers, explanations and highlights without your name. "
+            "Turning this off keeps you out of later exports."
         ),
         required=False,
     )

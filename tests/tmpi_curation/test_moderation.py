@@ -1,0 +1,80 @@
+import pytest
+from pytest_django.asserts import assertContains, assertNotContains
+
+from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS
+from tmpi_curation.models import Explanation
+from tmpi_curation.moderation.flags import DISMISSALS_TO_LOSE_TRUST, MAX_OPEN_REPORTS
+from tmpi_curation.moderation.models import Flag
+
+
+@pytest.fixture
+def target(classroom):
+    return classroom.seed()[1].explanation
+
+
+def reviewer(classroom):
+    return classroom.answered(classroom.right, RIGHT_TEXTS[1], shared=False)
+
+
+def report(student, explanation):
+    position = student.shown().get(explanation=explanation).position
+    return student.post("flag", student.room.activity.pk, position, reason="offensive")
+
+
+def earlier_reports(student, count, outcome):
+    for _ in range(count):
+        other = Explanation.objects.create(question=student.room.question, is_shared=False)
+        Flag.objects.create(explanation=other, reporter=student.member, reason="offensive", outcome=outcome)
+
+
+def test_one_student_cannot_bury_a_peer_but_three_pause_it_until_a_teacher_decides(classroom, target):
+    first, second, third, bystander = (reviewer(classroom) for _ in range(4))
+    for student in (first, first, first, second):
+        assertNotContains(report(student, target), target.text)
+    assertContains(bystander.page(), target.text)
+    report(third, target)
+    assertNotContains(bystander.page(), target.text)
+    assertContains(classroom.teacher.get("moderation"), "Reported: It is offensive", count=3)
+
+    assertContains(
+        classroom.teacher.post("moderation", decision="approved", explanation=[target.pk]), "Nothing is waiting"
+    )
+    assertContains(bystander.page(), target.text)
+
+
+def test_a_student_with_dismissed_reports_no_longer_helps_to_pause(classroom, target):
+    students = [reviewer(classroom) for _ in range(4)]
+    earlier_reports(students[0], DISMISSALS_TO_LOSE_TRUST, "dismissed")
+    for student in students[:3]:
+        report(student, target)
+    assertContains(students[3].page(), target.text)
+
+
+def test_one_student_cannot_flood_the_queue(classroom, target):
+    student = reviewer(classroom)
+    earlier_reports(student, MAX_OPEN_REPORTS, "")
+    assertContains(report(student, target), "earlier reports")
+    assert not target.flags.exists()
+
+
+def test_the_queue_gives_the_reason_and_a_teacher_can_overrule_screening(classroom):
+    thin = classroom.answered(classroom.right, "idk").explanation
+    classroom.answered(classroom.right, "")
+    classroom.work()
+    page = classroom.teacher.get("moderation")
+    assertContains(page, "Withheld: Gives up")
+    assertContains(page, "All (1)")
+    classroom.teacher.post("moderation", decision="approved", explanation=[thin.pk, "x"])
+    classroom.work()
+    assertContains(classroom.enrol().answer(classroom.wrong, WRONG_TEXTS[0]), "idk")
+
+
+def test_a_comment_reaches_its_author_alone(classroom):
+    author, other = (
+        classroom.answered(classroom.right, RIGHT_TEXTS[0]),
+        classroom.answered(classroom.wrong, WRONG_TEXTS[0]),
+    )
+    author.act("finish"), other.act("finish")
+    classroom.teacher.post("comment", author.explanation.pk, text="Nicely <b>put</b>.")
+    assertContains(author.page(), "Nicely &lt;b&gt;put")
+    assertNotContains(other.page(), "Nicely")

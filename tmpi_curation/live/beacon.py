@@ -1,0 +1,37 @@
+"""The one line that every waiting phone asks for each second: which question is live, and in which phase."""
+
+import time
+from functools import lru_cache
+
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+
+from tmpi_curation.live.rounds import current_round
+
+READS_PER_SECOND = 5
+SALT = "peerlight.live"
+
+
+def beacon_url(course_id: int) -> str:
+    return reverse("peerlight:live_beacon", args=[signing.Signer(salt=SALT, sep=".").sign(str(course_id))])
+
+
+def state_of(course_id: int) -> str:
+    live = current_round(course_id)
+    return live.state if live else "none"
+
+
+def beacon(request: HttpRequest, token: str) -> HttpResponse:
+    """A signed address stands in for the session, and a process shares one read among all who ask at that moment."""
+    try:
+        course_id = int(signing.Signer(salt=SALT, sep=".").unsign(token))
+    except signing.BadSignature as error:
+        raise Http404 from error
+    state = _recent_state(course_id, int(time.monotonic() * READS_PER_SECOND))
+    return HttpResponse(state, "text/plain", headers={"Cache-Control": "no-store"})
+
+
+@lru_cache(maxsize=256)
+def _recent_state(course_id: int, moment: int) -> str:
+    return state_of(course_id)

@@ -1,0 +1,39 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.extensions import ActivityKind, register_activity
+from peerlight.courses.models import Activity, Course
+
+LIVE_QUESTION = register_activity(
+    ActivityKind("live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console")
+)
+
+
+class Phase(models.TextChoices):
+    ANSWER = "answer", _("Answering")
+    REVIEW = "review", _("Reviewing")
+    RESULTS = "results", _("Results")
+
+
+class LiveRound(models.Model):
+    """A live activity that the teacher has opened. Its phase only moves forward."""
+
+    activity = models.OneToOneField(Activity, models.CASCADE, related_name="live_round")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="live_rounds")
+    phase = models.CharField(max_length=10, choices=Phase, default=Phase.ANSWER)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["course"], condition=~models.Q(phase="results"), name="peerlight_one_live_question"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.activity_id}: {self.phase}"
+
+    @property
+    def state(self) -> str:
+        return f"{self.activity_id}:{self.phase}"

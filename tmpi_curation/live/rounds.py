@@ -1,0 +1,101 @@
+"""The teacher's side of a live question.
+
+Attempts stay unfinished until the reveal, so every rule that guards the key elsewhere guards it here too.
+"""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
+
+from peerlight.courses.assignments import add_questions, regrade
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Assignment, Course, Question
+from peerlight.courses.models.courses import counted
+from peerlight.jobs.queueing import enqueue
+from tmpi_curation.kinds import REFIT_QUESTION
+from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
+from tmpi_curation.models import Review
+from tmpi_curation.moves import Move, Tally, tally
+
+# Longer than a lecture. After this, students who open the live page wait for the next question.
+RESULTS_LINGER = timedelta(hours=2)
+
+
+class Counts(NamedTuple):
+    answered: int
+    voted: int
+
+
+def current_round(course_id: int) -> LiveRound | None:
+    rounds = LiveRound.objects.filter(course_id=course_id, activity__is_removed=False)
+    return rounds.exclude(phase=Phase.RESULTS, changed_at__lt=timezone.now() - RESULTS_LINGER).order_by("pk").last()
+
+
+@transaction.atomic
+def ask_live(question: Question) -> Activity:
+    """In an assignment for the day, which grades taking part alone."""
+    course = question.course
+    if not question.is_assignable:
+        raise Refusal(_("This question was imported without its choices, so it cannot be asked."))
+    today = formats.date_format(timezone.now().astimezone(course.zone), "j F Y")
+    title = _("In class, %(date)s") % {"date": today}
+    assignments = Assignment.objects.filter(course=course, title=title, is_archived=False)
+    # Asked again, as for a second section, it needs an assignment of its own.
+    already_revealed = LiveRound.objects.filter(activity__question=question, phase=Phase.RESULTS).values(
+        "activity__assignment"
+    )
+    assignment = assignments.exclude(pk__in=already_revealed).last() or Assignment.objects.create(
+        course=course, title=title, completion_weight=100, final_answer_weight=0
+    )
+    (activity,) = add_questions(assignment, [question], LIVE_QUESTION.name)
+    move_to(activity, Phase.ANSWER)
+    return activity
+
+
+@transaction.atomic
+def move_to(activity: Activity, phase: str) -> LiveRound:
+    """Safe to repeat, so a double click does not skip a phase. Opening a question ends the one before it."""
+    course = Course.objects.select_for_update().get(pk=activity.assignment.course_id)
+    live = LiveRound.objects.filter(activity=activity).first()
+    if live is None:
+        if not (activity.assignment.is_published and activity.assignment.has_opened):
+            raise Refusal(_("Students cannot see this question's assignment yet. Open the assignment first."))
+        for earlier in course.live_rounds.exclude(phase=Phase.RESULTS):
+            move_to(earlier.activity, Phase.RESULTS)
+        live = LiveRound.objects.create(activity=activity, course=course)
+    if Phase.values.index(phase) > Phase.values.index(live.phase):
+        live.phase, live.changed_at = phase, timezone.now()
+        live.save()
+        if phase == Phase.RESULTS:
+            _finish_everyone(activity)
+    return live
+
+
+def _finish_everyone(activity: Activity) -> None:
+    voted_for = Review.objects.filter(own__attempt=OuterRef("pk")).values("chosen__choice")
+    answered = activity.attempts.filter(answered_at__isnull=False, finished_at=None)
+    answered.update(
+        finished_at=timezone.now(), is_complete=True, final_choice=Coalesce(Subquery(voted_for), "first_choice")
+    )
+    regrade(activity.assignment)
+    enqueue(REFIT_QUESTION, activity.question_id)
+
+
+def counts_of(activity: Activity) -> Counts:
+    attempts = activity.attempts.filter(counted("member"))
+    return Counts(**attempts.aggregate(answered=Count("answered_at"), voted=Count("explanation__review__voted_at")))
+
+
+def tallies_of(activity: Activity) -> list[Tally]:
+    """Of this round alone, though the question may also have been set elsewhere."""
+    answered = activity.attempts.filter(counted("member"), answered_at__isnull=False)
+    moves = [
+        Move(first, final, None, n)
+        for first, final, n in answered.values_list("first_choice", "final_choice").annotate(Count("pk"))
+    ]
+    return tally(moves, activity.asked.version.option_list, activity.asked.current_key)

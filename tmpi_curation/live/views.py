@@ -1,0 +1,109 @@
+from typing import Any
+
+import segno
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from peerlight.courses.access import EVERYONE, STAFF, course_view, memberships, refuse
+from peerlight.courses.deadlines import get_activity, visible_activities
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Member, Role
+from peerlight.courses.people import open_invitations
+from peerlight.courses.questions import get_question
+from peerlight.courses.views.paging import page_of
+from peerlight.courses.views.people import join
+from tmpi_curation.live import rounds
+from tmpi_curation.live.beacon import beacon_url
+from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
+
+
+@course_view(EVERYONE)
+def live(request: HttpRequest, member: Member) -> HttpResponseBase:
+    current = rounds.current_round(member.course_id)
+    if member.is_staff:
+        questions = member.course.questions.filter(is_archived=False, is_assignable=True).order_by("-pk")
+        planned = visible_activities(member).filter(kind=LIVE_QUESTION.name, live_round=None)
+        context = {"current": current, "planned": planned, "page": page_of(request, questions, 50)}
+        return render(request, "peerlight/live/choose.html", context)
+    if current and visible_activities(member).filter(pk=current.activity_id).exists():
+        return redirect("peerlight:peer_question", member.course_id, current.activity_id)
+    return render(
+        request,
+        "peerlight/live/lobby.html",
+        {"beacon": beacon_url(member.course_id), "states": current.state if current else "none"},
+    )
+
+
+def join_live(request: HttpRequest, token: str) -> HttpResponseBase:
+    """Where the QR code leads: straight to the question for a member, and through joining for anyone else."""
+    invitation = open_invitations().filter(token=token, role=Role.STUDENT).first()
+    if (
+        invitation
+        and request.user.is_authenticated
+        and memberships(request.user).filter(course=invitation.course).exists()
+    ):
+        return redirect("peerlight:live", invitation.course_id)
+    return join(request, token)
+
+
+@course_view(STAFF)
+@require_POST
+def ask(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
+    try:
+        return redirect(
+            "peerlight:live_console", member.course_id, rounds.ask_live(get_question(member, question_id)).pk
+        )
+    except Refusal as refusal:
+        return refuse(request, refusal, reverse("peerlight:live", args=[member.course_id]))
+
+
+@course_view(STAFF)
+def console(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
+    activity = get_activity(member, activity_id, LIVE_QUESTION)
+    if request.POST.get("phase") in Phase.values:
+        back = (
+            reverse("peerlight:live_projector", args=[member.course_id])
+            if "projector" in request.POST
+            else request.path
+        )
+        try:
+            rounds.move_to(activity, request.POST["phase"])
+        except Refusal as refusal:
+            return refuse(request, refusal, back)
+        return redirect(back)
+    context = _round_context(activity, LiveRound.objects.filter(activity=activity).first())
+    return render(request, "peerlight/live/console.html", context | {"tallies": rounds.tallies_of(activity)})
+
+
+@course_view(STAFF)
+def projector(request: HttpRequest, member: Member) -> HttpResponseBase:
+    current = rounds.current_round(member.course_id)
+    context: dict[str, Any] = {"beacon": beacon_url(member.course_id), "states": "none"} | _joining(request, member)
+    if current:
+        activity = get_object_or_404(Activity.objects.select_related("question__latest"), pk=current.activity_id)
+        context |= _round_context(activity, current) | {"states": current.state}
+        if current.phase == Phase.RESULTS:
+            context["tallies"] = rounds.tallies_of(activity)
+    return render(request, "peerlight/live/projector.html", context)
+
+
+def _round_context(activity: Activity, current: LiveRound | None) -> dict[str, Any]:
+    return {
+        "activity": activity,
+        "version": activity.asked.version,
+        "phase": current and current.phase,
+        "counts": rounds.counts_of(activity),
+    }
+
+
+def _joining(request: HttpRequest, member: Member) -> dict[str, str]:
+    invitation = open_invitations().filter(course=member.course, role=Role.STUDENT).first()
+    path = (
+        reverse("peerlight:join_live", args=[invitation.token])
+        if invitation
+        else reverse("peerlight:live", args=[member.course_id])
+    )
+    address = request.build_absolute_uri(path)
+    return {"address": address, "qr_code": segno.make_qr(address).svg_data_uri(omitsize=True, light="#fff")}

@@ -1,0 +1,39 @@
+"""Students' reports. One student can neither bury a peer nor flood the queue."""
+
+from django.db import transaction
+from django.db.models import Count
+from django.utils.translation import gettext as _
+
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Attempt, Member
+from tmpi_curation.models import Explanation, Shown
+from tmpi_curation.moderation.models import Flag
+
+MAX_OPEN_REPORTS = 5
+REPORTS_TO_PAUSE = 3
+# After this many dismissed reports, a student's reports still reach the teacher but no longer help to pause anything.
+DISMISSALS_TO_LOSE_TRUST = 3
+
+
+def shown_to(attempt: Attempt, position: int) -> Shown | None:
+    items = Shown.objects.filter(review__own__attempt_id=attempt.pk or 0, position=position)
+    return items.select_related("explanation", "review").first()
+
+
+@transaction.atomic
+def report(attempt: Attempt, position: int, reason: str) -> None:
+    """It leaves the reporter's own page at once. Others keep seeing it until several agree or a teacher decides."""
+    reporter = Member.objects.select_for_update().get(pk=attempt.member_id)
+    if not (item := shown_to(attempt, position)):
+        raise Refusal(_("You can only report an explanation that you were shown."))
+    if reporter.flags.filter(outcome="").exclude(explanation=item.explanation).count() >= MAX_OPEN_REPORTS:
+        raise Refusal(_("Your teacher has not yet looked at your earlier reports. Please tell them directly."))
+    Flag.objects.get_or_create(explanation=item.explanation, reporter=reporter, defaults={"reason": reason})
+    if not item.review.voted_at:
+        Shown.objects.filter(pk=item.pk).update(was_withdrawn=True)
+    dismissed = Flag.objects.filter(reporter__course_id=reporter.course_id, outcome=Flag.Outcome.DISMISSED).values(
+        "reporter"
+    )
+    distrusted = dismissed.annotate(times=Count("pk")).filter(times__gte=DISMISSALS_TO_LOSE_TRUST).values("reporter")
+    if item.explanation.flags.filter(outcome="").exclude(reporter__in=distrusted).count() >= REPORTS_TO_PAUSE:
+        Explanation.objects.filter(pk=item.explanation_id, decision="").update(decision=Explanation.Decision.PAUSED)
