@@ -1,6 +1,7 @@
 """CPU time on one thread, on simulated pairs. Each peer gets its input ready-made, in the form that it likes best."""
 
 import time
+import timeit
 import tracemalloc
 from collections.abc import Callable
 
@@ -106,6 +107,5 @@ def _by_topic(votes: Votes, per_topic: int) -> list[list[tuple[int, int]]]:
 
 
 def _seconds(fit: Fit) -> float:
-    start = time.process_time()
-    fit()
-    return time.process_time() - start
+    calls, seconds = timeit.Timer(fit, timer=time.process_time).autorange()
+    return seconds / calls

@@ -95,7 +95,7 @@ def minimise(
         if longest <= tolerance:
             return point + step, here
         # Solving exactly pays only near the minimum, where the quadratic model holds.
-        accuracy = min(0.1, max(longest / 30, 1e-3))
+        accuracy = min(0.1, max(longest / 15, 1e-3))
         for _ in range(MAX_HALVINGS):
             there = objective(point + step)
             if there.value <= here.value + SUFFICIENT_DECREASE * (here.gradient @ step) + ROUNDING * abs(here.value):

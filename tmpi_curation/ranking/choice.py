@@ -12,7 +12,7 @@ import numpy as np
 from peerlight.ml.arrays import Floats, Ints
 from peerlight.ml.solver import Expansion, Operator, minimise
 from tmpi_curation.ranking.carelessness import Carelessness
-from tmpi_curation.ranking.curvature import InverseHessian
+from tmpi_curation.ranking.curvature import InverseHessian, Topics
 from tmpi_curation.ranking.likelihoods import PairLikelihood, ReviewLikelihood
 from tmpi_curation.ranking.results import Effects, Ranking
 from tmpi_curation.ranking.votes import ABSENT, Votes
@@ -51,6 +51,7 @@ class ChoiceModel:
         self.effect_mean = np.array([given.own, given.same, *(given.position + (0.0,) * slots)[:slots], given.slope])
         effect_sd = np.array([BIAS_SD, BIAS_SD, *[POSITION_SD] * slots, SLOPE_SD])
         self.effect_precision = (effect_sd if self.learning else np.full_like(effect_sd, HELD_SD)) ** -2.0
+        self.topics = Topics(votes.topic)
         self.text, self.missing_text_variance = _centred(text_scores, votes.topic)
         self._set_spread(given.spread, given.slope)
 
@@ -107,7 +108,7 @@ class ChoiceModel:
         return self._inverse(last.diagonal - self.pairs.doubt(point) - self.reviews.doubt(point))
 
     def _inverse(self, diagonal: Floats) -> InverseHessian:
-        return InverseHessian(np.maximum(diagonal[: self.size] - self.precision, 0), self.precision, self.votes.topic)
+        return InverseHessian(np.maximum(diagonal[: self.size] - self.precision, 0), self.precision, self.topics)
 
     def adapt(self, point: Floats, last: Expansion) -> float:
         """Updates what Newton's method holds fixed, and returns the largest change."""

@@ -49,15 +49,13 @@ class PairLikelihood:
         for start in range(0, len(curvatures), BATCH):
             rows = slice(start, start + BATCH)
             chance = self._chances(strength, rows)
-            surprise, log_chance = 1 - chance, np.log(chance)
+            value -= self._log_likelihood(chance, rows)
+            surprise = 1 - chance
             if self.weight is not None:
                 surprise *= self.weight[rows]
-                log_chance *= self.weight[rows]
             curvature = np.multiply(surprise, chance, out=curvatures[rows])
             if self._flattening is not None:
-                log_chance /= self._flattening[rows]
                 curvature *= self._flattening[rows]
-            value -= float(log_chance.sum())
             both = surprise.astype(complex)
             both.imag = curvature
             np.add.at(won, self.winner[rows], both)
@@ -68,6 +66,13 @@ class PairLikelihood:
         return Expansion(
             value, lost.real - won.real, diagonal, lambda vector: diagonal * vector - links @ vector - reverse @ vector
         )
+
+    def _log_likelihood(self, chance: Floats, rows: slice) -> float:
+        if self.weight is None and self._flattening is None and len(chance) == BATCH and chance.min() > 1e-30:
+            # Logarithms are the dearest step, and eight such chances can be multiplied first without underflow.
+            return float(np.log(chance.reshape(8, -1).prod(axis=0)).sum())
+        weight = 1.0 if self.weight is None else self.weight[rows]
+        return float((np.log(chance) * (weight if self._flattening is None else weight / self._flattening[rows])).sum())
 
     def doubt(self, point: Floats) -> Floats | float:
         """The information lost by not knowing which votes were careless."""

@@ -14,6 +14,7 @@ from peerlight.ml.metrics import pearson
 from tmpi_curation.ranking import ilsr
 from tmpi_curation.ranking.bradley_terry import ALPHA, bradley_terry
 from tmpi_curation.ranking.crowd_bt import CrowdLoss
+from tmpi_curation.ranking.likelihoods import BATCH, PairLikelihood
 from tmpi_curation.ranking.methods import METHODS, rank
 from tmpi_curation.ranking.votes import ABSENT, Review, Votes
 from tmpi_curation.ranking.worlds import draw_pairs
@@ -126,3 +127,17 @@ def test_what_a_web_process_imports_needs_no_scipy():
     modules = ", ".join(f"tmpi_curation.ranking.{name}" for name in ("methods", "selection", "validity"))
     code = f"import sys, {modules}; print(*{{'scipy', 'choix', 'matplotlib'}} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True).stdout.strip() == ""
+
+
+def test_the_loss_is_the_same_across_batches():
+    votes, quality = draw_pairs(3, 50, 2 * BATCH + 5, 0, np.random.default_rng(0))
+    margins = quality[votes.pairs.winner] - quality[votes.pairs.loser]
+    assert PairLikelihood(votes.pairs, 150).expand(quality).value == pytest.approx(np.logaddexp(0, -margins).sum())
+
+
+def test_topics_need_not_lie_side_by_side():
+    votes, _ = draw_pairs(3, 10, 200, 0, np.random.default_rng(0))
+    place = np.random.default_rng(1).permutation(30)
+    mixed = Votes.from_pairs(votes.topic[place.argsort()], place[votes.pairs.winner], place[votes.pairs.loser])
+    assert rank(mixed).score[place] == pytest.approx(rank(votes).score)
+    assert rank(mixed).sd[place] == pytest.approx(rank(votes).sd)
