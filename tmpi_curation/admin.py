@@ -29,3 +29,15 @@ class ReviewAdmin(RecordAdmin):
 @admin.register(models.CourseRanking, models.ImportedPair, models.Reliability, models.Shown, models.Standing)
 class PlainAdmin(RecordAdmin):
     list_select_related = True
+
+
+@admin.register(
+    models.CourseTraits,
+    models.HintProfile,
+    models.ModelState,
+    models.Retraining,
+    models.TextScore,
+    models.TrainingSettings,
+)
+class TextModelAdmin(RecordAdmin):
+    list_select_related = True

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.conf import options
 from peerlight.courses.extensions import ActivityKind, register_activity
 from peerlight.courses.models import Course
 from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
@@ -12,6 +13,13 @@ from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
 def _courses_with_explanations(course_id: int | None) -> Iterable[int]:
     courses = Course.objects.filter(pk=course_id) if course_id else Course.objects.all()
     return courses.filter(questions__explanations__isnull=False).distinct().values_list("pk", flat=True)
+
+
+def _disciplines_to_retrain(course_id: int | None) -> Iterable[str]:
+    if not options.ENCODER:
+        return []
+    courses = Course.objects.filter(pk__in=_courses_with_explanations(course_id), is_simulated=False)
+    return courses.order_by("discipline").values_list("discipline", flat=True).distinct()
 
 
 PEER_QUESTION = register_activity(
@@ -29,3 +37,13 @@ REFIT_COURSE = register_job(
         retraining_scopes=_courses_with_explanations,
     )
 )
+RETRAIN_TEXTS = register_job(
+    JobKind(
+        "retrain_texts",
+        _("Retrain text model"),
+        "tmpi_curation.jobs.retraining.retrain_discipline",
+        NIGHTLY,
+        retraining_scopes=_disciplines_to_retrain,
+    )
+)
+CATCH_UP = register_job(JobKind("catch_up", _("Load text models"), "tmpi_curation.jobs.texts.catch_up"))

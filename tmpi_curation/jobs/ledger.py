@@ -9,13 +9,19 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+from django.db.models import F
 from django.utils import timezone
 
 from peerlight.courses.models import Choice
+from peerlight.ml.arrays import Floats, Ints
 from tmpi_curation.models import Explanation, ImportedPair, Review, Shown
 from tmpi_curation.models.records import from_the_class, showable
+from tmpi_curation.models.texts import learnable
 from tmpi_curation.ranking import votes as arrays
 from tmpi_curation.ranking.votes import ABSENT, Votes
+from tmpi_curation.text.corpus import Labels
+from tmpi_curation.text.labels import labels_from_votes
 
 FIELDS = (
     "pk",
@@ -28,6 +34,8 @@ FIELDS = (
     "is_rested",
     "is_showable",
     "reference_score",
+    "prior",
+    "is_learnable",
 )
 
 
@@ -48,6 +56,20 @@ class Ledger:
             indices[row.question_id].append(index)
         return indices
 
+    @cached_property
+    def times_shown(self) -> Ints:
+        return self.votes.times_shown()
+
+    @property
+    def priors(self) -> Floats:
+        """NaN for a text that has no score."""
+        return np.array([row.prior for row in self.rows], dtype=float)
+
+    @cached_property
+    def labels(self) -> Labels:
+        """From votes alone. Whatever learns from the ranking must not see the priors, or it would learn from itself."""
+        return labels_from_votes(self.votes, "choice")
+
 
 def load_ledger(question_ids: Collection[int]) -> Ledger:
     as_of = timezone.now()
@@ -65,7 +87,9 @@ def load_ledger(question_ids: Collection[int]) -> Ledger:
     }
     imported = ImportedPair.objects.filter(winner__question__in=question_ids).order_by("pk")
     pairs = list(imported.values_list("winner", "loser", "voter", "transition"))
-    explanations = Explanation.objects.filter(question__in=question_ids).annotate(is_showable=showable())
+    explanations = Explanation.objects.filter(question__in=question_ids).annotate(
+        is_showable=showable(), is_learnable=learnable(), prior=F("text_score__value")
+    )
     rows = list(explanations.order_by("pk").values_list(*FIELDS, named=True))
 
     keys = dict(Choice.objects.filter(question__in=question_ids, is_correct=True).values_list("pk", "question"))

@@ -9,19 +9,23 @@ from django.utils import timezone
 
 from peerlight.courses.models import Course, Question
 from peerlight.jobs.models import Job
+from peerlight.jobs.queueing import enqueue
 from tmpi_curation.jobs.ledger import Ledger, load_ledger
+from tmpi_curation.jobs.lessons import rebuild_hints, rebuild_traits, refresh_hints
 from tmpi_curation.jobs.publishing import Fit
-from tmpi_curation.models import CourseRanking, Explanation, Reliability
+from tmpi_curation.jobs.texts import read_all_texts, read_new_texts
+from tmpi_curation.kinds import REFIT_QUESTION
+from tmpi_curation.models import CourseRanking, Reliability
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.plots import validity_svg
 from tmpi_curation.ranking.results import Ranking
 from tmpi_curation.ranking.validity import external_validity, internal_validity
-from tmpi_curation.screening import UNSCREENED, screen_by_rules
 
 
 def refit_question(job: Job) -> None:
     question = Question.objects.select_related("latest").get(pk=job.scope)
-    _screen(question)
+    if not read_new_texts(question):
+        enqueue(REFIT_QUESTION, question.pk)
     rank_question(question)
     job.report(1, question.title)
 
@@ -34,7 +38,9 @@ def rank_question(question: Question) -> None:
     )
     ledger = load_ledger(siblings)
     if ledger.rows:
-        Fit(ledger, rank(ledger.votes, settings.method, effects=settings.effects or {}), settings).publish(question)
+        ranking = rank(ledger.votes, settings.method, ledger.priors, settings.effects or {})
+        Fit(ledger, ranking, settings).publish(question)
+        refresh_hints(question, ledger)
 
 
 def refit_course(job: Job) -> None:
@@ -44,14 +50,16 @@ def refit_course(job: Job) -> None:
     if not questions:
         return
     for done, question in enumerate(questions):
-        job.report(0.5 * done / len(questions), f"Screening {question.title}")
-        _screen(question)
+        job.report(0.5 * done / len(questions), f"Screening and scoring {question.title}")
+        read_all_texts(question)
     ledger = load_ledger([question.pk for question in questions])
-    learned = rank(ledger.votes, "choice")
+    learned = rank(ledger.votes, "choice", ledger.priors)
     fit = Fit(ledger, learned if settings.method == "choice" else rank(ledger.votes, settings.method), settings)
     for done, question in enumerate(questions):
         job.report(0.5 + 0.4 * done / len(questions), f"Ranking {question.title}")
         fit.publish(question)
+        rebuild_hints(question, ledger)
+    rebuild_traits(course, ledger)
     job.report(0.9, "Checking the ranking methods")
     _store_reliability(course, ledger, learned)
     learning = {
@@ -61,11 +69,6 @@ def refit_course(job: Job) -> None:
     }
     CourseRanking.objects.update_or_create(course=course, defaults=learning)
     job.report(1, f"{course.title}: {len(questions)} questions, {len(ledger.rows)} explanations")
-
-
-def _screen(question: Question) -> None:
-    if waiting := list(question.explanations.filter(verdict__in=UNSCREENED)):
-        screen_by_rules(question, waiting, passing=Explanation.Verdict.PASSED)
 
 
 def _validity(ledger: Ledger) -> dict[str, Any]:

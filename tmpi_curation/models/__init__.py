@@ -1,4 +1,20 @@
 from tmpi_curation.models.rankings import CourseRanking, Pool, Reliability, Standing
 from tmpi_curation.models.records import Explanation, ImportedPair, Review, Shown
+from tmpi_curation.models.texts import CourseTraits, HintProfile, ModelState, Retraining, TextScore, TrainingSettings
 
-__all__ = ["CourseRanking", "Explanation", "ImportedPair", "Pool", "Reliability", "Review", "Shown", "Standing"]
+__all__ = [
+    "CourseRanking",
+    "CourseTraits",
+    "Explanation",
+    "HintProfile",
+    "ImportedPair",
+    "ModelState",
+    "Pool",
+    "Reliability",
+    "Retraining",
+    "Review",
+    "Shown",
+    "Standing",
+    "TextScore",
+    "TrainingSettings",
+]

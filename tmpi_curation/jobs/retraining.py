@@ -1,0 +1,176 @@
+"""Each night, for each discipline: train candidates, and promote the best if it is no worse than the model in use."""
+
+import math
+import re
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db import transaction
+
+from peerlight.conf import options
+from peerlight.formats.errors import InputError
+from peerlight.jobs.models import Job
+from peerlight.jobs.store import store_model
+from peerlight.ml.encoder import Encoder
+from tmpi_curation.jobs.loading import NotLoaded, loaded_encoder, obtain
+from tmpi_curation.jobs.scorers import FEATURE_MODELS, FINE_TUNED, NoCache, scorer_for
+from tmpi_curation.jobs.texts import screen_all
+from tmpi_curation.jobs.training_set import TrainingSet, load_training_set, real_questions
+from tmpi_curation.models import Retraining, TrainingSettings
+from tmpi_curation.scoring.versions import FEWEST_QUESTIONS, KIND, put_in_use
+from tmpi_curation.text import registry
+from tmpi_curation.text.evaluation import Evaluation, evaluate
+from tmpi_curation.text.model import NothingToLearn, Resources, TextModel
+from tmpi_curation.text.paper.availability import groups_off
+from tmpi_curation.text.paper.importance import permutation_importance
+from tmpi_curation.text.paper.models import FeatureModel
+from tmpi_curation.text.screening.words import split_words
+
+IMPORTANCES_KEPT = 20
+# A word that this many different texts use belongs to the subject, and not to a student.
+COMMON_WORD = 5
+_WORD_FEATURE = re.compile(r'\w+:(?:word|modal) "(.*)"')
+
+
+@dataclass(frozen=True)
+class Trial:
+    model: TextModel
+    evaluation: Evaluation
+    seconds: float | None = None
+
+    @classmethod
+    def of(cls, model: TextModel, held_out: TrainingSet, seconds: float | None = None) -> "Trial":
+        return cls(model, evaluate(model.predict(held_out.corpus), held_out.corpus, held_out.labels), seconds)
+
+    def to_json(self) -> dict[str, Any]:
+        accuracy = self.evaluation.pair_accuracy
+        return {
+            "model": self.model.name,
+            "pearson": self.evaluation.pearson,
+            "pair_accuracy": None if math.isnan(accuracy) else accuracy,
+            "seconds": self.seconds,
+            "notes": [] if isinstance(self.model, FeatureModel) else self.model.notes(),
+        }
+
+
+def retrain_discipline(job: Job) -> None:
+    discipline, settings = job.scope, TrainingSettings.current()
+    if not options.ENCODER:
+        return job.report(1, "The text models are off")
+    job.report(0, "Loading the encoder")
+    try:
+        encoder = loaded_encoder(wait=True)
+    except NotLoaded as error:
+        raise InputError(f"Nothing was trained. {error}") from error
+    for question in real_questions(discipline):
+        screen_all(question)
+    data = load_training_set(discipline)
+    resources = Resources(
+        encoder,
+        style_encoder=settings.style_encoder,
+        bert=settings.bert,
+        fine_tuning_seconds=60 * settings.fine_tuning_minutes,
+    )
+    digest = data.digest(replace(resources, encoder=Encoder(encoder.name)), groups_off(resources))
+    last = Retraining.objects.filter(discipline=discipline, digest=digest).first()
+    if last and (FINE_TUNED not in last.figures["left_out"] or _why_no_bert(resources)):
+        return job.report(1, "Nothing has changed since the last retraining")
+
+    scorer = scorer_for(discipline, wait=True)
+    incumbent = scorer.version if scorer else None
+    if not (parts := data.split(incumbent)):
+        Retraining(discipline, Retraining.Outcome.TOO_LITTLE, {"questions": len(data.families)}).save()
+        return job.report(
+            1, f"Too little data: {len(data.families)} well-voted questions, of {FEWEST_QUESTIONS} needed"
+        )
+    training, held_out = parts
+    length = Trial.of(registry.create("length"), held_out)
+    to_beat = Trial.of(scorer.model, held_out) if scorer else length
+    trials, left_out = _try_candidates(job, resources, training, held_out)
+    best = max(trials, key=lambda trial: trial.evaluation.pearson)
+    job.report(0.9, "Measuring the importance of each feature")
+    figures = {
+        "trained": _size(training),
+        "held_out": _size(held_out),
+        "incumbent": to_beat.to_json() | {"version": incumbent and incumbent.pk} if scorer else None,
+        "length": length.to_json(),
+        "candidates": [trial.to_json() for trial in trials],
+        "best": best.to_json(),
+        "left_out": left_out,
+        "importances": _importances(trials, held_out),
+    }
+    version = None
+    if best.evaluation.no_worse_than(to_beat.evaluation):
+        origins = {"trained_on": training.marks, "replaced": incumbent and incumbent.pk}
+        stored = registry.to_bytes(best.model)
+        version = store_model(KIND, discipline, stored, name=best.model.name, figures=figures | origins, promote=False)
+    outcome = Retraining.Outcome.PROMOTED if version else Retraining.Outcome.KEPT
+    with transaction.atomic():
+        Retraining(discipline, outcome, figures, digest).save()
+        if version:
+            put_in_use(discipline, version)
+    scores = f"{best.model.name} r = {best.evaluation.pearson:.3f} against {to_beat.evaluation.pearson:.3f}"
+    return job.report(1, f"{outcome.label}: {scores}")
+
+
+def _try_candidates(
+    job: Job, resources: Resources, training: TrainingSet, held_out: TrainingSet
+) -> tuple[list[Trial], dict[str, str]]:
+    """Those that could be trained, and why any other could not."""
+    names = [registry.DEFAULT_MODEL, *FEATURE_MODELS, *([FINE_TUNED] if resources.fine_tuning_seconds else [])]
+    trials, left_out = [], {}
+    for done, name in enumerate(names):
+        job.report(0.1 + 0.8 * done / len(names), f"Training {name} on {len(training.corpus)} explanations")
+        if name == FINE_TUNED and (reason := _why_no_bert(resources)):
+            left_out[name] = reason
+            continue
+        started = time.monotonic()
+        try:
+            model = registry.create(name, resources).fit(training.corpus, training.labels)
+        except NothingToLearn as error:
+            left_out[name] = str(error)
+            continue
+        if isinstance(model, FeatureModel):
+            _forget_rare_words(model, training)
+        trials.append(Trial.of(model, held_out, time.monotonic() - started))
+    return trials, left_out
+
+
+def _why_no_bert(resources: Resources) -> str:
+    """Downloads it if need be. Empty once it is here."""
+
+    def fetch() -> None:
+        from tmpi_curation.text.bert.network import Regressor
+
+        Regressor(resources.bert, None, NoCache())
+
+    try:
+        obtain(resources.bert, fetch, wait=True)
+    except NotLoaded as error:
+        return str(error)
+    return ""
+
+
+def _forget_rare_words(model: FeatureModel, training: TrainingSet) -> None:
+    """A feature's name can hold a word. Renamed, it reads as absent, and the model is judged as it is stored."""
+    users = Counter(word for text in set(training.corpus.texts) for word in set(split_words(text)))
+    names = [
+        "lexical:a rare word" if (match := _WORD_FEATURE.fullmatch(name)) and users[match[1]] < COMMON_WORD else name
+        for name in model.selection.names
+    ]
+    model.selection = replace(model.selection, names=names)
+
+
+def _importances(trials: list[Trial], held_out: TrainingSet) -> dict[str, Any] | None:
+    """Of the best candidate whose features have names."""
+    for trial in sorted(trials, key=lambda trial: -trial.evaluation.pearson):
+        if isinstance(trial.model, FeatureModel):
+            features = permutation_importance(trial.model, held_out.corpus, held_out.labels)[:IMPORTANCES_KEPT]
+            return {"model": trial.model.name, "features": [feature for feature in features if feature["mean"] > 0]}
+    return None
+
+
+def _size(part: TrainingSet) -> dict[str, int]:
+    return {"questions": len(part.questions), "texts": int(part.labels.known.sum())}
