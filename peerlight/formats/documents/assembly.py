@@ -32,6 +32,7 @@ class Assembly:
         self.progress = progress
         self.bundle = bundle
         self.licence = ""
+        self.stored_images: set[str] = set()
         self._sections: list[Section] = []
         self._notes: Counter[Note] = Counter()
         self._images: dict[str, bytes] = {}
@@ -94,6 +95,11 @@ class Assembly:
             # An image with no source shows its alt text in its place.
             address = image.attrib.pop("src", "").strip()
             image.set("alt", _one_line(image.get("alt", "")))
+            if address in self.stored_images:
+                image.set("src", address)
+                continue
+            if not address:
+                continue
             try:
                 name, data = load_image(address, self.bundle, referrer)
             except UnusableImage as problem:

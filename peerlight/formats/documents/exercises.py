@@ -27,7 +27,7 @@ SOLE_PARAGRAPH = re.compile(r"<p>((?:(?!</?p>).)*)</p>")
 
 
 def take_questions(root: HtmlElement) -> tuple[list[Question], list[str]]:
-    """The questions, now gone from the tree, and a reason for each look-alike that stays in the text."""
+    """The questions, now gone from the tree, and notes on the exercises that stay, less their solutions."""
     _mark_typed_exercises(root)
     questions, reasons = [], []
     for exercise in root.xpath(".//*[@data-type='exercise'][not(ancestor::*[@data-type='exercise'])]"):
@@ -35,9 +35,15 @@ def take_questions(root: HtmlElement) -> tuple[list[Question], list[str]]:
         if isinstance(outcome, Question):
             questions.append(outcome)
             _remove_with_empty_section(exercise, root)
-        elif outcome:
+            continue
+        if outcome:
             opening = max(map(text_of, exercise.xpath(".//*[@data-type='problem']/p") or [exercise]), key=len)[:50]
             reasons.append(f"The exercise “{opening}…” stays in the text and is not a question: {outcome}.")
+        # A worked example is there to show its solution.
+        if not exercise.xpath("ancestor::*[@data-type='example']"):
+            for solution in exercise.xpath(".//*[@data-type='solution'][not(ancestor::*[@data-type='solution'])]"):
+                solution.drop_tree()
+                reasons.append("An exercise's solution was left out, so that students do not see it.")
     return questions, reasons
 
 

@@ -3,6 +3,7 @@
 import io
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
@@ -58,9 +59,13 @@ def read_upload(name: str, data: bytes, progress: Progress = _ignore) -> Documen
     return assembly.finish()
 
 
-def read_pasted(text: str, title: str) -> Document:
-    """Plain text, Markdown or HTML, always as one section with the given title."""
+def read_pasted(text: str, title: str, stored_images: Iterable[str] = ()) -> Document:
+    """Plain text, Markdown or HTML, always as one section with the given title.
+
+    An image whose address is among `stored_images` keeps it, for a text that was imported and is now being edited.
+    """
     assembly = Assembly("The pasted text", title, _ignore)
+    assembly.stored_images.update(stored_images)
     limits.check_size(len(text), limits.MARKUP_BYTES, assembly.source)
     body, _ = parse_text(text, assembly.source, assembly)
     assembly.find_notice(body)

@@ -108,7 +108,8 @@ class ModuleWriter:
 
     def _box(self, element: Element) -> str:
         default = next((NOTE_TITLES[name] for name in element.get("class", "").split() if name in NOTE_TITLES), "")
-        return f"<aside{_identity(element)}>{self._heading(element, default)}{self._content(element)}</aside>"
+        attributes = f'{_identity(element)} data-type="{local_name(element)}"'
+        return f"<aside{attributes}>{self._heading(element, default)}{self._content(element)}</aside>"
 
     def _list(self, element: Element) -> str:
         if element.get("list-type") != "enumerated" and not element.get("number-style"):
