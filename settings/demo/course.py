@@ -18,6 +18,7 @@ from peerlight.jobs.queueing import retrain
 from tmpi_curation.kinds import PEER_QUESTION
 
 from .peer_class import simulate_answers
+from .reading_class import add_readings
 
 TITLE = "Introductory Physics (demo)"
 CLASS_SIZE = 48
@@ -45,6 +46,7 @@ def make_demo_course(teacher: User, student: User, class_size: int = CLASS_SIZE)
             (activity,) = add_questions(assignment, [_write_question(course, entry)], PEER_QUESTION.name)
             taking_part = rng.sample(classmates[: round(share_done * class_size)], round(share_done * class_size))
             simulate_answers(activity, entry["choices"], {member: ability[member] for member in taking_part}, rng)
+    add_readings(course, classmates, rng)
     retrain(course.pk)
     return course
 

@@ -1,10 +1,14 @@
 import json
 from argparse import ArgumentParser
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from django.core.management import CommandError
+
 from highlights.anchoring import segment
+from highlights.importing import reading_for, save_section
 from peerlight.commands import PeerlightCommand
+from peerlight.courses.models import Course
 from peerlight.formats.documents import Document, Question, Section, read_path
 from peerlight.formats.markup import render_markdown
 
@@ -14,11 +18,44 @@ class Command(PeerlightCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", help="a file, a folder or a zip")
-        parser.add_argument("--dry-run", action="store_true", required=True, help="print what was found, as JSON")
+        action = parser.add_mutually_exclusive_group(required=True)
+        action.add_argument("--dry-run", action="store_true", help="print what was found, as JSON")
+        action.add_argument("--course", help="add it to the course with this title, which is made if there is none")
+        parser.add_argument("--section", action="append", default=[], help="only this section or chapter; repeatable")
 
     def handle(self, *args: Any, **options: Any) -> None:
         document = read_path(options["path"])
-        self.stdout.write(json.dumps(_document_summary(document), indent=2))
+        document = _narrowed(document, options["section"]) if options["section"] else document
+        if options["dry_run"]:
+            self.stdout.write(json.dumps(_document_summary(document), indent=2))
+        else:
+            self._add(document, options["course"])
+
+    def _add(self, document: Document, course_title: str) -> None:
+        """A section that the course already has is revised, so a second import adds nothing."""
+        self.prepare_database()
+        course, notes = _course_called(course_title.strip()), list(document.notes)
+        for section in document.sections:
+            reading = reading_for(course, document, section, revise_namesake=True)
+            verb = "Revised" if reading.pk else "Added"
+            notes += save_section(reading, section)
+            self.stdout.write(f"{verb} {reading.title} ({reading.words} words, {len(section.questions)} questions)")
+        for note in notes:
+            self.tell(f"{note.where}: {note.reason}")
+
+
+def _course_called(title: str) -> Course:
+    if not 0 < len(title) <= 200:
+        raise CommandError("A course's title has 1 to 200 characters.")
+    if len(courses := Course.objects.filter(title=title)) > 1:
+        raise CommandError(f"Several courses are called {title!r}. Rename one, or give a new title.")
+    return courses[0] if courses else Course.objects.create(title=title)
+
+
+def _narrowed(document: Document, titles: list[str]) -> Document:
+    if unknown := set(titles) - {name for section in document.sections for name in (section.title, section.chapter)}:
+        raise CommandError(f"It has no section or chapter called {min(unknown)!r}. --dry-run lists the sections.")
+    return replace(document, sections=[s for s in document.sections if s.title in titles or s.chapter in titles])
 
 
 def _document_summary(document: Document) -> dict[str, Any]:

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class HighlightsConfig(AppConfig):
+    name = "highlights"
+    label = "peerlight_highlights"
+    verbose_name = _("Readings and highlights")
+    default_auto_field = "django.db.models.BigAutoField"
+    has_peerlight_urls = True
+
+    def ready(self) -> None:
+        import highlights.plugging  # noqa: F401

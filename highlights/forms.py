@@ -1,0 +1,108 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from highlights.models import Reading
+from highlights.models.readings import LONG_FIELDS
+from peerlight.courses.forms.assignments import question_kinds
+from peerlight.courses.forms.base import Form, LongText, ModelForm, local_time_input
+from peerlight.courses.models import Attempt, Question
+
+MAX_PASTED = 1_000_000
+SUFFIXES = ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf,.epub,.cnxml,.xml,.zip"
+
+
+def current_readings(course_id: int) -> QuerySet[Reading]:
+    return Reading.objects.filter(course=course_id, is_archived=False).defer(*LONG_FIELDS)
+
+
+class ReadingForm(ModelForm):
+    text = LongText(
+        label=_("Text"),
+        rows=16,
+        max_length=MAX_PASTED,
+        help_text=_("Plain text, Markdown or HTML. Put maths between dollar signs, as in $F = ma$."),
+    )
+    licence = LongText(
+        label=_("Licence notice"), rows=2, required=False, max_length=2000, help_text=_("Shown under the text.")
+    )
+
+    class Meta:
+        model = Reading
+        fields = ["title", "chapter", "licence", "is_open"]
+
+
+class UploadForm(Form):
+    file = forms.FileField(
+        label=_("File"),
+        widget=forms.FileInput({"accept": SUFFIXES}),
+        help_text=_("Word, PDF, EPUB, Markdown, HTML or an OpenStax book as a zip. Up to 300 MB."),
+    )
+
+
+class AssignForm(Form):
+    """Which readings to add to an assignment, and how to ask their questions."""
+
+    readings = forms.ModelMultipleChoiceField(
+        Reading.objects.none(), label=_("Readings"), widget=forms.CheckboxSelectMultiple
+    )
+    kind = forms.ChoiceField(
+        label=_("Ask each reading's questions after it as"),
+        required=False,
+        initial=lambda: question_kinds()[0][0],
+        choices=lambda: [*question_kinds(), ("", _("Do not ask them"))],
+    )
+
+    def __init__(self, readings: QuerySet[Reading], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.available = self.fields["readings"].queryset = readings  # type: ignore[attr-defined]
+
+
+class NewAssignmentForm(AssignForm):
+    title = forms.CharField(label=_("Title"), max_length=200)
+    due_at = forms.DateTimeField(
+        label=_("Due"), required=False, widget=local_time_input(), help_text=_("Leave empty for no deadline.")
+    )
+    field_order = ["title", "due_at"]
+
+
+class SectionForm(Form):
+    reading = forms.ModelChoiceField(
+        Reading.objects.none(), label=_("The reading that it is about"), required=False, empty_label=_("None")
+    )
+
+    def __init__(self, course_id: int, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.readings = self.fields["reading"].queryset = current_readings(course_id)  # type: ignore[attr-defined]
+
+
+class LinkForm(Form):
+    questions = forms.ModelMultipleChoiceField(
+        Question.objects.none(), label=_("Questions"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, reading: Reading, *args: Any) -> None:
+        questions = Question.objects.filter(course=reading.course_id, is_archived=False).order_by("pk")
+        own = questions.filter(reading_link__reading=reading)
+        super().__init__(*args, initial={"questions": own})
+        self.available = own | questions.filter(reading_link=None)
+        self.fields["questions"].queryset = self.available  # type: ignore[attr-defined]
+
+
+class LaterQuizForm(Form):
+    days = forms.IntegerField(label=_("Days after this assignment is due"), min_value=1, max_value=365, initial=14)
+
+
+class AnswerForm(Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    choice = forms.IntegerField(error_messages={"required": _("Pick an answer.")})
+    confidence = forms.TypedChoiceField(
+        label=_("How sure are you?"),
+        choices=Attempt.Confidence.choices,
+        coerce=int,
+        empty_value=None,
+        required=False,
+        widget=forms.RadioSelect,
+    )

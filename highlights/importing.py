@@ -1,0 +1,140 @@
+"""Pasted text and imported sections become readings, with their exercises as questions."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from highlights.kinds import IMPORT_READING
+from highlights.models import Reading, Upload
+from highlights.readings import link_questions, save_reading
+from peerlight.courses.errors import Refusal
+from peerlight.courses.images import STORED_NAME, store_image
+from peerlight.courses.models import Course, Question, QuestionVersion
+from peerlight.courses.questions import MAX_CHOICES, ChoiceDraft, QuestionDraft, save_question
+from peerlight.formats import documents
+from peerlight.formats.documents import Document, Note, Section, limits
+from peerlight.formats.errors import InputError
+from peerlight.jobs.models import Job
+from peerlight.jobs.queueing import enqueue
+
+UPLOADS_KEPT = timedelta(days=14)
+BLOCK_END = re.compile(r"(</(?:p|h[2-6]|figure|table|[uod]l)>)\s*")
+
+
+def save_pasted(reading: Reading, text: str) -> list[Note]:
+    """For a new reading or a revision. Raises InputError, and then nothing has changed."""
+    document = documents.read_pasted(text, reading.title, stored_images=STORED_NAME.findall(reading.source))
+    return document.notes + save_section(reading, document.sections[0], source=text)
+
+
+def save_section(reading: Reading, section: Section, source: str | None = None) -> list[Note]:
+    """Returns notes on what it had to leave out."""
+    section, notes = _with_stored_images(section, reading.course_id)
+    reading.source = source or _editable(section.html)
+    if section.licence and not (source and reading.licence):
+        reading.licence = section.licence
+    with transaction.atomic():
+        save_reading(reading, section.html)
+        _add_questions(reading, section.questions)
+    return notes
+
+
+def reading_for(course: Course, document: Document, section: Section, *, revise_namesake: bool) -> Reading:
+    """Where several sections share a name, there is no telling which of them an earlier reading was."""
+    is_unique = sum((s.title, s.chapter) == (section.title, section.chapter) for s in document.sections) == 1
+    namesake = find_namesake(course, section) if revise_namesake and is_unique else None
+    return namesake or Reading(course=course, title=section.title, chapter=section.chapter[:200])
+
+
+def find_namesake(course: Course, section: Section) -> Reading | None:
+    """The chapter counts too, since a book has many sections called "Introduction"."""
+    return course.readings.filter(title=section.title, chapter=section.chapter[:200], is_archived=False).last()
+
+
+def start_upload(course: Course, file: "UploadedFile[Any]", revises: Reading | None = None) -> Upload:
+    name = (file.name or "")[-255:]
+    limits.check_size(file.size or 0, limits.FILE_BYTES, name)
+    for old in course.reading_uploads.filter(created_at__lt=timezone.now() - UPLOADS_KEPT):
+        discard_upload(old)
+    upload = Upload(course=course, name=name, revises=revises)
+    # Before the transaction, so that copying a large file holds no lock.
+    upload.file.save(name, file, save=False)
+    with transaction.atomic():
+        upload.save()
+        enqueue(IMPORT_READING, upload.pk)
+    return upload
+
+
+@transaction.atomic
+def choose_sections(upload: Upload, positions: Iterable[int], *, revise_namesakes: bool) -> None:
+    chosen = sorted(set(positions))
+    if not chosen or not 0 <= chosen[0] <= chosen[-1] < len(upload.outline):
+        raise Refusal(_("Choose at least one of the sections."))
+    waiting = Upload.objects.filter(pk=upload.pk, state=Upload.State.CHOOSING)
+    if waiting.update(state=Upload.State.WORKING, chosen=chosen, revises_namesakes=revise_namesakes):
+        enqueue(IMPORT_READING, upload.pk)
+    upload.refresh_from_db()
+
+
+def discard_upload(upload: Upload) -> None:
+    upload.file.delete(save=False)
+    upload.delete()
+
+
+def follow_upload(upload: Upload) -> Job | None:
+    """The job at work on it. If that has given up, the upload is marked as failed."""
+    if upload.state != Upload.State.WORKING:
+        return None
+    job = Job.objects.filter(kind=IMPORT_READING.name, scope=str(upload.pk)).order_by("pk").last()
+    if job is None or job.state == Job.State.FAILED:
+        error = _("The import stopped unexpectedly. Try again, and tell your site's admin if it happens twice.")
+        Upload.objects.filter(pk=upload.pk, state=Upload.State.WORKING).update(state=Upload.State.FAILED, error=error)
+        upload.refresh_from_db()
+    return job
+
+
+def _editable(html: str) -> str:
+    """A block to a line, inside a tag that marks it as HTML."""
+    return "<body>\n{}\n</body>".format(BLOCK_END.sub(r"\1\n\n", html).strip())
+
+
+def _with_stored_images(section: Section, course_id: int) -> tuple[Section, list[Note]]:
+    names, notes = {}, []
+    for name, data in section.images.items():
+        try:
+            names[name] = store_image(course_id, data)
+        except InputError as error:
+            names[name] = ""
+            notes.append(Note(section.title, _("An image was left out. %(reason)s") % {"reason": error}))
+
+    def renamed(text: str) -> str:
+        for old, new in names.items():
+            text = text.replace(old, new) if new else text.replace(f' src="{old}"', "")
+        return text
+
+    questions = [
+        documents.Question(
+            renamed(each.stem), [replace(c, text=renamed(c.text)) for c in each.choices], renamed(each.explanation)
+        )
+        for each in section.questions
+    ]
+    return replace(section, html=renamed(section.html), questions=questions), notes
+
+
+def _add_questions(reading: Reading, found: list[documents.Question]) -> None:
+    """An exercise that came with an earlier version of the text is not added again, even if since edited."""
+    versions = QuestionVersion.objects.filter(question__reading_link__reading=reading)
+    known = {(version.stem, *(option.text for option in version.option_list)) for version in versions}
+    drafts = [
+        QuestionDraft(each.stem, [ChoiceDraft(c.text, c.correct) for c in each.choices], each.explanation)
+        for each in found
+        if (each.stem, *(c.text for c in each.choices)) not in known and len(each.choices) <= MAX_CHOICES
+    ]
+    link_questions(reading, [save_question(Question(course_id=reading.course_id), draft) for draft in drafts])

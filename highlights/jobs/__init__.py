@@ -1,0 +1,1 @@
+"""What the worker runs. A web process never imports these."""

@@ -1,0 +1,79 @@
+"""Reading an uploaded file. A book is read twice: once for its outline, and again for the sections chosen from it."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from highlights.importing import find_namesake, reading_for, save_section
+from highlights.models import Upload
+from peerlight.formats.documents import Document, read_upload
+from peerlight.formats.documents.trees import parse_html, text_of
+from peerlight.formats.errors import InputError
+from peerlight.jobs.models import Job
+
+# Of the progress bar, for reading the file. The rest is for saving its sections.
+READING_SHARE = 0.6
+
+
+def import_upload(job: Job) -> None:
+    upload = Upload.objects.filter(pk=job.scope, state=Upload.State.WORKING).first()
+    if upload is None:
+        return
+
+    def report(share: float) -> None:
+        if READING_SHARE * share >= job.progress + 0.02:
+            job.report(READING_SHARE * share)
+
+    try:
+        with upload.file.open("rb") as file:
+            document = read_upload(upload.name, file.read(), report)
+        if not upload.chosen:
+            _outline(upload, document)
+    except InputError as error:
+        upload.state, upload.error = Upload.State.FAILED, str(error)
+    else:
+        _save_chosen(upload, document, job)
+        upload.state = Upload.State.DONE if upload.chosen else Upload.State.CHOOSING
+    # An update, so that an upload discarded meanwhile is not brought back.
+    fields = ("state", "error", "outline", "chosen", "notes")
+    Upload.objects.filter(pk=upload.pk).update(**{name: getattr(upload, name) for name in fields})
+    if upload.state != Upload.State.CHOOSING:
+        upload.file.storage.delete(upload.file.name)
+        Upload.objects.filter(pk=upload.pk).update(file="")
+
+
+def _outline(upload: Upload, document: Document) -> None:
+    """Also makes the choice, where there is only one to make."""
+    upload.notes = [asdict(note) for note in document.notes]
+    upload.outline = [
+        {
+            "title": section.title,
+            "chapter": section.chapter,
+            "words": len(text_of(parse_html(f"<div>{section.html}</div>", upload.name)).split()),
+            "questions": len(section.questions),
+            "has_namesake": find_namesake(upload.course, section) is not None,
+        }
+        for section in document.sections
+    ]
+    if upload.revises:
+        same = [position for position, each in enumerate(document.sections) if each.title == upload.revises.title]
+        upload.chosen = [0] if len(document.sections) == 1 else same
+        if len(upload.chosen) != 1:
+            problem = _("It has several sections, and not exactly one is called “%(title)s”. Paste the text instead.")
+            raise InputError(problem % {"title": upload.revises.title}, upload.name)
+    elif len(upload.outline) == 1 and not upload.outline[0]["has_namesake"]:
+        upload.chosen = [0]
+
+
+def _save_chosen(upload: Upload, document: Document, job: Job) -> None:
+    """A section at a time, so that a long book never holds up a class's answers. A second try carries on."""
+    for position in upload.chosen[len(upload.reading_ids) :]:
+        section = document.sections[position]
+        with transaction.atomic():
+            revise = upload.revises_namesakes
+            reading = upload.revises or reading_for(upload.course, document, section, revise_namesake=revise)
+            upload.notes += map(asdict, save_section(reading, section))
+            upload.reading_ids.append(reading.pk)
+            upload.save(update_fields=["outline", "chosen", "notes", "reading_ids"])
+        job.report(READING_SHARE + (1 - READING_SHARE) * len(upload.reading_ids) / len(upload.chosen))

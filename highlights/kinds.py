@@ -1,0 +1,48 @@
+"""This feature's kinds of activity and of job."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext_lazy as _
+
+from highlights.models import QuestionLink
+from peerlight.courses.extensions import ActivityKind, register_activity
+from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
+
+# The kind of `StoredModel`. Its scope is a course's id.
+COMPREHENSION = "comprehension"
+
+
+def _courses_with_linked_questions(course_id: int | None) -> Iterable[int]:
+    links = QuestionLink.objects.filter(reading__course=course_id) if course_id else QuestionLink.objects.all()
+    return links.values_list("reading__course", flat=True).distinct()
+
+
+QUIZ = register_activity(ActivityKind("quiz", _("Quiz question"), "peerlight:quiz", "peerlight:quiz_report"))
+LATER_QUIZ = register_activity(
+    ActivityKind("later", _("Later quiz, to measure retention"), "peerlight:quiz", "peerlight:quiz_report")
+)
+READING = register_activity(
+    ActivityKind(
+        "reading", _("Reading"), "peerlight:assigned_reading", "peerlight:assigned_report", "peerlight:add_readings"
+    )
+)
+
+IMPORT_READING = register_job(JobKind("import_reading", _("Import reading"), "highlights.jobs.importing.import_upload"))
+STUDY_READING = register_job(
+    JobKind("study_reading", _("Find a reading's key sentences"), "highlights.jobs.matching.study", delay_seconds=5)
+)
+PREDICT_STUDENT = register_job(
+    JobKind("predict_student", _("Predict for a student"), "highlights.jobs.forecasting.for_student", delay_seconds=5)
+)
+PREDICT_COURSE = register_job(
+    JobKind("predict_course", _("Predict for a class"), "highlights.jobs.forecasting.for_course", delay_seconds=2)
+)
+REFIT_COMPREHENSION = register_job(
+    JobKind(
+        "refit_comprehension",
+        _("Refit and evaluate comprehension"),
+        "highlights.jobs.refitting.refit",
+        NIGHTLY,
+        retraining_scopes=_courses_with_linked_questions,
+    )
+)

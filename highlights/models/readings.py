@@ -1,0 +1,102 @@
+from functools import cached_property
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from highlights.anchoring.text import Text
+from peerlight.courses.models import Activity, Course
+
+# Left out of lists, which would otherwise load a whole book.
+LONG_FIELDS = ("source", "html", "sentences")
+
+
+class Reading(models.Model):
+    """One section of text. Highlights count their positions in its current version."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="readings")
+    title = models.CharField(_("title"), max_length=200)
+    chapter = models.CharField(_("chapter"), max_length=200, blank=True)
+    licence = models.TextField(_("licence notice"), blank=True)
+    source = models.TextField(help_text=_("What the teacher edits. It can hold answers, so students never get it."))
+    html = models.TextField(help_text=_("Sanitised, with a span around each sentence."))
+    sentences = models.JSONField(help_text=_("The text that positions are counted in, and its sentence boundaries."))
+    words = models.PositiveIntegerField(default=0)
+    version = models.PositiveIntegerField(default=1)
+    is_open = models.BooleanField(_("students can read it without an assignment"), default=False)
+    is_archived = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:reading", args=[self.course_id, self.pk])
+
+    @cached_property
+    def text(self) -> Text:
+        return Text.from_json(self.sentences)
+
+    @property
+    def minutes(self) -> int:
+        return max(1, round(self.words / 200))
+
+
+class EarlierText(models.Model):
+    """Kept so that a highlight sent from a page that was open during a revision can still be placed."""
+
+    reading = models.ForeignKey(Reading, models.CASCADE, related_name="earlier_texts")
+    version = models.PositiveIntegerField()
+    sentences = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reading", "version"], name="peerlight_reading_versions")]
+
+    def __str__(self) -> str:
+        return f"Version {self.version}"
+
+
+class AssignedReading(models.Model):
+    activity = models.OneToOneField(Activity, models.CASCADE, related_name="assigned_reading")
+    reading = models.ForeignKey(Reading, models.CASCADE, related_name="assigned")
+
+    def __str__(self) -> str:
+        return f"Reading {self.reading_id} as activity {self.activity_id}"
+
+
+def upload_path(upload: "Upload", name: str) -> str:
+    return f"peerlight/courses/{upload.course_id}/uploads/{uuid4().hex}"
+
+
+class Upload(models.Model):
+    """A file on its way to becoming readings. The file itself is deleted once it has."""
+
+    class State(models.TextChoices):
+        WORKING = "working", _("Importing")
+        CHOOSING = "choosing", _("Waiting for you to choose sections")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="reading_uploads")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=upload_path, max_length=200, blank=True)
+    revises = models.ForeignKey(Reading, models.CASCADE, null=True, blank=True, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.WORKING)
+    outline = models.JSONField(default=list, blank=True, help_text=_("The sections found in it."))
+    chosen = models.JSONField(default=list, blank=True, help_text=_("Positions in the outline."))
+    revises_namesakes = models.BooleanField(default=False)
+    reading_ids = models.JSONField(default=list, blank=True, help_text=_("One for each chosen section done so far."))
+    notes = models.JSONField(default=list, blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:reading_upload", args=[self.course_id, self.pk])

@@ -1,0 +1,68 @@
+"""This feature's parts of other features' pages."""
+
+from typing import Any
+
+from django.db.models import Count, Max, Q
+from django.template.loader import render_to_string
+
+from highlights.assigning import retention_questions
+from highlights.excerpts import with_images
+from highlights.forms import LaterQuizForm, SectionForm
+from highlights.guidance import after_miss
+from highlights.models import QuestionLink, Reading
+from highlights.models.readings import LONG_FIELDS
+from peerlight.courses.models import Attempt
+
+Context = dict[str, Any]
+
+
+def after_question(context: Context) -> str:
+    passages = after_miss(context["attempt"])
+    return _render("after_question", context, passages=passages) if passages else ""
+
+
+def question_section(context: Context) -> str:
+    question = context["question"]
+    link = QuestionLink.objects.filter(question=question).only("reading").first()
+    form = SectionForm(question.course_id, initial={"reading": link and link.reading_id})
+    if not form.readings.exists():
+        return ""
+    return _render("question_section", context, form=form, link=link)
+
+
+def later_quiz(context: Context) -> str:
+    if context["request"].peerlight_member.is_teacher and retention_questions(context["assignment"]).exists():
+        return _render("later_quiz", context, form=LaterQuizForm())
+    return ""
+
+
+def briefing_question(context: Context) -> str:
+    """One query serves every question on the page."""
+    request, question = context["request"], context["question"]
+    if not hasattr(request, "peerlight_reading_links"):
+        links = QuestionLink.objects.filter(reading__course=question.course_id, match__isnull=False)
+        rows = links.values("question", "reading", "reading__title", "passages", "highlighters")
+        request.peerlight_reading_links = {row["question"]: row for row in rows}
+    link = request.peerlight_reading_links.get(question.pk)
+    if not link or not link["passages"]:
+        return ""
+    passages = [each | {"html": with_images(each["html"], question.course_id)} for each in link["passages"]]
+    return _render("briefing_question", context, link=link, passages=passages)
+
+
+def student_history(context: Context) -> str:
+    student = context["student"]
+    counts = dict(student.highlights.filter(removed_at=None).values_list("reading").annotate(Count("pk")))
+    attempts = Attempt.objects.filter(member=student, activity__assigned_reading__isnull=False)
+    finished = dict(attempts.values_list("activity__assigned_reading__reading").annotate(Max("finished_at")))
+    is_assigned = Q(assigned__activity__is_removed=False, assigned__activity__assignment__is_archived=False)
+    readings = Reading.objects.filter(is_assigned | Q(pk__in=[*counts, *finished]), course=student.course_id)
+    rows = [
+        (reading, reading.pk in finished or reading.pk in counts, finished.get(reading.pk), counts.get(reading.pk, 0))
+        for reading in readings.defer(*LONG_FIELDS).distinct()
+    ]
+    return _render("student_history", context, rows=rows) if rows else ""
+
+
+def _render(name: str, context: Context, **values: Any) -> str:
+    return render_to_string(f"peerlight/readings/panels/{name}.html", context | values)

@@ -1,0 +1,57 @@
+"""A plain question, answered once, and a reading marked as read. The pages and the API both come here."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from highlights.kinds import LATER_QUIZ, QUIZ
+from peerlight.courses import attempts
+from peerlight.courses.deadlines import require_open, visible_activities, window_of
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Attempt, Member
+
+
+@dataclass(frozen=True)
+class Result:
+    """The key is empty for an opinion question."""
+
+    key: frozenset[int]
+    is_right: bool | None
+    expert_explanation: str
+
+
+def get_quiz(member: Member, activity_id: int) -> Activity:
+    return get_object_or_404(visible_activities(member), pk=activity_id, kind__in=[QUIZ.name, LATER_QUIZ.name])
+
+
+def submit_answer(attempt: Attempt, *, version: int, choice: int, confidence: int | None = None) -> None:
+    """Sending the same answer again is harmless. A different one is refused, since the first is final."""
+    if not attempt.answered_at:
+        attempts.check_first_answer(attempt, version, choice)
+        with transaction.atomic():
+            asked = attempt.activity.assignment.asks_confidence
+            if attempts.record_first_answer(attempt, choice, confidence if asked else None):
+                attempts.finish(attempt)
+                return
+        attempt.refresh_from_db(fields=["first_choice", "final_choice", "answered_at", "finished_at", "version"])
+    if attempt.first_choice_id != choice:
+        raise Refusal(_("You had already sent an answer, and the first one stands."))
+
+
+def result_of(attempt: Attempt) -> Result | None:
+    """None until the student may learn what is right."""
+    return marked(attempt) if attempt.finished_at and window_of(attempt.activity).shows_key else None
+
+
+def marked(attempt: Attempt) -> Result:
+    version = attempt.version_seen
+    key = attempt.activity.asked.key_of(version)
+    return Result(key, attempt.first_choice_id in key if key else None, version.expert_explanation)
+
+
+def finish_reading(attempt: Attempt) -> None:
+    if not attempt.finished_at:
+        require_open(attempt.activity)
+        attempts.finish(attempt)

@@ -1,0 +1,108 @@
+"""A student's way through readings and quiz questions."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from highlights import guidance, quizzes
+from highlights.kinds import READING
+from highlights.models import AssignedReading
+from peerlight.courses.access import STUDENTS
+from peerlight.courses.attempts import open_attempt
+from peerlight.courses.deadlines import get_activity, get_assignment, window_of
+from peerlight.courses.models import Attempt
+from peerlight.courses.rest.base import CourseEndpoint, Problem
+from peerlight.courses.rest.questions import VersionSerializer
+
+
+class PassageSerializer(serializers.Serializer):
+    reading = serializers.IntegerField(source="reading.pk")
+    sentence = serializers.IntegerField(help_text="The position of its first sentence.")
+    html = serializers.CharField()
+    was_marked = serializers.BooleanField()
+
+
+class QuizAnswerSerializer(serializers.Serializer):
+    version = serializers.IntegerField(help_text="The version of the question that you read.")
+    choice = serializers.IntegerField()
+    confidence = serializers.IntegerField(min_value=1, max_value=3, allow_null=True, default=None)
+
+
+class QuizResultSerializer(serializers.Serializer):
+    key = serializers.ListField(child=serializers.IntegerField())
+    is_right = serializers.BooleanField(allow_null=True)
+    expert_explanation = serializers.CharField()
+
+
+class QuizStateSerializer(serializers.Serializer):
+    question = VersionSerializer()
+    asks_confidence = serializers.BooleanField()
+    has_closed = serializers.BooleanField()
+    choice = serializers.IntegerField(allow_null=True)
+    result = QuizResultSerializer(allow_null=True, help_text="Null until the assignment shows the correct answer.")
+    passages = PassageSerializer(many=True, help_text="After a miss, the sentences that bear on the question.")
+
+
+class ReadingStateSerializer(serializers.Serializer):
+    reading = serializers.IntegerField()
+    finished_at = serializers.DateTimeField(allow_null=True)
+
+
+class Quiz(CourseEndpoint):
+    roles = STUDENTS
+
+    @extend_schema(responses=QuizStateSerializer)
+    def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+        """This starts the attempt. Highlights made after it do not count towards predicting the answer."""
+        return self._state(open_attempt(self.member, quizzes.get_quiz(self.member, activity_id)))
+
+    @extend_schema(request=QuizAnswerSerializer, responses={200: QuizStateSerializer, 409: Problem})
+    def post(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+        attempt = open_attempt(self.member, quizzes.get_quiz(self.member, activity_id))
+        quizzes.submit_answer(attempt, **self.validated(QuizAnswerSerializer))
+        return self._state(attempt)
+
+    def _state(self, attempt: Attempt) -> Response:
+        state = {
+            "question": attempt.version_seen,
+            "asks_confidence": attempt.activity.assignment.asks_confidence,
+            "has_closed": window_of(attempt.activity).has_closed,
+            "choice": attempt.first_choice_id,
+            "result": quizzes.result_of(attempt),
+            "passages": guidance.after_miss(attempt),
+        }
+        return Response(QuizStateSerializer(state, context={"view": self}).data)
+
+
+class ReadingActivity(CourseEndpoint):
+    roles = STUDENTS
+
+    @extend_schema(responses=ReadingStateSerializer)
+    def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+        return self._state(open_attempt(self.member, get_activity(self.member, activity_id, READING)))
+
+    @extend_schema(request=None, responses={200: ReadingStateSerializer, 409: Problem})
+    def post(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+        """Mark it as read."""
+        attempt = open_attempt(self.member, get_activity(self.member, activity_id, READING))
+        quizzes.finish_reading(attempt)
+        return self._state(attempt)
+
+    def _state(self, attempt: Attempt) -> Response:
+        reading_id = get_object_or_404(AssignedReading, activity=attempt.activity).reading_id
+        return Response(ReadingStateSerializer({"reading": reading_id, "finished_at": attempt.finished_at}).data)
+
+
+class LookAgain(CourseEndpoint):
+    roles = STUDENTS
+    pagination_class = None
+
+    @extend_schema(responses=PassageSerializer(many=True))
+    def get(self, request: Request, assignment_id: int, **kwargs: Any) -> Response:
+        """Passages worth another look before an assignment's questions."""
+        passages = guidance.before_quiz(self.member, get_assignment(self.member, assignment_id).pk)
+        return Response(PassageSerializer(passages, many=True).data)

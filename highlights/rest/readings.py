@@ -1,0 +1,183 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from highlights import importing
+from highlights.excerpts import with_images
+from highlights.forms import MAX_PASTED, current_readings
+from highlights.models import Reading, Upload
+from highlights.models.readings import LONG_FIELDS
+from highlights.readings import get_reading, link_questions, unlink_questions, visible_readings
+from peerlight.courses.access import EVERYONE, TEACHERS
+from peerlight.courses.questions import get_question
+from peerlight.courses.rest.base import CourseEndpoint, Problem
+from peerlight.formats.errors import InputError
+
+
+class ReadingSummarySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Reading
+        fields = ["id", "title", "chapter", "words", "version", "is_open", "is_archived"]
+
+
+class SentenceSerializer(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    paragraph = serializers.IntegerField()
+
+
+class ReadingSerializer(ReadingSummarySerializer):
+    html = serializers.SerializerMethodField()
+    content = serializers.CharField(source="text.content", help_text="Positions count its code points.")
+    sentences = SentenceSerializer(many=True, source="text.sentences")
+
+    class Meta(ReadingSummarySerializer.Meta):
+        fields = [*ReadingSummarySerializer.Meta.fields, "licence", "html", "content", "sentences"]
+
+    def get_html(self, reading: Reading) -> str:
+        return with_images(reading.html, reading.course_id)
+
+
+class PastedReadingSerializer(serializers.ModelSerializer):
+    text = serializers.CharField(max_length=MAX_PASTED, help_text="Plain text, Markdown or HTML.")
+
+    class Meta:
+        model = Reading
+        fields = ["title", "chapter", "licence", "is_open", "text"]
+
+
+class ReadingFileSerializer(serializers.Serializer):
+    file = serializers.FileField()
+
+
+class OutlineSerializer(serializers.Serializer):
+    title = serializers.CharField()
+    chapter = serializers.CharField()
+    words = serializers.IntegerField()
+    questions = serializers.IntegerField()
+    has_namesake = serializers.BooleanField()
+
+
+class ImportNoteSerializer(serializers.Serializer):
+    where = serializers.CharField()
+    reason = serializers.CharField()
+
+
+class ReadingUploadSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    state = serializers.CharField(help_text=", ".join(Upload.State.values))
+    progress = serializers.SerializerMethodField()
+    error = serializers.CharField()
+    outline = OutlineSerializer(many=True)
+    notes = ImportNoteSerializer(many=True)
+    reading_ids = serializers.ListField(child=serializers.IntegerField())
+
+    def get_progress(self, upload: Upload) -> float:
+        return job.progress if (job := self.context["job"]) else 1.0
+
+
+class ChosenSectionsSerializer(serializers.Serializer):
+    sections = serializers.ListField(child=serializers.IntegerField(), help_text="Positions in the outline.")
+    revise_namesakes = serializers.BooleanField(default=False)
+
+
+class QuestionReadingSerializer(serializers.Serializer):
+    reading = serializers.IntegerField(allow_null=True, min_value=0, max_value=2**63 - 1)
+
+
+class ReadingEndpoint(CourseEndpoint):
+    """Everyone reads, and teachers write."""
+
+    roles = EVERYONE
+
+    def save(self, reading: Reading) -> Any:
+        fields = self.validated(PastedReadingSerializer)
+        text = fields.pop("text")
+        for name, value in fields.items():
+            setattr(reading, name, value)
+        try:
+            importing.save_pasted(reading, text)
+        except InputError as error:
+            raise ValidationError({"text": [str(error)]}) from error
+        return ReadingSerializer(reading).data
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method in ("POST", "PUT") and not self.member.is_teacher:
+            raise NotFound
+
+
+class Readings(ReadingEndpoint):
+    @extend_schema(operation_id="list_readings", responses=ReadingSummarySerializer(many=True))
+    def get(self, request: Request, **kwargs: Any) -> Response:
+        page = self.paginate_queryset(visible_readings(self.member))
+        return self.get_paginated_response(ReadingSummarySerializer(page, many=True).data)
+
+    @extend_schema(request=PastedReadingSerializer, responses={201: ReadingSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        return Response(self.save(Reading(course=self.member.course)), status.HTTP_201_CREATED)
+
+
+class OneReading(ReadingEndpoint):
+    @extend_schema(responses=ReadingSerializer)
+    def get(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
+        return Response(ReadingSerializer(get_reading(self.member, reading_id, "html", "sentences")).data)
+
+    @extend_schema(request=PastedReadingSerializer, responses=ReadingSerializer)
+    def put(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
+        """Revise it. Highlights follow the text, or are kept as unplaced."""
+        return Response(self.save(get_reading(self.member, reading_id, *LONG_FIELDS)))
+
+
+def _upload_response(upload: Upload, code: int = status.HTTP_200_OK) -> Response:
+    return Response(ReadingUploadSerializer(upload, context={"job": importing.follow_upload(upload)}).data, code)
+
+
+class Uploads(CourseEndpoint):
+    roles = TEACHERS
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=ReadingFileSerializer, responses={202: ReadingUploadSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        """Start importing a file. One with several sections then waits for a choice."""
+        try:
+            upload = importing.start_upload(self.member.course, self.validated(ReadingFileSerializer)["file"])
+        except InputError as error:
+            raise ValidationError({"file": [str(error)]}) from error
+        return _upload_response(upload, status.HTTP_202_ACCEPTED)
+
+
+class OneUpload(CourseEndpoint):
+    roles = TEACHERS
+
+    @extend_schema(responses=ReadingUploadSerializer)
+    def get(self, request: Request, upload_id: int, **kwargs: Any) -> Response:
+        return _upload_response(get_object_or_404(self.member.course.reading_uploads, pk=upload_id))
+
+    @extend_schema(request=ChosenSectionsSerializer, responses={200: ReadingUploadSerializer, 409: Problem})
+    def put(self, request: Request, upload_id: int, **kwargs: Any) -> Response:
+        upload = get_object_or_404(self.member.course.reading_uploads, pk=upload_id)
+        fields = self.validated(ChosenSectionsSerializer)
+        importing.choose_sections(upload, fields["sections"], revise_namesakes=fields["revise_namesakes"])
+        return _upload_response(upload)
+
+
+class QuestionReading(CourseEndpoint):
+    roles = TEACHERS
+
+    @extend_schema(request=QuestionReadingSerializer, responses=QuestionReadingSerializer)
+    def put(self, request: Request, question_id: int, **kwargs: Any) -> Response:
+        """Say which reading a question is about."""
+        question, fields = get_question(self.member, question_id), self.validated(QuestionReadingSerializer)
+        if fields["reading"] is None:
+            unlink_questions([question])
+        else:
+            link_questions(get_object_or_404(current_readings(question.course_id), pk=fields["reading"]), [question])
+        return Response(fields)

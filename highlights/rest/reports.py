@@ -1,0 +1,96 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from highlights.models import Analysis
+from highlights.quizzes import get_quiz
+from highlights.readings import get_reading
+from highlights.reports import ReadingReport, analysis_of, choice_counts
+from peerlight.courses.access import STAFF
+from peerlight.courses.rest.base import CourseEndpoint
+
+
+class RightAnswersSerializer(serializers.Serializer):
+    right = serializers.IntegerField()
+    answered = serializers.IntegerField()
+
+
+class ChanceSerializer(serializers.Serializer):
+    p = serializers.FloatField()
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+
+
+class QuestionOutlookSerializer(serializers.Serializer):
+    question = serializers.IntegerField(source="link.question_id")
+    first = RightAnswersSerializer()
+    later = RightAnswersSerializer()
+    waiting = serializers.IntegerField()
+    expected = ChanceSerializer(allow_null=True, help_text="For the students who have not answered it.")
+
+
+class KeySentenceSerializer(serializers.Serializer):
+    sentence = serializers.IntegerField()
+    html = serializers.CharField()
+    marked_by = serializers.IntegerField()
+
+
+class ReadingConcernSerializer(serializers.Serializer):
+    member = serializers.IntegerField(source="student.pk")
+    name = serializers.CharField(source="student.name")
+    expected = serializers.FloatField()
+    reasons = serializers.ListField(child=serializers.CharField())
+
+
+class ReadingReportSerializer(serializers.Serializer):
+    students = serializers.IntegerField(source="class_size")
+    readers = serializers.IntegerField(help_text="How many have opened it.")
+    highlighters = serializers.IntegerField()
+    marks = serializers.ListField(child=serializers.IntegerField(), help_text="How many marked each sentence.")
+    overlooked = KeySentenceSerializer(many=True)
+    questions = QuestionOutlookSerializer(many=True)
+    concerns = ReadingConcernSerializer(many=True)
+
+
+class QuizCountSerializer(serializers.Serializer):
+    choice = serializers.IntegerField(source="option.id")
+    is_correct = serializers.BooleanField()
+    students = serializers.IntegerField()
+    certain = serializers.IntegerField()
+
+
+class AnalysisSerializer(serializers.ModelSerializer):
+    evaluation = serializers.DictField(help_text="As `evaluate_answers` prints it. Empty before the first.")
+
+    class Meta:
+        model = Analysis
+        fields = ["evaluation", "evaluated_at", "encoder_failed_at"]
+
+
+class Report(CourseEndpoint):
+    roles = STAFF
+
+    @extend_schema(responses=ReadingReportSerializer)
+    def get(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
+        report = ReadingReport(get_reading(self.member, reading_id, "html", "sentences"))
+        return Response(ReadingReportSerializer(report).data)
+
+
+class QuizReport(CourseEndpoint):
+    roles = STAFF
+    pagination_class = None
+
+    @extend_schema(responses=QuizCountSerializer(many=True))
+    def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+        return Response(QuizCountSerializer(choice_counts(get_quiz(self.member, activity_id)), many=True).data)
+
+
+class Evaluation(CourseEndpoint):
+    roles = STAFF
+
+    @extend_schema(responses=AnalysisSerializer)
+    def get(self, request: Request, **kwargs: Any) -> Response:
+        return Response(AnalysisSerializer(analysis_of(self.member.course_id)).data)

@@ -1,0 +1,85 @@
+"""From readings to assignments, and from questions to readings."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from highlights.assigning import assign_readings, schedule_later_quiz
+from highlights.forms import AssignForm, LaterQuizForm, LinkForm, NewAssignmentForm, SectionForm, current_readings
+from highlights.readings import get_reading, link_questions, questions_of, unlink_questions
+from peerlight.courses.access import TEACHERS, course_view, refuse
+from peerlight.courses.deadlines import get_assignment
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Assignment, Member
+from peerlight.courses.questions import get_question
+
+
+@course_view(TEACHERS)
+def new_assignment(request: HttpRequest, member: Member) -> HttpResponseBase:
+    readings = current_readings(member.course_id)
+    ticked = readings.filter(pk__in=[pk for pk in request.GET.getlist("reading") if pk.isdecimal() and len(pk) < 18])
+    title = ticked and (ticked[0].chapter if len(ticked) > 1 and ticked[0].chapter else ticked[0].title)
+    initial = {"readings": ticked, "title": title or ""}
+    form = NewAssignmentForm(ticked or readings, request.POST or None, initial=initial)
+    if form.is_valid():
+        fields = form.cleaned_data
+        with transaction.atomic():
+            assignment = Assignment.objects.create(course=member.course, title=fields["title"], due_at=fields["due_at"])
+            assign_readings(assignment, fields["readings"], fields["kind"])
+        return redirect(assignment)
+    return render(request, "peerlight/readings/assign.html", {"form": form})
+
+
+@course_view(TEACHERS)
+def add_readings(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    assignment = get_assignment(member, assignment_id)
+    readings = current_readings(member.course_id).exclude(assigned__activity__in=assignment.live_activities())
+    form = AssignForm(readings, request.POST or None)
+    if form.is_valid():
+        try:
+            assign_readings(assignment, form.cleaned_data["readings"], form.cleaned_data["kind"])
+        except Refusal as refusal:
+            return refuse(request, refusal, request.path)
+        return redirect(assignment)
+    return render(request, "peerlight/readings/assign.html", {"form": form, "assignment": assignment})
+
+
+@course_view(TEACHERS)
+@require_POST
+def later_quiz(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    assignment, form = get_assignment(member, assignment_id), LaterQuizForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise Refusal(_("Give a number of days from 1 to 365."))
+        return redirect(schedule_later_quiz(assignment, form.cleaned_data["days"]))
+    except Refusal as refusal:
+        return refuse(request, refusal, assignment)
+
+
+@course_view(TEACHERS)
+@require_POST
+def question_section(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
+    question, form = get_question(member, question_id), SectionForm(member.course_id, request.POST)
+    if not form.is_valid():
+        return refuse(request, Refusal(_("Choose one of this course's readings.")), question)
+    if reading := form.cleaned_data["reading"]:
+        link_questions(reading, [question])
+    else:
+        unlink_questions([question])
+    messages.success(request, _("Saved the question's reading."))
+    return redirect(question)
+
+
+@course_view(TEACHERS)
+def reading_questions(request: HttpRequest, member: Member, reading_id: int) -> HttpResponseBase:
+    reading = get_reading(member, reading_id)
+    form = LinkForm(reading, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with transaction.atomic():
+            unlink_questions(questions_of(reading).exclude(pk__in=form.cleaned_data["questions"]))
+            link_questions(reading, form.cleaned_data["questions"])
+        return redirect("peerlight:reading_report", member.course_id, reading.pk)
+    return render(request, "peerlight/readings/reading_questions.html", {"form": form, "reading": reading})
