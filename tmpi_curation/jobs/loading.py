@@ -53,7 +53,7 @@ _loaders: dict[str, _Loader] = {}
 
 
 def obtain(name: str, load: Callable[[], Loaded], *, wait: bool) -> Loaded:
-    """What `load` returns. It runs once in each process, in a thread, and must not write to the database."""
+    """What `load` returns. It runs once in each process, in a thread with a database connection of its own."""
     loader = _loaders.get(name) or _start(name, load)
     loader.used_at = time.monotonic()
     while loader.is_alive():
