@@ -9,7 +9,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("peerlight_courses", "0002_sections"),
-        ("peerlight_peer", "0002_rewriting"),
+        ("peerlight_peer", "0003_live_and_moderation"),
     ]
 
     operations = [
