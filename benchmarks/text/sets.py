@@ -6,8 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks.data import public_data
 from peerlight.formats.vote_sets import VoteSet
+from peerlight.ml.arrays import Bools
 from peerlight.ml.encoder import Encoder
 from peerlight.ml.vector_cache import SqliteCache
 from tmpi_curation.ranking.loading import load_votes
@@ -33,6 +36,13 @@ def public_set(name: str) -> PublicSet:
     # The paper's Pearson r is against its own Bradley-Terry fit. myDALITE is measured on pairs alone.
     labels = labels_from_votes(votes, "bt" if name == "mydalite" else "bt-ilsr")
     return PublicSet(Corpus.of_vote_set(vote_set), labels, votes)
+
+
+def development_texts(name: str) -> Bools:
+    """The default model's design was chosen by its figures on these: every other debate or question, in name order."""
+    corpus = public_set(name).corpus
+    units = [topic.name if name == "mydalite" else topic.group for topic in corpus.topics]
+    return np.unique(units, return_inverse=True)[1][corpus.topic_of] % 2 == 0
 
 
 @cache

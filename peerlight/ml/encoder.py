@@ -59,7 +59,7 @@ class Encoder:
         if len(texts) == 0:
             return self._vectors([""])[:0]
         key = f"{self.name}#{LAYOUT}" + (f"#{self.layers}" if self.layers else "")
-        digests = [hashlib.sha256(text.encode(errors="replace")).hexdigest() for text in texts]
+        digests = list(map(text_digest, texts))
         text_of = dict(zip(digests, texts, strict=True))
         known = dict(self.cache.get_many(key, list(text_of))) if self.cache is not None else {}
         missing = sorted((digest for digest in text_of if digest not in known), key=lambda d: len(text_of[d]))
@@ -72,6 +72,10 @@ class Encoder:
             known |= fresh
         joined = b"".join(known[digest] for digest in digests)
         return np.frombuffer(joined, np.float16).reshape(len(texts), 1 + len(DEPTHS), -1)
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def unit_rows(vectors: Vectors) -> Vectors:
@@ -122,6 +126,8 @@ def _unavailable(name: str, error: Exception) -> EncoderUnavailable:
 
 @cache
 def _sentence_transformer(name: str, layers: int | None) -> Any:
+    if not name:
+        raise EncoderUnavailable("No encoder is set. Name one in PEERLIGHT_ENCODER.")
     from sentence_transformers import SentenceTransformer
 
     config = {"num_hidden_layers": layers} if layers else None

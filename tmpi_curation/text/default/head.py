@@ -1,6 +1,6 @@
 """The linear head: the mean of a regression on scores and a model of the pairs themselves."""
 
-from itertools import product
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from peerlight.ml.solver import Expansion, logistic_loss, minimise, normal_prior
 
 NAMED_PENALTIES = (3, 10, 30, 100)
 ENCODER_PENALTIES = (5, 10, 20, 50, 200)
-USUAL_PENALTIES = (10, 20)  # where there is no second topic to choose them on
+USUAL_PENALTIES = (10, 20)  # where the search starts, and ends if there is no second topic
 INNER_FOLDS = 4
 # In log-odds: the spread of a question's explanations, and the part of it that no text model explains.
 SPREAD, UNEXPLAINED = 3.0, 1.5
@@ -27,11 +27,14 @@ def fit_head(design: Vectors, named: int, targets: Floats, weights: Floats, topi
     def spread_out(penalties: tuple[float, float]) -> Floats:
         return np.repeat(penalties, [named, design.shape[1] - named]).astype(float)
 
+    @cache
     def held_out_error(penalties: tuple[float, float]) -> float:
         return sum(fold.error(whole.without(fold).ridge(spread_out(penalties))) for fold in folds)
 
-    candidates = product(NAMED_PENALTIES, ENCODER_PENALTIES)
-    penalties = min(candidates, key=held_out_error) if len(folds) > 1 else USUAL_PENALTIES
+    penalties = USUAL_PENALTIES
+    if len(folds) > 1:
+        penalties = min(((penalties[0], other) for other in ENCODER_PENALTIES), key=held_out_error)
+        penalties = min(((other, penalties[1]) for other in NAMED_PENALTIES), key=held_out_error)
     by_scores = whole.ridge(spread_out(penalties))
     if not len(pairs):
         return by_scores
@@ -44,19 +47,22 @@ def fit_head(design: Vectors, named: int, targets: Floats, weights: Floats, topi
 class _Sums(NamedTuple):
     """All that a weighted ridge regression needs of its rows, whatever their number."""
 
-    gram: Floats
+    gram: Vectors
     moment: Floats
 
     @classmethod
     def of(cls, design: Vectors, targets: Floats, weights: Floats) -> "_Sums":
-        weighted = design * np.sqrt(weights)[:, None]
+        weighted = design * np.sqrt(weights, dtype=np.float32)[:, None]
         return cls(weighted.T @ weighted, (targets * np.sqrt(weights)) @ weighted)
 
     def without(self, part: "_Sums") -> "_Sums":
         return _Sums(self.gram - part.gram, self.moment - part.moment)
 
     def ridge(self, penalty: Floats) -> Floats:
-        return linalg.cho_solve(linalg.cho_factor(self.gram + np.diag(penalty), check_finite=False), self.moment)
+        matrix = self.gram.copy()
+        matrix[np.diag_indices_from(matrix)] += penalty
+        factor = linalg.cho_factor(matrix.T, overwrite_a=True, check_finite=False)
+        return linalg.cho_solve(factor, self.moment.astype(np.float32), check_finite=False).astype(np.float64)
 
     def error(self, coefficients: Floats) -> float:
         """Squared error, less a constant."""
@@ -70,7 +76,7 @@ def fit_pairs(design: Vectors, pairs: Ints, precision: Floats) -> Floats:
     """
     size, width = design.shape
     contrasts = sparse.csr_array(
-        (np.tile([1.0, -1.0], len(pairs)), pairs.ravel(), 2 * np.arange(len(pairs) + 1)), shape=(len(pairs), size)
+        (np.tile([1.0, -1.0], len(pairs)), pairs.flatten(), 2 * np.arange(len(pairs) + 1)), shape=(len(pairs), size)
     )
     of_strengths, squares = logistic_loss(contrasts, np.ones(len(pairs))), design**2
     precisions = np.concatenate([precision, np.full(size, UNEXPLAINED**-2)])

@@ -73,7 +73,8 @@ class DefaultModel(TextModel):
         if about["features"] != NAMES:
             raise StaleModel
         self.encoder = _find(about["encoder"], self.resources.encoder)
-        self.style_encoder = about["style_encoder"] and _find(about["style_encoder"], self._own_style_encoder())
+        style, own = about["style_encoder"], self._own_style_encoder()
+        self.style_encoder = style and _find(style, replace(own, name=own.name or style["name"]))
         self.offset, self._notes = about["offset"], tuple(about["notes"])
         self.coefficients, self.scaling = arrays.pop("coefficients"), Scaling(**arrays)
 
@@ -101,9 +102,9 @@ def _describe(encoder: Encoder) -> dict[str, Any]:
 
 def _find(stored: dict[str, Any], own: Encoder) -> Encoder:
     """The site's own encoder if it is the stored one under another name, such as a folder on an offline server."""
-    if own.name in ("", stored["name"]) or not np.allclose(_fingerprint(own), stored["fingerprint"], atol=0.01):
-        return replace(own, name=stored["name"])
-    return own
+    if own.name == stored["name"] or np.allclose(_fingerprint(own), stored["fingerprint"], atol=0.01):
+        return own
+    return replace(own, name=stored["name"])
 
 
 def _certainty(labels: Labels) -> Floats:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -39,7 +40,7 @@ WORD_KINDS = {
 
 
 def _measure(text: str) -> dict[str, float]:
-    text = text[:MAX_CHARACTERS].strip()
+    text = text.strip()
     words = split_words(text)
     total, distinct = max(len(words), 1), len(set(words))
     spelt = [word for word in words if word.isalpha()]
@@ -72,4 +73,10 @@ NAMES = list(_measure(""))
 
 
 def surface_features(texts: Sequence[str]) -> Floats:
-    return np.array([list(_measure(text).values()) for text in texts])
+    return np.array([_row(text[:MAX_CHARACTERS]) for text in texts])
+
+
+# A question's texts are all scored again whenever it gains one, and cross-validation meets each text in every fold.
+@lru_cache(maxsize=20_000)
+def _row(text: str) -> Floats:
+    return np.array(list(_measure(text).values()))
