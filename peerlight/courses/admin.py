@@ -72,7 +72,12 @@ class ActivityAdmin(RecordAdmin):
     list_select_related = ["assignment", "question"]
 
 
-@admin.register(models.Choice, models.QuestionVersion)
+@admin.register(models.QuestionImport)
+class QuestionImportAdmin(RecordAdmin):
+    list_display = ["name", "course", "state", "created_at"]
+
+
+@admin.register(models.Choice, models.QuestionTag, models.QuestionVersion)
 class QuestionPartAdmin(RecordAdmin):
     list_display = ["__str__", "question"]
 

@@ -1,35 +1,27 @@
 """Writing and editing questions without disturbing the answers that they already have."""
 
-from dataclasses import dataclass, field
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 from django.shortcuts import get_object_or_404
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments import regrade
-from peerlight.courses.models import Assignment, Choice, Member, Question
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Assignment, Choice, Course, Member, Question, QuestionTag, QuestionVersion
 from peerlight.courses.signals import question_saved
-from peerlight.formats.markup import markdown_as_text
+from peerlight.formats.banks.from_markdown import fingerprint, words_of
+from peerlight.formats.banks.model import MAX_CHOICES as MAX_CHOICES
+from peerlight.formats.banks.model import ChoiceDraft as ChoiceDraft
+from peerlight.formats.banks.model import QuestionDraft as QuestionDraft
+from peerlight.formats.banks.model import clean_tags
 
-MAX_CHOICES = 26
-
-
-@dataclass(frozen=True)
-class ChoiceDraft:
-    text: str
-    is_correct: bool = False
-    samples: list[str] = field(default_factory=list)
-    # The choice that this one rewords, if any.
-    id: int | None = None
-
-
-@dataclass(frozen=True)
-class QuestionDraft:
-    stem: str
-    choices: list[ChoiceDraft]
-    expert_explanation: str = ""
-    title: str = ""
-    bloom: int | None = None
+# What `draft_of` reads, for loading many at once.
+DRAFT_PARTS = ("choices", "tags")
 
 
 def get_question(member: Member, question_id: int) -> Question:
@@ -39,7 +31,28 @@ def get_question(member: Member, question_id: int) -> Question:
 def draft_of(question: Question) -> QuestionDraft:
     version, rows = question.version, {choice.pk: choice for choice in question.choices.all()}
     choices = [ChoiceDraft(o.text, rows[o.id].is_correct, rows[o.id].samples, o.id) for o in version.option_list]
-    return QuestionDraft(version.stem, choices, version.expert_explanation, question.title, question.bloom)
+    tags = sorted(tag.name for tag in question.tags.all())
+    return QuestionDraft(
+        version.stem, choices, version.expert_explanation, question.title, question.bloom, tags, question.label
+    )
+
+
+def check_choices(draft: QuestionDraft) -> None:
+    """For what a teacher has just written."""
+    if draft.is_open and not draft.choices[0].is_correct:
+        return
+    if not all(choice.text for choice in draft.choices):
+        raise Refusal(_("A choice is marked correct or has samples, but has no text."))
+    if len(draft.choices) < 2:
+        raise Refusal(_("Write at least two choices."))
+    if len({choice.text for choice in draft.choices}) < len(draft.choices):
+        raise Refusal(_("Two choices have the same text."))
+
+
+def fold(text: str) -> str:
+    """As `Question.search_text` holds it."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return decomposed if decomposed.isascii() else "".join(c for c in decomposed if not unicodedata.combining(c))
 
 
 @transaction.atomic
@@ -50,28 +63,84 @@ def save_question(question: Question, draft: QuestionDraft, *, start_afresh: boo
     explanations are no longer shown.
     """
     if question.pk:
-        question = Question.objects.select_for_update().get(pk=question.pk)
-    question.title = draft.title or Truncator(markdown_as_text(draft.stem)).chars(70)
-    question.bloom = draft.bloom
-    question.save()
-    previous = question.latest
-    old_key = question.key if previous else frozenset()
-    earlier = {o.id: o.text for o in previous.options.values()} if previous and not start_afresh else {}
-    wording = []
-    for choice, choice_id in zip(draft.choices, _match_choices(draft.choices, earlier), strict=True):
-        row = Choice(pk=choice_id, question=question, is_correct=choice.is_correct, samples=choice.samples)
-        row.save()
-        wording.append({"id": row.pk, "text": choice.text})
-    content = {"stem": draft.stem, "wording": wording, "expert_explanation": draft.expert_explanation}
-    if not previous or any(getattr(previous, name) != value for name, value in content.items()):
-        question.latest = question.versions.create(number=previous.number + 1 if previous else 1, **content)
-        question.save(update_fields=["latest"])
-    vars(question).pop("key", None)
-    if previous and question.key != old_key:
-        for assignment in Assignment.objects.filter(activities__question=question):
-            regrade(assignment)
+        question = _revise(Question.objects.select_for_update().get(pk=question.pk), draft, start_afresh)
+    else:
+        _create([question], [draft])
     question_saved.send(Question, question=question)
     return question
+
+
+@transaction.atomic
+def create_questions(course: Course, drafts: Sequence[QuestionDraft]) -> list[Question]:
+    """Many new questions, in a handful of queries."""
+    questions = [Question(course=course) for _draft in drafts]
+    _create(questions, drafts)
+    for question, draft in zip(questions, drafts, strict=True):
+        if any(choice.samples for choice in draft.choices):
+            question_saved.send(Question, question=question)
+    return questions
+
+
+def _create(questions: list[Question], drafts: Sequence[QuestionDraft]) -> None:
+    pairs = list(zip(questions, drafts, strict=True))
+    for question, draft in pairs:
+        _describe(question, draft)
+    Question.objects.bulk_create(questions)
+    choices = [[_choice_row(question, choice) for choice in draft.choices] for question, draft in pairs]
+    Choice.objects.bulk_create(row for rows in choices for row in rows)
+    versions = QuestionVersion.objects.bulk_create(
+        QuestionVersion(question=question, number=1, **_content(draft, rows))
+        for (question, draft), rows in zip(pairs, choices, strict=True)
+    )
+    only_version = QuestionVersion.objects.filter(question=OuterRef("pk")).values("pk")
+    Question.objects.filter(pk__in=[question.pk for question in questions]).update(latest=Subquery(only_version))
+    for question, version in zip(questions, versions, strict=True):
+        question.latest = version
+    _tag(pairs)
+
+
+def _revise(question: Question, draft: QuestionDraft, start_afresh: bool) -> Question:
+    previous, old_key = question.version, question.key
+    earlier = {} if start_afresh else {option.id: option.text for option in previous.option_list}
+    matches = zip(draft.choices, _match_choices(draft.choices, earlier), strict=True)
+    rows = [_choice_row(question, choice, choice_id) for choice, choice_id in matches]
+    for row in rows:
+        row.save()
+    content = _content(draft, rows)
+    if any(getattr(previous, name) != value for name, value in content.items()):
+        question.latest = question.versions.create(number=previous.number + 1, **content)
+    _describe(question, draft)
+    question.save()
+    question.tags.all().delete()
+    _tag([(question, draft)])
+    del question.key
+    if question.key != old_key:
+        for assignment in Assignment.objects.filter(activities__question=question):
+            regrade(assignment)
+    return question
+
+
+def _describe(question: Question, draft: QuestionDraft) -> None:
+    question.title = draft.title or Truncator(words_of(draft.stem)).chars(70) or _("Question")
+    question.label, question.bloom = draft.label, draft.bloom
+    question.fingerprint = fingerprint(draft)
+    question.first_fingerprint = question.first_fingerprint or question.fingerprint
+    question.search_text = fold(" ".join([draft.title, draft.label, *draft.tags, *map(words_of, draft.texts)]))
+
+
+def _choice_row(question: Question, choice: ChoiceDraft, choice_id: int | None = None) -> Choice:
+    return Choice(pk=choice_id, question_id=question.pk, is_correct=choice.is_correct, samples=choice.samples)
+
+
+def _content(draft: QuestionDraft, rows: list[Choice]) -> dict[str, Any]:
+    wording = [{"id": row.pk, "text": choice.text} for row, choice in zip(rows, draft.choices, strict=True)]
+    return {"stem": draft.stem, "wording": wording, "expert_explanation": draft.expert_explanation}
+
+
+def _tag(pairs: list[tuple[Question, QuestionDraft]]) -> None:
+    QuestionTag.objects.bulk_create(
+        QuestionTag(question_id=question.pk, name=name) for question, draft in pairs for name in clean_tags(draft.tags)
+    )
 
 
 def _match_choices(choices: list[ChoiceDraft], earlier: dict[int, str]) -> list[int | None]:

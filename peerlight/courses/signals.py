@@ -6,7 +6,7 @@ from django.dispatch import Signal
 grades_changed = Signal()
 # `attempt`, with its `activity` loaded.
 first_answer_recorded = Signal()
-# `question`
+# `question`. Not sent for those added in bulk without samples, on which nothing can depend yet.
 question_saved = Signal()
 # `course`: someone has left, come back or changed role, so what was counted may be out of date.
 roster_changed = Signal()

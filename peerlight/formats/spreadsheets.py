@@ -37,8 +37,11 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
-    """Each sheet's first row is its header. Times keep their clock reading, since a workbook has no time zones."""
+def write_xlsx(sheets: Mapping[str, Rows], *, as_text: bool = False) -> bytes:
+    """Each sheet's first row is its header. Times keep their clock reading, since a workbook has no time zones.
+
+    `as_text` is for a template: what people type in it later is not turned into dates or formulas.
+    """
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
@@ -47,11 +50,13 @@ def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
         value = _plain(value)
         if isinstance(value, str):
             value = _NOT_IN_XML.sub("\ufffd", value)
-        if not is_header and not (isinstance(value, str) and value.startswith(("=", "#"))):
+        if not is_header and not as_text and not (isinstance(value, str) and value.startswith(("=", "#"))):
             return value
         cell = WriteOnlyCell(sheet, value)
         if isinstance(value, str):
             cell.data_type = "s"  # or it would be stored as a formula or an error
+        if as_text:
+            cell.number_format = "@"
         if is_header:
             cell.font = Font(bold=True)
         return cell
@@ -65,6 +70,8 @@ def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
                 row = list(row)
                 for column, heading in zip("ABCDEFGHIJKLMNOPQRSTUVWXYZ", row, strict=False):
                     sheet.column_dimensions[column].width = min(max(len(str(heading)) + 2, 18), 40)
+                    if as_text:
+                        sheet.column_dimensions[column].number_format = "@"
             sheet.append([cell_of(sheet, value, number == 0) for value in row])
     output = io.BytesIO()
     workbook.save(output)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import lxml.html
@@ -10,12 +10,12 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.base import Form, LongText
 from peerlight.courses.models import Question
-from peerlight.courses.questions import MAX_CHOICES, ChoiceDraft, QuestionDraft
+from peerlight.courses.questions import MAX_CHOICES, ChoiceDraft, QuestionDraft, check_choices
+from peerlight.formats.banks.model import MAX_NAME, MAX_TAG, MAX_TAGS, MAX_TEXT, clean_tags
 from peerlight.formats.markup import render_markdown
-
-MAX_TEXT = 20_000
 
 
 def check_images(text: str) -> None:
@@ -31,7 +31,30 @@ class Markdown(LongText):
         super().__init__(max_length=MAX_TEXT, preview="markdown", validators=[check_images], **kwargs)
 
 
+class Samples(LongText):
+    def __init__(self) -> None:
+        help_text = _(
+            "Shown until classmates have written enough. Write as a student would, with an empty line between them."
+        )
+        super().__init__(
+            label=_("Sample explanations"), required=False, rows=3, max_length=MAX_TEXT, help_text=help_text
+        )
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [paragraph.strip() for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def check_tags(text: str) -> None:
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    if len(names) > MAX_TAGS or any(len(name) > MAX_TAG for name in names):
+        message = _("Use at most %(count)d tags of up to %(length)d characters each.")
+        raise ValidationError(message, params={"count": MAX_TAGS, "length": MAX_TAG})
+
+
 class QuestionForm(Form):
+    is_open = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    samples = Samples()
     stem = Markdown(
         label=_("Question"),
         rows=5,
@@ -42,9 +65,15 @@ class QuestionForm(Form):
     )
     title = forms.CharField(
         label=_("Short title"),
-        max_length=200,
+        max_length=MAX_NAME,
         required=False,
         help_text=_("Students see it too. Leave empty to use the question's first words."),
+    )
+    label = forms.CharField(
+        label=_("Private name"), max_length=MAX_NAME, required=False, help_text=_("Only staff see it.")
+    )
+    tags = forms.CharField(
+        label=_("Tags"), required=False, validators=[check_tags], help_text=_("With commas between them.")
     )
     bloom = forms.TypedChoiceField(
         label=_("Bloom level"),
@@ -64,15 +93,7 @@ class ChoiceForm(Form):
     id = forms.IntegerField(required=False, widget=forms.HiddenInput)
     text = Markdown(label=_("Choice"), rows=1, required=False)
     is_correct = forms.BooleanField(label=_("Correct"), required=False)
-    samples = LongText(
-        label=_("Sample explanations"),
-        required=False,
-        rows=3,
-        max_length=MAX_TEXT,
-        help_text=_(
-            "Shown until classmates have written enough. Write as a student would, with an empty line between them."
-        ),
-    )
+    samples = Samples()
 
 
 ChoiceForms = forms.formset_factory(
@@ -107,13 +128,21 @@ class Editor:
     @classmethod
     def showing(cls, draft: QuestionDraft) -> "Editor":
         choices = [asdict(choice) | {"samples": "\n\n".join(choice.samples)} for choice in draft.choices]
-        return cls(initial=asdict(draft) | {"choices": choices})
+        initial = asdict(draft) | {"choices": choices, "tags": ", ".join(draft.tags)}
+        if draft.is_open:
+            initial |= {"is_open": True, "samples": choices[0]["samples"], "choices": [{}, {}, {}]}
+        return cls(initial=initial)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.question.fields["is_open"].to_python(self.question["is_open"].value()))
 
     def rearranged(self, action: str = "", addition: str = "") -> "Editor":
-        """What was typed, unchecked, after "add", "remove-N" or "up-N", and with `addition` at the question's end."""
+        """What was typed, unchecked, after a button other than Save, and with `addition` at the question's end."""
         values = {field.name: field.value() for field in self.question}
         values["stem"] = "\n\n".join(filter(None, [(values["stem"] or "").strip(), addition]))
         rows = [{field.name: field.value() for field in form} for form in self.choices]
+        values["is_open"] = self.is_open != (action == "switch")
         if action == "add" and len(rows) < MAX_CHOICES:
             rows.append({})
         for index in range(len(rows)):
@@ -125,21 +154,23 @@ class Editor:
 
     def draft(self) -> QuestionDraft | None:
         """None if there are errors, which the forms then hold."""
-        if not all([self.question.is_valid(), self.choices.is_valid()]):
-            return None
-        choices = []
-        for form in self.choices:
-            row = form.cleaned_data
-            if row.get("text"):
-                samples = [sample.strip() for sample in re.split(r"\n\s*\n", row["samples"]) if sample.strip()]
-                choices.append(ChoiceDraft(row["text"], row["is_correct"], samples, row["id"]))
-            elif row.get("is_correct") or row.get("samples"):
-                self.question.add_error(None, _("A choice is marked correct or has samples, but has no text."))
-        if len(choices) < 2:
-            self.question.add_error(None, _("Write at least two choices."))
-        elif len({choice.text for choice in choices}) < len(choices):
-            self.question.add_error(None, _("Two choices have the same text."))
-        if self.question.errors:
+        if not all([self.question.is_valid(), self.is_open or self.choices.is_valid()]):
             return None
         fields = self.question.cleaned_data
-        return QuestionDraft(fields["stem"], choices, fields["expert_explanation"], fields["title"], fields["bloom"])
+        choices = [ChoiceDraft("", samples=_paragraphs(fields["samples"]))] if self.is_open else self._choices()
+        details = fields["title"], fields["bloom"], clean_tags(fields["tags"].split(",")), fields["label"]
+        draft = QuestionDraft(fields["stem"], choices, fields["expert_explanation"], *details)
+        try:
+            # One empty choice is how an open question is stored, so it must not be left over from an unfinished list.
+            check_choices(draft if self.is_open == draft.is_open else replace(draft, choices=[]))
+        except Refusal as refusal:
+            self.question.add_error(None, str(refusal))
+            return None
+        return draft
+
+    def _choices(self) -> list[ChoiceDraft]:
+        return [
+            ChoiceDraft(row["text"], row["is_correct"], _paragraphs(row["samples"]), row["id"])
+            for row in (form.cleaned_data for form in self.choices)
+            if row.get("text") or row.get("is_correct") or row.get("samples")
+        ]

@@ -1,6 +1,6 @@
 from peerlight.courses.models.assignments import Activity, Assignment, Attempt, Extension
 from peerlight.courses.models.courses import Course, Invitation, Member, ReferenceText, Role, Section
-from peerlight.courses.models.questions import Choice, Question, QuestionVersion
+from peerlight.courses.models.questions import Choice, Question, QuestionImport, QuestionTag, QuestionVersion
 
 __all__ = [
     "Activity",
@@ -12,6 +12,8 @@ __all__ = [
     "Invitation",
     "Member",
     "Question",
+    "QuestionImport",
+    "QuestionTag",
     "QuestionVersion",
     "ReferenceText",
     "Role",

@@ -21,6 +21,7 @@ class Question(models.Model):
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="questions")
     title = models.CharField(_("title"), max_length=200)
+    label = models.CharField(_("private name"), max_length=200, blank=True, help_text=_("Only staff see it."))
     bloom = models.PositiveSmallIntegerField(_("Bloom level"), choices=Bloom, null=True, blank=True)
     # Empty only inside the transaction that makes the question.
     latest = models.OneToOneField("QuestionVersion", models.SET_NULL, null=True, editable=False, related_name="+")
@@ -28,6 +29,12 @@ class Question(models.Model):
         default=True, help_text=_("Off where imported votes came without their choices.")
     )
     is_archived = models.BooleanField(default=False)
+    is_shared = models.BooleanField(default=False, help_text=_("Other teachers on this site may see and copy it."))
+    # Of its content now and when it arrived, so that importing a file again adds nothing, even after edits.
+    fingerprint = models.CharField(max_length=32, blank=True, editable=False)
+    first_fingerprint = models.CharField(max_length=32, blank=True, editable=False)
+    # Without case or accents, which not every database can ignore by itself.
+    search_text = models.TextField(blank=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
@@ -53,6 +60,18 @@ class Question(models.Model):
     @property
     def current_key(self) -> frozenset[int]:
         return self.key_of(self.version)
+
+
+class QuestionTag(models.Model):
+    question = models.ForeignKey(Question, models.CASCADE, related_name="tags")
+    name = models.CharField(max_length=60, db_index=True)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["question", "name"], name="peerlight_tagged_once")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Choice(models.Model):
@@ -104,3 +123,42 @@ class QuestionVersion(models.Model):
     @property
     def option_list(self) -> list[Option]:
         return list(self.options.values())
+
+
+class QuestionImport(models.Model):
+    """An uploaded question bank, from its preview until a few days after it is added."""
+
+    class State(models.TextChoices):
+        READING = "reading", _("Reading")
+        READY = "ready", _("Ready to add")
+        ADDING = "adding", _("Adding")
+        ADDED = "added", _("Added")
+        FAILED = "failed", _("Failed")
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="question_imports")
+    name = models.CharField(max_length=255)
+    # Emptied once it has been read.
+    upload = models.BinaryField(default=bytes)
+    state = models.CharField(max_length=10, choices=State, default=State.READING)
+    format = models.CharField(max_length=100, blank=True)
+    error = models.TextField(blank=True)
+    questions = models.JSONField(default=list, blank=True, editable=False)
+    skipped = models.JSONField(default=list, blank=True)
+    warnings = models.JSONField(default=list, blank=True)
+    found = models.PositiveIntegerField(default=0)
+    new = models.PositiveIntegerField(default=0, help_text=_("Those that the course did not have already."))
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:question_import", args=[self.course_id, self.pk])
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state in (self.State.READING, self.State.ADDING)
+
+    @property
+    def already_there(self) -> int:
+        return self.found - self.new

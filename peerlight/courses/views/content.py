@@ -5,9 +5,9 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpRe
 from django.views.decorators.http import require_POST
 
 from peerlight.courses.access import EVERYONE, course_view
-from peerlight.courses.forms.questions import MAX_TEXT
 from peerlight.courses.images import image_path, images_url
 from peerlight.courses.models import Member
+from peerlight.formats.banks.model import MAX_TEXT
 from peerlight.formats.markup import IMAGE_NAME, locate_images, render_markdown, render_plain
 
 # For a file that must never run anything, even when opened on its own.
@@ -19,7 +19,11 @@ INERT_HEADERS = {
 
 @course_view(EVERYONE)
 def image(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
-    path = image_path(member.course_id, name)
+    return serve_image(member.course_id, name)
+
+
+def serve_image(course_id: int, name: str) -> HttpResponseBase:
+    path = image_path(course_id, name)
     if not IMAGE_NAME.fullmatch(name) or len(name) > 100 or not default_storage.exists(path):
         raise Http404
     headers = INERT_HEADERS | {"Cache-Control": "private, max-age=31536000, immutable"}

@@ -11,6 +11,7 @@ from peerlight.courses.deadlines import get_assignment
 from peerlight.courses.forms.assignments import question_kinds
 from peerlight.courses.forms.questions import Editor, ImageForm
 from peerlight.courses.images import store_image
+from peerlight.courses.library.forms import SearchForm
 from peerlight.courses.models import Assignment, Member, Question
 from peerlight.courses.questions import draft_of, get_question, save_question
 from peerlight.courses.views.paging import page_of
@@ -20,8 +21,10 @@ from peerlight.formats.errors import InputError
 @course_view(STAFF)
 def questions(request: HttpRequest, member: Member) -> HttpResponseBase:
     archived = "archived" in request.GET
-    rows = member.course.questions.filter(is_archived=archived).order_by("pk")
-    return render(request, "peerlight/questions.html", {"page": page_of(request, rows), "archived": archived})
+    rows = member.course.questions.filter(is_archived=archived)
+    form = SearchForm(request.GET, rows)
+    context = {"page": page_of(request, form.matches().order_by("pk")), "archived": archived, "search": form}
+    return render(request, "peerlight/questions.html", context)
 
 
 @course_view(STAFF)

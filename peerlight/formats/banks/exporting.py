@@ -194,12 +194,11 @@ def _package(bank: Bank, kind: str, files: dict[str, tuple[bytes, list[str]]]) -
 class Format(NamedTuple):
     write: Callable[[Bank], bytes]
     file_name: str
-    content_type: str
 
 
 FORMATS = {
-    "peerlight": Format(write_native, "questions.json", "application/json"),
-    "moodle": Format(write_moodle, "questions-moodle.xml", "application/xml"),
-    "qti12": Format(write_qti1, "questions-qti12.zip", "application/zip"),
-    "qti21": Format(write_qti2, "questions-qti21.zip", "application/zip"),
+    "peerlight": Format(write_native, "questions.json"),
+    "moodle": Format(write_moodle, "questions-moodle.xml"),
+    "qti12": Format(write_qti1, "questions-qti12.zip"),
+    "qti21": Format(write_qti2, "questions-qti21.zip"),
 }

@@ -30,7 +30,12 @@ def as_record(question: QuestionDraft) -> dict[str, Any]:
 
 def from_record(record: Any) -> QuestionDraft:
     choices = [
-        ChoiceDraft(_field(choice, "text", ""), _field(choice, "correct", False), _strings(choice, "samples"))
+        ChoiceDraft(
+            _field(choice, "text", ""),
+            _field(choice, "correct", False),
+            _strings(choice, "samples"),
+            _field(choice, "id", 0) or None,
+        )
         for choice in _field(record, "choices", [])
     ]
     title, label = (_field(record, name, "")[:MAX_NAME] for name in ("title", "label"))
