@@ -65,7 +65,10 @@ def sign_up(request: HttpRequest, token: str) -> HttpResponseBase:
     invitation = open_invitations().filter(token=token).first()
     if invitation is None or request.user.is_authenticated:
         return redirect("peerlight:join", token)
-    form = SignUpForm(request.POST or None)
+    listed = invitation.member
+    form = SignUpForm(
+        request.POST or None, initial={"first_name": listed.name, "username": listed.email} if listed else {}
+    )
     if form.is_valid():
         # Hashed before the transaction, which on SQLite holds the whole site's write lock.
         user = form.save(commit=False)

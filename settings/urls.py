@@ -3,7 +3,9 @@ from django.contrib.auth import views as auth
 from django.urls import include, path, reverse_lazy
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from . import accounts, health
+from peerlight.courses.acting import naming_the_actor
+
+from . import accounts, health, passwords
 
 admin.site.site_header = admin.site.site_title = "Peerlight"
 admin.site.site_url = reverse_lazy("peerlight:all_courses")
@@ -19,6 +21,22 @@ urlpatterns = [
     path("accounts/sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("accounts/sign-up/<slug:token>/", accounts.sign_up, name="sign_up"),
     path("accounts/password/", change_password, name="change_password"),
+    path("accounts/reset/", passwords.reset_password, name="reset_password"),
+    path("accounts/reset/<uidb64>/<token>/", passwords.NewPassword.as_view(), name="new_password"),
+    path(
+        "accounts/reset/<int:teacher_id>/<uidb64>/<token>/",
+        passwords.NewPassword.as_view(),
+        name="new_password_by_teacher",
+    ),
+    *naming_the_actor(
+        [
+            path(
+                "courses/<int:course_id>/people/<int:member_id>/password/",
+                passwords.password_link,
+                name="password_link",
+            )
+        ]
+    ),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
     path("api/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),

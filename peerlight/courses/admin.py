@@ -31,6 +31,8 @@ class MemberAdmin(admin.ModelAdmin):
     list_filter = ["role", "is_active"]
     search_fields = ["name"]
     raw_id_fields = ["user", "course", "section"]
+    # Changed in the course's own pages, which keep the audit trail.
+    readonly_fields = ["extra_hours"]
 
     def save_model(self, request: HttpRequest, obj: models.Member, form: object, change: bool) -> None:
         obj.save()
@@ -82,6 +84,25 @@ class QuestionPartAdmin(RecordAdmin):
     list_display = ["__str__", "question"]
 
 
-@admin.register(models.Extension)
+@admin.register(models.Extension, models.Reminder)
 class ExtensionAdmin(RecordAdmin):
     list_display = ["member", "assignment", "due_at"]
+
+
+@admin.register(models.Adjustment)
+class AdjustmentAdmin(RecordAdmin):
+    list_display = ["member", "assignment", "percent", "is_excused"]
+
+
+@admin.register(models.AuditEntry)
+class AuditEntryAdmin(RecordAdmin):
+    list_display = ["at", "course", "kind", "actor_name"]
+    list_filter = ["kind"]
+
+
+@admin.register(models.ApiToken)
+class ApiTokenAdmin(RecordAdmin):
+    list_display = ["name", "user", "last_used_at", "expires_at"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return is_site_admin(request.user)

@@ -11,6 +11,7 @@ class CoursesConfig(AppConfig):
 
     def ready(self) -> None:
         import peerlight.courses.library.plugging
+        import peerlight.courses.plugging
         import peerlight.courses.privacy.plugging  # noqa: F401
         from peerlight.courses.access import EVERYONE, STAFF, TEACHERS
         from peerlight.courses.extensions import SITE_TABS, TABS, Tab
@@ -19,6 +20,7 @@ class CoursesConfig(AppConfig):
             [
                 Tab(_("Assignments"), "peerlight:course", EVERYONE, order=10),
                 Tab(_("Questions"), "peerlight:questions", STAFF, order=20),
+                Tab(_("Grades"), "peerlight:gradebook", STAFF, order=70),
                 Tab(_("People"), "peerlight:people", STAFF, order=80),
                 Tab(_("Settings"), "peerlight:course_settings", TEACHERS, order=90),
             ]

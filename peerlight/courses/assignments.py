@@ -1,13 +1,17 @@
-"""Arranging an assignment's activities."""
+"""An assignment's settings, and arranging its activities."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Max
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from peerlight.courses import audit
+from peerlight.courses.deadlines import Window, key_release_time
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Activity, Assignment, Question
+from peerlight.courses.models import Activity, Assignment, Attempt, Question
 from peerlight.courses.signals import grades_changed
 
 
@@ -16,8 +20,36 @@ def next_position(assignment: Assignment) -> int:
 
 
 def regrade(assignment: Assignment) -> None:
-    """Grades are worked out from attempts when asked for, so this only tells those who keep a copy."""
+    """Grades are worked out from attempts when asked for, so this only tells those who keep a copy.
+
+    Call it after changing which activities count, or a key. The audit trail works out what changed.
+    """
+    audit.record_activity_changes(assignment)
     grades_changed.send(Assignment, assignment=assignment, member_ids=None)
+
+
+@transaction.atomic
+def save_assignment(assignment: Assignment) -> Assignment:
+    before = Assignment.objects.select_for_update().filter(pk=assignment.pk).first()
+    if before:
+        assignment.announced_until = before.announced_until
+        assignment.key_released_at = _key_release_time(before, assignment)
+    assignment.save()
+    if before and audit.record_settings(before, assignment):
+        regrade(assignment)
+    return assignment
+
+
+def _key_release_time(before: Assignment, after: Assignment) -> datetime | None:
+    if not Attempt.objects.filter(activity__assignment=before, finished_at__isnull=False).exists():
+        return None  # only those who finish a question see its key
+    is_released_now = not Window(before).shows_key and Window(after).shows_key
+    return key_release_time(before) or (timezone.now() if is_released_now else None)
+
+
+def archive_assignment(assignment: Assignment) -> None:
+    assignment.is_archived = True
+    save_assignment(assignment)
 
 
 @transaction.atomic

@@ -1,25 +1,45 @@
 """A course's assignments as one person finds them: what is due, and how far they or the class have come."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, F, FilteredRelation, Q
 
-from peerlight.courses.deadlines import Window, visible_activities, visible_assignments
-from peerlight.courses.grades import Grade, Outcome, grade_activities
+from peerlight.courses.deadlines import Window
+from peerlight.courses.extensions import ACTIVITY_KINDS
+from peerlight.courses.grades import (
+    CourseGrade,
+    Grade,
+    Outcome,
+    as_student_sees,
+    assemble,
+    course_grade,
+    grade_activities,
+)
 from peerlight.courses.models import Activity, Assignment, Attempt, Member
 from peerlight.courses.models.courses import counted
 
 
 @dataclass(frozen=True)
 class Standing:
+    """Safe to show the student: while the key is held back, nothing here depends on it."""
+
     window: Window
     activities: list[Activity]
     grade: Grade
+    # Always, for staff.
+    has_opened: bool
 
     @property
     def assignment(self) -> Assignment:
         return self.window.assignment
+
+    @property
+    def shown_assignment(self) -> Assignment | None:
+        """A student may not read its instructions before it opens."""
+        return self.assignment if self.has_opened else None
 
     @property
     def steps(self) -> list[tuple[Activity, Outcome | None]]:
@@ -29,25 +49,78 @@ class Standing:
     def next_activity(self) -> Activity | None:
         return next((activity for activity, outcome in self.steps if not (outcome and outcome.is_finished)), None)
 
+    @property
+    def is_to_do(self) -> bool:
+        return bool(self.next_activity) and not self.window.has_closed and not self.grade.is_excused
+
 
 def student_standings(member: Member, assignment_id: int | None = None) -> list[Standing]:
     """An assignment that has not opened is listed with no activities."""
-    assignments, activities = visible_assignments(member), visible_activities(member)
-    if assignment_id:
-        assignments, activities = assignments.filter(pk=assignment_id), activities.filter(assignment=assignment_id)
-    by_assignment = defaultdict(list)
+    return standings_across([member], assignment_id)
+
+
+def standings_across(members: Sequence[Member], assignment_id: int | None = None) -> list[Standing]:
+    """For one person's memberships of any number of courses, soonest due first. Four queries."""
+    by_course = {member.course_id: member for member in members}
+    member_ids = [member.pk or 0 for member in members]
+    assignments = _assignments_with_terms(members, member_ids, assignment_id)
+    windows, opened = {}, {}
+    for assignment in assignments:
+        member = by_course[assignment.course_id]
+        assignment.course = member.course
+        windows[assignment.pk] = Window(assignment, assignment.extended_to, member.extra_hours)
+        if member.is_staff or assignment.has_opened:
+            opened[assignment.pk] = assignment
+    live = Activity.objects.filter(assignment__in=opened, is_removed=False, kind__in=ACTIVITY_KINDS)
+    activities, by_assignment = list(live.select_related("question")), defaultdict(list)
     for activity in activities:
+        window = windows[activity.assignment_id]
+        activity.assignment = window.assignment
+        activity.extended_to, activity.extra_hours = window.extended_to, window.extra_hours
         by_assignment[activity.assignment_id].append(activity)
-    outcomes = grade_activities(activities, [member.pk])[member.pk].outcomes
+    worked = grade_activities(activities, member_ids, lambda assignment, _member: windows[assignment.pk])
+    outcomes = {pk: outcome for grade in worked.values() for pk, outcome in grade.outcomes.items()}
     standings = []
     for assignment in assignments:
-        own = by_assignment[assignment.pk]
-        grade = Grade(len(own), {activity.pk: outcomes[activity.pk] for activity in own if activity.pk in outcomes})
-        standings.append(Standing(Window(assignment, own[0].extended_to if own else None), own, grade))
+        own, window = by_assignment[assignment.pk], windows[assignment.pk]
+        grade = assemble(assignment, own, outcomes, assignment.override, bool(assignment.is_excused))
+        standings.append(Standing(window, own, as_student_sees(grade, own, window), assignment.pk in opened))
     return standings
 
 
+def _assignments_with_terms(members: Sequence[Member], member_ids: list[int], assignment_id: int | None) -> list[Any]:
+    """With the person's extension and adjustment, which so cost no query of their own."""
+    assignments = Assignment.objects.filter(
+        Q(is_published=True) | Q(course__in=[member.course_id for member in members if member.is_staff]),
+        Q() if assignment_id is None else Q(pk=assignment_id),
+        course__in=[member.course_id for member in members],
+        is_archived=False,
+    )
+    return list(
+        assignments.annotate(
+            extension=FilteredRelation("extensions", condition=Q(extensions__member__in=member_ids or [0])),
+            adjustment=FilteredRelation("adjustments", condition=Q(adjustments__member__in=member_ids or [0])),
+        ).annotate(
+            extended_to=F("extension__due_at"),
+            override=F("adjustment__percent"),
+            is_excused=F("adjustment__is_excused"),
+        )
+    )
+
+
+def total_of(standings: Sequence[Standing], member: Member) -> CourseGrade:
+    own = [(each.grade, each.window) for each in standings if each.assignment.course_id == member.course_id]
+    return course_grade(own, member.course.drop_lowest)
+
+
 def finished_counts(activities: list[Activity]) -> dict[int, int]:
-    """How many of the class have finished each activity."""
-    attempts = Attempt.objects.filter(counted("member"), activity__in=activities, finished_at__isnull=False)
-    return dict(attempts.values_list("activity").annotate(Count("pk")))
+    """How many of the class have finished each activity.
+
+    Counting everyone from an index, less the few who do not count, is many times faster than a join.
+    """
+    if not activities:
+        return {}
+    finished = Attempt.objects.filter(activity__in=activities, finished_at__isnull=False).values_list("activity")
+    others = Member.objects.filter(course=activities[0].assignment.course_id).exclude(counted())
+    theirs = Attempt.objects.filter(member__in=others, finished_at__isnull=False).values_list("activity", flat=True)
+    return dict(Counter(dict(finished.annotate(number=Count("*")))) - Counter(theirs))

@@ -5,13 +5,14 @@ from typing import Any
 
 from django.contrib.auth.models import Permission
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from peerlight.courses import adjustments, audit, places
 from peerlight.courses.access import display_name
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Course, Invitation, Member, Role
+from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.signals import roster_changed
 
 STAFF_INVITATION_LIFE = timedelta(days=14)
@@ -31,20 +32,23 @@ def invite(course: Course | None, role: str) -> Invitation:
     if invitation.is_single_use:
         invitation.expires_at = timezone.now() + STAFF_INVITATION_LIFE
     else:
-        Invitation.objects.filter(course=course, role=role).delete()
+        Invitation.objects.filter(course=course, role=role, member=None).delete()
     invitation.save()
     return invitation
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.exclude(expires_at__lt=timezone.now()).select_related("course")
+    is_free = Q(member=None) | Q(member__user=None, member__is_active=True, member__role=Role.STUDENT)
+    return Invitation.objects.filter(is_free).exclude(expires_at__lt=timezone.now()).select_related("course", "member")
 
 
 @transaction.atomic
 def accept(invitation: Invitation, user: Any) -> None:
     if invitation.is_single_use and not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         raise Refusal(_("This link has already been used."))
-    if invitation.course:
+    if invitation.member:
+        places.claim(invitation.member, user)
+    elif invitation.course:
         _join(invitation.course, user, invitation.role)
     elif invitation.role == Invitation.ADMIN:
         user.is_staff = user.is_superuser = True
@@ -54,12 +58,14 @@ def accept(invitation: Invitation, user: Any) -> None:
 
 
 def _join(course: Course, user: Any, role: str) -> None:
-    member, _created = Member.objects.get_or_create(
+    member, is_new = Member.objects.get_or_create(
         course=course, user=user, defaults={"name": display_name(user), "role": role}
     )
     if role == Role.STUDENT:
         if not member.is_active:
             raise Refusal(_("You were removed from this course. Ask its teacher to let you back in."))
+        if is_new:
+            places.offer_place(course, user)
     elif not (member.is_teacher and member.is_active):
         change_member(member, role=role, is_active=True)
 
@@ -71,6 +77,34 @@ def change_member(member: Member, *, role: str, is_active: bool) -> None:
     teachers = member.course.members.filter(role=Role.TEACHER, is_active=True)
     if list(teachers.select_for_update()) == [member]:
         raise Refusal(_("A course needs at least one teacher."))
+    member.has_taught |= member.is_teacher
     member.role, member.is_active = role, is_active
-    member.save(update_fields=["role", "is_active"])
+    member.save(update_fields=["role", "is_active", "has_taught"])
     roster_changed.send(Member, course=member.course)
+
+
+@transaction.atomic
+def update_member(member: Member, **changes: Any) -> None:
+    """Takes any of name, student_number, section, extra_hours, role and is_active."""
+    change_member(member, role=changes.pop("role", member.role), is_active=changes.pop("is_active", member.is_active))
+    adjustments.accommodate(member, changes.pop("extra_hours", member.extra_hours))
+    number = changes.get("student_number")
+    if number and member.course.members.filter(student_number__iexact=number).exclude(pk=member.pk).exists():
+        raise Refusal(_("Someone else in this course has that student ID."))
+    for name, value in changes.items():
+        setattr(member, name, value)
+    member.save(update_fields=changes)
+
+
+@transaction.atomic
+def save_course(course: Course) -> None:
+    audit.record_settings(Course.objects.get(pk=course.pk), course)
+    course.save()
+
+
+@transaction.atomic
+def save_section(section: Section) -> Section:
+    if section.course.sections.filter(name__iexact=section.name).exclude(pk=section.pk).exists():
+        raise Refusal(_("There is already a section called “%(name)s”.") % {"name": section.name})
+    section.save()
+    return section

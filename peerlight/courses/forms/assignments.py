@@ -4,19 +4,21 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.extensions import ACTIVITY_KINDS
-from peerlight.courses.forms.base import Form, LongText, ModelForm, local_time_input
-from peerlight.courses.models import Assignment, Member, Question
-from peerlight.courses.models.courses import counted
+from peerlight.courses.forms.base import DefaultingForm, Form, LongText, local_time_input
+from peerlight.courses.models import Assignment, Question
 
 
-class AssignmentForm(ModelForm):
+class AssignmentForm(DefaultingForm):
+    optional = ("late_hours", "late_penalty", "weight", "drop_lowest", "reveal")
     instructions = LongText(label=_("Instructions"), required=False, max_length=10_000, rows=2, preview="markdown")
 
     class Meta:
         model = Assignment
         fields = [
-            *("title", "instructions", "opens_at", "due_at", "grace_minutes", "is_published"),
-            *("completion_weight", "first_answer_weight", "final_answer_weight", "explanations_shown"),
+            *("title", "instructions", "opens_at", "due_at", "is_published"),
+            *("grace_minutes", "late_hours", "late_penalty"),
+            *("completion_weight", "first_answer_weight", "final_answer_weight", "weight", "drop_lowest"),
+            *("explanations_shown", "reveal", "asks_confidence", "allows_rewriting"),
         ]
         widgets = {"opens_at": local_time_input(), "due_at": local_time_input()}
 
@@ -40,14 +42,3 @@ class AddQuestionsForm(Form):
             .order_by("pk")
         )
         self.fields["questions"].queryset = self.available  # type: ignore[attr-defined]
-
-
-class ExtensionForm(Form):
-    member = forms.ModelChoiceField(Member.objects.none(), label=_("Student"))
-    due_at = forms.DateTimeField(
-        label=_("Due"), required=False, widget=local_time_input(), help_text=_("Leave empty to withdraw an extension.")
-    )
-
-    def __init__(self, assignment: Assignment, *args: Any) -> None:
-        super().__init__(*args)
-        self.fields["member"].queryset = assignment.course.members.filter(counted()).order_by("name")  # type: ignore[attr-defined]

@@ -26,6 +26,24 @@ class ModelForm(Styled, forms.ModelForm):
     pass
 
 
+class DefaultingForm(ModelForm):
+    """Each field in `optional` keeps its value if the request leaves it out, and takes its default if left blank."""
+
+    optional: tuple[str, ...] = ()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in self.optional:
+            self.fields[name].required = False
+
+    def clean(self) -> dict[str, Any] | None:
+        for name in self.optional:
+            if name in self.cleaned_data and self.cleaned_data[name] in (None, ""):
+                default = self.instance._meta.get_field(name).get_default()
+                self.cleaned_data[name] = default if name in self.data else self.initial[name]
+        return super().clean()
+
+
 class LongText(forms.CharField):
     """Browsers send a line break as two characters; stored text has one."""
 

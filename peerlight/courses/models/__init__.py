@@ -1,11 +1,16 @@
 from peerlight.courses.models.assignments import Activity, Assignment, Attempt, Extension
 from peerlight.courses.models.courses import Course, Invitation, Member, ReferenceText, Role, Section
+from peerlight.courses.models.grades import Adjustment, AuditEntry, Reminder
 from peerlight.courses.models.questions import Choice, Question, QuestionImport, QuestionTag, QuestionVersion
+from peerlight.courses.models.tokens import ApiToken
 
 __all__ = [
     "Activity",
+    "Adjustment",
+    "ApiToken",
     "Assignment",
     "Attempt",
+    "AuditEntry",
     "Choice",
     "Course",
     "Extension",
@@ -16,6 +21,7 @@ __all__ = [
     "QuestionTag",
     "QuestionVersion",
     "ReferenceText",
+    "Reminder",
     "Role",
     "Section",
 ]

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
@@ -8,26 +9,60 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.extensions import ACTIVITY_KINDS, ActivityKind
-from peerlight.courses.models.courses import Course, Member
+from peerlight.courses.models.courses import MAX_HOURS, Course, Member
 from peerlight.courses.models.questions import Choice, Question, QuestionVersion
 
 PERCENT = [MaxValueValidator(100)]
 
 
+def validate_year(moment: datetime) -> None:
+    """A slip such as 9999 or 0027 would overflow once hours are added, or the zone is changed."""
+    if not 2000 <= moment.year < 2200:
+        raise ValidationError(_("Check the year."))
+
+
 class Assignment(models.Model):
     class Reveal(models.TextChoices):
         ON_FINISHING = "finishing", _("As soon as the student finishes a question")
-        AFTER_DUE = "due", _("Once it is due")
+        AFTER_DUE = "due", _("Once it has closed")
         NOT_YET = "not-yet", _("Not until I change this setting")
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
     title = models.CharField(_("title"), max_length=200)
     instructions = models.TextField(_("instructions"), blank=True, max_length=10_000)
     is_published = models.BooleanField(_("visible to students"), default=True)
-    opens_at = models.DateTimeField(_("opens"), null=True, blank=True, help_text=_("Leave empty to open it now."))
-    due_at = models.DateTimeField(_("due"), null=True, blank=True, help_text=_("Leave empty for no deadline."))
+    opens_at = models.DateTimeField(
+        _("opens"), null=True, blank=True, validators=[validate_year], help_text=_("Leave empty to open it now.")
+    )
+    due_at = models.DateTimeField(
+        _("due"), null=True, blank=True, validators=[validate_year], help_text=_("Leave empty for no deadline.")
+    )
     grace_minutes = models.PositiveSmallIntegerField(
-        _("grace period in minutes"), default=10, help_text=_("Work is still accepted for this long after it is due.")
+        _("grace period in minutes"), default=10, help_text=_("Work still counts as on time for this long.")
+    )
+    late_hours = models.PositiveSmallIntegerField(
+        _("hours for late work"),
+        default=0,
+        validators=[MaxValueValidator(MAX_HOURS)],
+        help_text=_("After the grace period. 0 accepts no late work."),
+    )
+    late_penalty = models.PositiveSmallIntegerField(
+        _("per cent off for each day late"),
+        default=0,
+        validators=PERCENT,
+        help_text=_("Part of a day counts as a day."),
+    )
+    weight = models.PositiveSmallIntegerField(
+        _("weight in the course grade"),
+        default=1,
+        validators=[MaxValueValidator(1000)],
+        help_text=_("2 counts twice as much as 1. 0 is for practice."),
+    )
+    drop_lowest = models.PositiveSmallIntegerField(
+        _("lowest questions to drop"),
+        default=0,
+        validators=[MaxValueValidator(100)],
+        help_text=_("Each student's grade leaves out this many."),
     )
     completion_weight = models.PositiveSmallIntegerField(_("taking part"), default=50, validators=PERCENT)
     first_answer_weight = models.PositiveSmallIntegerField(_("first answer right"), default=0, validators=PERCENT)
@@ -38,6 +73,10 @@ class Assignment(models.Model):
     asks_confidence = models.BooleanField(_("ask how sure students are of their first answer"), default=False)
     allows_rewriting = models.BooleanField(_("let students rewrite their explanation after the review"), default=False)
     reveal = models.CharField(_("show the correct answer"), max_length=10, choices=Reveal, default=Reveal.ON_FINISHING)
+    # Kept when the settings change, since moving a deadline cannot take back a key that the class has seen.
+    key_released_at = models.DateTimeField(null=True, editable=False)
+    # How far `releases` has announced the grades that waited for the key.
+    announced_until = models.DateTimeField(null=True, editable=False)
     is_archived = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -61,6 +100,10 @@ class Assignment(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("peerlight:assignment", args=[self.course_id, self.pk])
+
+    def clean(self) -> None:
+        if self.reveal == self.Reveal.AFTER_DUE and not self.due_at:
+            raise ValidationError(_("Set a due time, or choose another moment to show the correct answer."))
 
     @property
     def has_opened(self) -> bool:
@@ -91,9 +134,12 @@ class Activity(models.Model):
     question = models.ForeignKey(Question, models.PROTECT, null=True, blank=True, related_name="activities")
     label = models.CharField(max_length=200, blank=True, help_text=_("Its title, where it is not a question."))
     is_removed = models.BooleanField(default=False)
+    # Its correct choices when the audit trail last looked, or None if it did not count then.
+    audited_key = models.JSONField(null=True, editable=False)
 
-    # The due time of the student who loaded it, where they have an extension. `visible_activities` fills it.
+    # The extension and the accommodation of the student who loaded it. `visible_activities` fills them.
     extended_to: datetime | None
+    extra_hours = 0
 
     class Meta:
         ordering = ["position", "pk"]
@@ -143,7 +189,11 @@ class Attempt(models.Model):
     is_complete = models.BooleanField(default=False, help_text=_("Every step on offer was done in time."))
 
     class Meta:
-        indexes = [models.Index(fields=["question", "finished_at"])]
+        indexes = [
+            models.Index(fields=["question", "finished_at"]),
+            # So that counting who has finished never reads the table.
+            models.Index(fields=["activity", "finished_at"]),
+        ]
         constraints = [models.UniqueConstraint(fields=["activity", "member"], name="peerlight_one_attempt")]
 
     def __str__(self) -> str:

@@ -2,10 +2,13 @@ import secrets
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+MAX_HOURS = 24 * 365
 
 
 class Course(models.Model):
@@ -24,6 +27,18 @@ class Course(models.Model):
     title = models.CharField(_("title"), max_length=200)
     discipline = models.CharField(_("discipline"), max_length=30, choices=Discipline, default=Discipline.OTHER)
     time_zone = models.CharField(_("time zone"), max_length=64, default=timezone.get_default_timezone_name)
+    drop_lowest = models.PositiveSmallIntegerField(
+        _("lowest assignment grades to drop"),
+        default=0,
+        validators=[MaxValueValidator(100)],
+        help_text=_("Each student's course grade leaves out this many."),
+    )
+    reminder_hours = models.PositiveSmallIntegerField(
+        _("hours before the deadline to send a reminder"),
+        default=0,
+        validators=[MaxValueValidator(24 * 14)],
+        help_text=_("Students who have not finished get one email, unless they opt out. 0 sends none."),
+    )
     is_simulated = models.BooleanField(default=False, help_text=_("Its students and their work are made up."))
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -76,6 +91,14 @@ class Member(models.Model):
     section = models.ForeignKey(
         Section, models.SET_NULL, null=True, blank=True, related_name="members", verbose_name=_("section")
     )
+    # These two come from the teacher's roster, never from what a student types.
+    email = models.EmailField(_("email"), blank=True)
+    student_number = models.CharField(_("student ID"), max_length=50, blank=True)
+    extra_hours = models.PositiveSmallIntegerField(
+        _("extra hours on every deadline"), default=0, validators=[MaxValueValidator(MAX_HOURS)]
+    )
+    wants_reminders = models.BooleanField(default=True)
+    has_taught = models.BooleanField(default=False, editable=False, help_text=_("They were once a teacher here."))
     is_active = models.BooleanField(default=True, help_text=_("Off for someone who has left. Their work is kept."))
     is_test = models.BooleanField(default=False, help_text=_("An LMS's test student, left out of pools and reports."))
     allows_reuse = models.BooleanField(default=False, help_text=_("Their shared explanations may serve later terms."))
@@ -87,6 +110,9 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("peerlight:member", args=[self.course_id, self.pk])
 
     @property
     def is_staff(self) -> bool:
@@ -110,6 +136,9 @@ class Invitation(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, null=True, blank=True, related_name="invitations")
     role = models.CharField(max_length=10, choices=[*Role.choices, (ADMIN, _("Site admin"))])
     expires_at = models.DateTimeField(null=True, blank=True)
+    # A personal link: holding it proves that this place on the roster is one's own.
+    member = models.OneToOneField(Member, models.CASCADE, null=True, editable=False, related_name="personal_link")
+    is_to_be_mailed = models.BooleanField(default=False, editable=False)
 
     def __str__(self) -> str:
         return f"{self.get_role_display()}, {self.course or 'site'}"
@@ -119,7 +148,7 @@ class Invitation(models.Model):
 
     @property
     def is_single_use(self) -> bool:
-        return self.role != Role.STUDENT
+        return self.role != Role.STUDENT or self.member_id is not None
 
 
 class ReferenceText(models.Model):

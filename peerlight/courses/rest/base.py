@@ -8,7 +8,7 @@ from rest_framework.authentication import SessionAuthentication
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.parsers import JSONParser
-from rest_framework.permissions import IsAuthenticated
+from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +16,9 @@ from rest_framework.response import Response
 from peerlight.courses.access import get_member
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
+from peerlight.courses.rest.authentication import TokenAuthentication
+
+WITHOUT_PUT = ["get", "patch", "delete", "head", "options"]
 
 
 class Problem(serializers.Serializer):
@@ -29,7 +32,7 @@ class Pages(PageNumberPagination):
 
 
 class Endpoint(GenericAPIView):
-    authentication_classes = [SessionAuthentication]
+    authentication_classes = [TokenAuthentication, SessionAuthentication]
     permission_classes = [IsAuthenticated]
     parser_classes = [JSONParser]
     renderer_classes = [JSONRenderer]
@@ -43,15 +46,26 @@ class Endpoint(GenericAPIView):
         return super().handle_exception(exc)
 
     def validated(self, serializer_class: type[serializers.Serializer]) -> dict[str, Any]:
-        serializer = serializer_class(data=self.request.data)
+        serializer = serializer_class(data=self.request.data, context=self.get_serializer_context())
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
 
 class CourseEndpoint(Endpoint):
     roles: tuple[str, ...]
+    # Who may change things, where that is fewer than may look.
+    writing_roles: tuple[str, ...] = ()
     member: Member
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.member = get_member(request.user, kwargs["course_id"], self.roles)
+        roles = self.roles if request.method in SAFE_METHODS else self.writing_roles or self.roles
+        self.member = get_member(request.user, kwargs["course_id"], roles)
+        request._request.peerlight_member = self.member  # type: ignore[attr-defined]
+
+
+class CourseTime(serializers.DateTimeField):
+    """A time with no offset is in the course's zone, as it is on the pages."""
+
+    def default_timezone(self) -> Any:
+        return self.context["view"].member.course.zone

@@ -1,82 +1,62 @@
 from typing import Any
 
+from django.http import Http404
 from rest_framework import serializers
-from rest_framework.generics import ListAPIView
+from rest_framework.generics import ListCreateAPIView, RetrieveUpdateAPIView
 
-from peerlight.courses.access import EVERYONE, STAFF, memberships
-from peerlight.courses.deadlines import get_assignment
-from peerlight.courses.grades import grade_assignment
-from peerlight.courses.models.courses import counted
-from peerlight.courses.overview import student_standings
-from peerlight.courses.rest.base import CourseEndpoint, Endpoint
-
-
-class CourseSerializer(serializers.Serializer):
-    id = serializers.IntegerField(source="course.pk")
-    title = serializers.CharField(source="course.title")
-    time_zone = serializers.CharField(source="course.time_zone")
-    is_simulated = serializers.BooleanField(source="course.is_simulated")
-    role = serializers.CharField()
+from peerlight.courses.access import EVERYONE, TEACHERS, may_start_courses, memberships
+from peerlight.courses.forms.courses import time_zones
+from peerlight.courses.models import Course
+from peerlight.courses.people import save_course, start_course
+from peerlight.courses.rest.base import WITHOUT_PUT, CourseEndpoint, Endpoint
 
 
-class ActivitySerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    kind = serializers.CharField()
-    title = serializers.CharField(source="__str__")
-    question = serializers.IntegerField(source="question_id", allow_null=True)
+class CourseSerializer(serializers.ModelSerializer):
+    role = serializers.CharField(read_only=True, help_text="Yours.")
+
+    class Meta:
+        model = Course
+        fields = ["id", "title", "discipline", "time_zone", "drop_lowest", "reminder_hours", "is_simulated", "role"]
+        read_only_fields = ["is_simulated"]
+
+    def validate_time_zone(self, name: str) -> str:
+        if name not in dict(time_zones()):
+            raise serializers.ValidationError("Use a zone's IANA name, such as America/Toronto.")
+        return name
 
 
-class AssignmentSerializer(serializers.Serializer):
-    id = serializers.IntegerField(source="assignment.pk")
-    title = serializers.CharField(source="assignment.title")
-    opens_at = serializers.DateTimeField(source="assignment.opens_at", allow_null=True)
-    due_at = serializers.DateTimeField(
-        source="window.due_at", allow_null=True, help_text="With your extension, if any."
-    )
-    has_closed = serializers.BooleanField(source="window.has_closed")
-    activities = ActivitySerializer(many=True)
-    finished = serializers.IntegerField(source="grade.finished")
-    points = serializers.FloatField(source="grade.points")
+def _course_of(member: Any) -> Course:
+    member.course.role = member.role
+    return member.course
 
 
-class GradeSerializer(serializers.Serializer):
-    member = serializers.IntegerField(source="member.pk")
-    name = serializers.CharField(source="member.name")
-    finished = serializers.IntegerField(source="grade.finished")
-    points = serializers.FloatField(source="grade.points")
-    possible = serializers.IntegerField(source="grade.possible")
-
-
-class Courses(Endpoint, ListAPIView):
-    """The courses that you belong to."""
+class Courses(Endpoint, ListCreateAPIView):
+    """The courses that you belong to. A teacher can start another."""
 
     serializer_class = CourseSerializer
 
     def get_queryset(self) -> Any:
-        return memberships(self.request.user).order_by("course")
+        return [_course_of(member) for member in memberships(self.request.user).order_by("course")]
+
+    def create(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        if not may_start_courses(request.user):
+            raise Http404
+        return super().create(request, *args, **kwargs)
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = _course_of(start_course(Course(**serializer.validated_data), self.request.user))
 
 
-class Assignments(CourseEndpoint, ListAPIView):
-    """A course's assignments, with your own progress."""
+class OneCourse(CourseEndpoint, RetrieveUpdateAPIView):
+    """A course's settings."""
 
-    roles = EVERYONE
-    serializer_class = AssignmentSerializer
+    roles, writing_roles = EVERYONE, TEACHERS
+    serializer_class = CourseSerializer
+    http_method_names = WITHOUT_PUT
 
-    def get_queryset(self) -> Any:
-        return student_standings(self.member)
+    def get_object(self) -> Course:
+        return _course_of(self.member)
 
-
-class Grades(CourseEndpoint, ListAPIView):
-    """Each student's progress and grade on one assignment."""
-
-    roles = STAFF
-    serializer_class = GradeSerializer
-
-    def get_queryset(self) -> Any:
-        return self.member.course.members.filter(counted()).order_by("pk")
-
-    def paginate_queryset(self, queryset: Any) -> Any:
-        assignment = get_assignment(self.member, self.kwargs["assignment_id"])
-        students = super().paginate_queryset(queryset) or []
-        grades = grade_assignment(assignment, [student.pk for student in students])
-        return [{"member": student, "grade": grades[student.pk]} for student in students]
+    def perform_update(self, serializer: Any) -> None:
+        vars(serializer.instance).update(serializer.validated_data)
+        save_course(serializer.instance)

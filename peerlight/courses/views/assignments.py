@@ -1,21 +1,18 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from peerlight.courses import assignments as service
-from peerlight.courses.access import EVERYONE, STAFF, TEACHERS, course_view, refuse
-from peerlight.courses.deadlines import get_activity, get_assignment
+from peerlight.courses.access import EVERYONE, TEACHERS, course_view, refuse
+from peerlight.courses.deadlines import Window, get_activity, get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.extensions import ACTIVITY_KINDS
-from peerlight.courses.forms.assignments import AddQuestionsForm, AssignmentForm, ExtensionForm
-from peerlight.courses.grades import grade_activities
+from peerlight.courses.forms.assignments import AddQuestionsForm, AssignmentForm
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.models.courses import counted
 from peerlight.courses.overview import finished_counts, student_standings
-from peerlight.courses.views.paging import page_of
 
 
 @course_view(EVERYONE)
@@ -53,14 +50,14 @@ def continue_assignment(request: HttpRequest, member: Member, assignment_id: int
 def edit_assignment(request: HttpRequest, member: Member, assignment_id: int | None = None) -> HttpResponseBase:
     edited = get_assignment(member, assignment_id) if assignment_id else Assignment(course=member.course)
     if edited.pk and "archive" in request.POST:
-        edited.is_archived = True
-        edited.save(update_fields=["is_archived"])
+        service.archive_assignment(edited)
         messages.success(request, _("Assignment removed. Its questions and their answers are kept."))
         return redirect(member.course)
     form = AssignmentForm(request.POST or None, instance=edited)
     if form.is_valid():
-        with transaction.atomic():
-            service.regrade(form.save())
+        service.save_assignment(edited)
+        if edited.key_released_at and "due_at" in form.changed_data and not Window(edited).has_closed:
+            messages.warning(request, _("Students have already been shown the key. Answers from now on are marked."))
         return redirect(edited)
     return render(request, "peerlight/edit_assignment.html", {"form": form, "assignment": edited})
 
@@ -88,32 +85,3 @@ def arrange_activity(request: HttpRequest, member: Member, activity_id: int) -> 
     else:
         service.move_activity(activity, -1 if "up" in request.POST else 1)
     return redirect(activity.assignment)
-
-
-@course_view(STAFF)
-def progress(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
-    shown = get_assignment(member, assignment_id)
-    form = ExtensionForm(shown, request.POST or None)
-    if form.is_valid():
-        student, due_at = form.cleaned_data["member"], form.cleaned_data["due_at"]
-        if due_at:
-            shown.extensions.update_or_create(member=student, defaults={"due_at": due_at})
-        else:
-            shown.extensions.filter(member=student).delete()
-        messages.success(request, _("Saved the due time for %s.") % student.name)
-        return redirect(request.get_full_path())
-    activities = list(shown.live_activities())
-    page = page_of(request, member.course.members.filter(counted()).order_by("name", "pk"))
-    grades = grade_activities(activities, [student.pk for student in page])
-    extensions = dict(shown.extensions.values_list("member", "due_at"))
-    rows = [
-        (
-            student,
-            grades[student.pk],
-            [grades[student.pk].outcomes.get(a.pk) for a in activities],
-            extensions.get(student.pk),
-        )
-        for student in page
-    ]
-    context = {"assignment": shown, "activities": activities, "page": page, "rows": rows, "form": form}
-    return render(request, "peerlight/progress.html", context)

@@ -10,17 +10,19 @@ from django.utils.translation import gettext as _
 from peerlight.courses.access import EVERYONE, TEACHERS, course_view
 from peerlight.courses.deadlines import visible_activities, visible_assignments
 from peerlight.courses.extensions import SETTINGS_FORMS
-from peerlight.courses.forms.courses import CourseForm
+from peerlight.courses.forms.courses import CourseSettingsForm
 from peerlight.courses.models import Member
 from peerlight.courses.models.courses import counted
-from peerlight.courses.overview import finished_counts, student_standings
+from peerlight.courses.overview import finished_counts, student_standings, total_of
 
 
 @course_view(EVERYONE)
 def course(request: HttpRequest, member: Member) -> HttpResponseBase:
     if not member.is_staff:
         standings = [s for s in student_standings(member) if s.activities or not s.assignment.has_opened]
-        return render(request, "peerlight/course_student.html", {"standings": standings})
+        return render(
+            request, "peerlight/course_student.html", {"standings": standings, "total": total_of(standings, member)}
+        )
     activities = list(visible_activities(member))
     students = member.course.members.filter(counted()).count()
     finished, by_activity = Counter[int](), finished_counts(activities)
@@ -37,7 +39,7 @@ def course(request: HttpRequest, member: Member) -> HttpResponseBase:
 @course_view(TEACHERS)
 def course_settings(request: HttpRequest, member: Member) -> HttpResponseBase:
     data = request.POST or None
-    forms: list[ModelForm] = [CourseForm(data, instance=member.course)]
+    forms: list[ModelForm] = [CourseSettingsForm(data, instance=member.course)]
     forms += [make_form(member.course, data) for make_form in SETTINGS_FORMS]
     if all([form.is_valid() for form in forms]):  # noqa: C419 (every form must be checked, to show its errors)
         with transaction.atomic():

@@ -9,8 +9,10 @@ from peerlight.courses.people import start_course
 
 @login_required
 def home(request: HttpRequest) -> HttpResponseBase:
+    members = list(memberships(request.user).order_by("-course"))
     context = {
-        "memberships": memberships(request.user).order_by("-course"),
+        "memberships": members,
+        "is_student": any(not member.is_staff for member in members),
         "may_start_courses": may_start_courses(request.user),
     }
     return render(request, "peerlight/home.html", context)

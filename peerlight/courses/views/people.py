@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -7,23 +8,75 @@ from django.views.decorators.http import require_POST
 
 from peerlight.conf import options
 from peerlight.courses import people as service
+from peerlight.courses import places
 from peerlight.courses.access import STAFF, TEACHERS, course_view, memberships, refuse
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Member, Role
+from peerlight.courses.forms.people import MemberForm, SectionForm
+from peerlight.courses.gradebook import Gradebook
+from peerlight.courses.models import Member, Role, Section
+from peerlight.courses.models.courses import counted
+from peerlight.courses.views.filters import chosen_members
 from peerlight.courses.views.paging import page_of
 
 
 @course_view(STAFF)
 def people(request: HttpRequest, member: Member) -> HttpResponseBase:
-    members = member.course.members.filter(name__icontains=request.GET.get("q", "").replace("\0", ""))
-    invitations = service.open_invitations().filter(course=member.course).order_by("pk")
+    members = chosen_members(request, member.course.members.select_related("section", "personal_link"))
+    invitations = service.open_invitations().filter(course=member.course, member=None).order_by("pk")
     context = {
-        "page": page_of(request, members.order_by("-is_active", "-role", "name")),
+        "page": page_of(request, members.order_by("-is_active", "-role", "name", "pk")),
+        "sections": member.course.sections.all(),
+        "matches": len(places.possible_matches(member.course)) if member.is_teacher else 0,
         "student_link": invitations.filter(role=Role.STUDENT).first(),
         "staff_links": invitations.exclude(role=Role.STUDENT) if member.is_teacher else [],
-        "roles": Role.choices,
     }
     return render(request, "peerlight/people.html", context)
+
+
+@course_view(STAFF)
+def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponseBase:
+    shown = get_object_or_404(member.course.members.select_related("user", "section"), pk=member_id)
+    form = MemberForm(shown, request.POST or None) if member.is_teacher else None
+    if form and form.is_valid():
+        try:
+            service.update_member(shown, **form.cleaned_data)
+        except Refusal as refusal:
+            return refuse(request, refusal, shown)
+        messages.success(request, _("Saved the change for %s.") % shown.name)
+        return redirect(shown)
+    context = {
+        "person": shown,
+        "form": form,
+        "roles": Role.choices,
+        "line": None if shown.is_staff else Gradebook(member.course).line(shown),
+        # It lets its holder take the place, so assistants do not see it.
+        "personal_link": service.open_invitations().filter(member=shown).first() if member.is_teacher else None,
+    }
+    return render(request, "peerlight/class/person.html", context)
+
+
+@course_view(TEACHERS)
+def sections(request: HttpRequest, member: Member) -> HttpResponseBase:
+    form = SectionForm(request.POST or None)
+    if request.method == "POST":
+        chosen = request.POST.get("section", "")
+        section = (
+            get_object_or_404(member.course.sections, pk=chosen)
+            if chosen.isdecimal()
+            else Section(course=member.course)
+        )
+        if section.pk and "remove" in request.POST:
+            section.delete()
+            return redirect(request.path)
+        if form.is_valid():
+            section.name = form.cleaned_data["name"]
+            try:
+                service.save_section(section)
+            except Refusal as refusal:
+                return refuse(request, refusal, request.path)
+            return redirect(request.path)
+    rows = member.course.sections.annotate(size=Count("members", filter=counted("members"))).order_by("name")
+    return render(request, "peerlight/class/sections.html", {"sections": rows, "form": form})
 
 
 @course_view(TEACHERS)
@@ -42,7 +95,6 @@ def invite(request: HttpRequest, member: Member) -> HttpResponseBase:
 @require_POST
 def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpResponseBase:
     person = get_object_or_404(member.course.members, pk=member_id)
-    back = reverse("peerlight:people", args=[member.course_id])
     action = request.POST.get("action", "")
     if action not in (*Role.values, "remove", "restore"):
         raise Http404
@@ -51,9 +103,9 @@ def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpR
             person, role=action if action in Role.values else person.role, is_active=action != "remove"
         )
     except Refusal as refusal:
-        return refuse(request, refusal, back)
+        return refuse(request, refusal, person)
     messages.success(request, _("Saved the change for %s.") % person.name)
-    return redirect("peerlight:home" if person == member else back)
+    return redirect("peerlight:home" if person == member else person)
 
 
 def join(request: HttpRequest, token: str) -> HttpResponseBase:

@@ -3,6 +3,7 @@ import io
 from PIL import Image
 
 from peerlight.courses.images import store_image
+from peerlight.courses.reminders import stop_url
 from tests.access.rows import ADMIN, ANYONE, MEMBERS, SIGNED_IN, STAFF, TEACHERS, Row
 
 
@@ -10,6 +11,8 @@ def rows(room):
     png = io.BytesIO()
     Image.new("RGB", (1, 1)).save(png, "PNG")
     question, assignment = (room.question.pk,), (room.assignment.pk,)
+    student = room.enrol().member
+    attempt = student.attempts.create(activity=room.activity, question=room.question)
     table = {
         "home": Row(SIGNED_IN),
         "join": Row(ANYONE, (room.course.invitations.get().token,), statuses=(200, 302)),
@@ -36,6 +39,38 @@ def rows(room):
         "arrange_activity": Row(TEACHERS, (room.activity.pk,), "post", (302,)),
         "image": Row(MEMBERS, (store_image(room.course.pk, png.getvalue()),)),
         "preview_text": Row(MEMBERS, (), "post"),
+        "due": Row(SIGNED_IN),
+        "tokens": Row(SIGNED_IN),
+        "stop_reminders": Row(ANYONE, (stop_url(student).split("/")[-2],)),
+        "member": Row(STAFF, (student.pk,)),
+        "sections": Row(TEACHERS),
+        "roster": Row(TEACHERS),
+        "confirm_roster": Row(TEACHERS, (), "post", (302,)),
+        "personal_links": Row(TEACHERS),
+        "matches": Row(TEACHERS),
+        "gradebook": Row(STAFF),
+        "audit_trail": Row(STAFF),
+        "export_gradebook": Row(STAFF),
+        "export_answers": Row(STAFF),
+        "student_grade": Row(STAFF, (*assignment, student.pk)),
+        "attempt": Row(STAFF, (attempt.pk,)),
+        "api_course": Row(MEMBERS),
+        "api_members": Row(STAFF),
+        "api_member": Row(STAFF, (student.pk,)),
+        "api_sections": Row(STAFF),
+        "api_section": Row(STAFF, (room.course.sections.create(name="Access").pk,)),
+        "api_roster": Row(TEACHERS),
+        "api_assignment": Row(MEMBERS, assignment),
+        "api_activities": Row(MEMBERS, assignment),
+        "api_activity": Row(TEACHERS, (*assignment, room.activity.pk), "post", (204,), {"steps": 0}),
+        "api_extensions": Row(STAFF, assignment),
+        "api_extension": Row(STAFF, (*assignment, student.pk), "delete", (204,)),
+        "api_overrides": Row(STAFF, assignment),
+        "api_override": Row(TEACHERS, (*assignment, student.pk), "delete", (204,)),
+        "api_gradebook": Row(STAFF),
+        "api_audit_trail": Row(STAFF),
+        "api_export_gradebook": Row(STAFF),
+        "api_export_answers": Row(STAFF),
         "api_courses": Row(SIGNED_IN),
         "api_assignments": Row(MEMBERS),
         "api_grades": Row(STAFF, assignment),

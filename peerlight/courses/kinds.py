@@ -1,0 +1,21 @@
+"""The courses app's background work."""
+
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
+
+RELEASE_GRADES = register_job(
+    JobKind(
+        "release-grades",
+        _("Release grades that waited for the key"),
+        "peerlight.courses.releases.run",
+        every_seconds=300,
+    )
+)
+# On the slow queue, since a large class's mail takes minutes.
+SEND_REMINDERS = register_job(
+    JobKind("reminders", _("Send reminders"), "peerlight.courses.reminders.run", NIGHTLY, every_seconds=600)
+)
+MAIL_LINKS = register_job(
+    JobKind("personal-links", _("Email personal links"), "peerlight.courses.places.mail_links", NIGHTLY)
+)

@@ -1,0 +1,95 @@
+"""Reading a class list as a registrar or an LMS exports it."""
+
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils.translation import gettext as _
+
+from peerlight.formats.errors import InputError
+from peerlight.formats.tables import parse_table
+
+MAX_BYTES = 5 * 1024 * 1024
+MAX_STUDENTS = 20_000
+# As in the models.
+LONGEST = {"name": 200, "email": 254, "student_number": 50, "section": 100}
+HEADINGS = {
+    "name": ["full name", "student name", "student", "display name", "nom complet", "étudiant"],
+    "first name": ["given name", "given names", "forename", "first", "prénom"],
+    "last name": ["surname", "family name", "last", "nom de famille", "nom"],
+    "email": ["email address", "student email", "mail", "courriel", "adresse de courriel", "adresse e-mail"],
+    "student id": [
+        *("student number", "id number", "sis user id", "sis id", "org defined id", "student no"),
+        *("matricule", "numéro étudiant", "numéro d'étudiant", "numéro d'identification", "id"),
+    ],
+    "section": ["sections", "section name", "group", "groups", "tutorial", "groupe", "groupes"],
+}
+
+
+class Entry(NamedTuple):
+    name: str
+    email: str = ""
+    student_number: str = ""
+    section: str = ""
+
+
+class Skipped(NamedTuple):
+    line: int
+    name: str
+    reason: str
+
+
+def read_roster(file_name: str, data: bytes) -> tuple[list[Entry], list[Skipped]]:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_BYTES // 2**20} MB.", file_name)
+    table = parse_table(file_name, data, [], list(HEADINGS), HEADINGS)
+    if len(table) > MAX_STUDENTS:
+        raise InputError(f"the file has more than the limit of {MAX_STUDENTS:,} students.", file_name)
+    if not any(table["email"] + table["student id"]) or not any(
+        table["name"] + table["first name"] + table["last name"]
+    ):
+        raise InputError("it needs a header row, then each student's name, and their email or student ID.", file_name)
+    rows = zip(*(table[column] for column in HEADINGS), strict=True)
+    entries = [Entry(_full_name(name, first, last), *others) for name, first, last, *others in rows]
+    return sift(entries, table.lines)
+
+
+def _full_name(name: str, first: str, last: str) -> str:
+    """Beside a first name alone, a column called "Name" holds the family name."""
+    if name and not last and first not in name:
+        return f"{first} {name}"
+    return name or f"{first} {last}"
+
+
+def sift(entries: list[Entry], lines: list[int]) -> tuple[list[Entry], list[Skipped]]:
+    """Tidies the entries, and sets aside each that cannot be used, with the reason."""
+    kept, skipped = [], []
+    seen: dict[tuple[str, str], int] = {}
+    for raw, line in zip(entries, lines, strict=True):
+        entry = Entry(*(" ".join(cell.split()) for cell in raw))
+        entry = entry._replace(email=entry.email.lower())
+        keys = [key for key in (("email", entry.email), ("id", entry.student_number.casefold())) if key[1]]
+        earlier = next((seen[key] for key in keys if key in seen), None)
+        if reason := _fault(entry, earlier):
+            skipped.append(Skipped(line, entry.name[: LONGEST["name"]], reason))
+        else:
+            kept.append(entry)
+            seen.update(dict.fromkeys(keys, line))
+    return kept, skipped
+
+
+def _fault(entry: Entry, earlier_line: int | None) -> str:
+    if not entry.name:
+        return _("There is no name.")
+    if not entry.email and not entry.student_number:
+        return _("There is no email or student ID.")
+    if any(len(getattr(entry, name)) > limit for name, limit in LONGEST.items()):
+        return _("A cell is too long.")
+    if earlier_line is not None:
+        return _("The same email or student ID is on line %(line)d.") % {"line": earlier_line}
+    try:
+        if entry.email:
+            validate_email(entry.email)
+    except ValidationError:
+        return _("“%(email)s” is not an email address.") % {"email": entry.email}
+    return ""

@@ -1,0 +1,124 @@
+"""Forgotten passwords: by email or, on a site that sends none, by a link from the student's teacher."""
+
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.models import User
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.urls import reverse, reverse_lazy
+from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from peerlight.conf import options
+from peerlight.courses import audit
+from peerlight.courses.access import TEACHERS, course_view, is_site_admin
+from peerlight.courses.extensions import PANELS
+from peerlight.courses.forms.base import Styled
+from peerlight.courses.models import ApiToken, Member, Role
+
+from .backends import AccountBackend
+
+SECONDS_BETWEEN_MAILS = 300
+
+
+class ResetForm(Styled, auth_forms.PasswordResetForm):
+    def get_users(self, email: str) -> Any:
+        """So that the form cannot be used to flood a mailbox."""
+        return [user for user in super().get_users(email) if cache.add(f"reset-{user.pk}", 1, SECONDS_BETWEEN_MAILS)]
+
+
+class NewPasswordForm(Styled, auth_forms.SetPasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = _("At least 8 characters.")
+        self.fields["new_password2"].help_text = ""
+
+
+def reset_password(request: HttpRequest) -> HttpResponseBase:
+    form = ResetForm(request.POST or None)
+    if is_sent := options.SENDS_MAIL and form.is_valid():
+        form.save(
+            request=request,
+            use_https=request.is_secure(),
+            subject_template_name="registration/reset_subject.txt",
+            email_template_name="registration/reset_mail.txt",
+        )
+    context = {"form": form, "sends_mail": options.SENDS_MAIL, "is_sent": is_sent}
+    return render(request, "registration/reset.html", context)
+
+
+def may_reset(teacher: User, user: User | None) -> bool:
+    """A teacher can open the link themselves, so it must lead to nothing that is not theirs already.
+
+    Past roles count too, or demoting a colleague would be a way into their account.
+    """
+    if options.SENDS_MAIL or user is None or not user.has_usable_password():
+        return False
+    if not (AccountBackend().user_can_authenticate(teacher) and AccountBackend().user_can_authenticate(user)):
+        return False
+    if user.is_superuser or user.is_staff or user.user_permissions.exists() or user.groups.exists():
+        return False
+    taught = Member.objects.filter(user=teacher, role=Role.TEACHER, is_active=True).values_list("course", flat=True)
+    roles, theirs = Member.objects.filter(user=user), set(taught)
+    return bool(roles) and all(
+        not (role.is_teacher or role.has_taught) and (role.course_id in theirs or is_site_admin(teacher))
+        for role in roles
+    )
+
+
+class TeacherTokens(PasswordResetTokenGenerator):
+    """Each teacher's tokens are their own, and their right to the account is checked again when one is used."""
+
+    def __init__(self, teacher: User) -> None:
+        super().__init__()
+        self.teacher, self.key_salt = teacher, f"peerlight.password-link.{teacher.pk}"
+
+    def check_token(self, user: Any, token: str | None) -> bool:
+        return super().check_token(user, token) and may_reset(self.teacher, user)
+
+
+class NewPassword(PasswordResetConfirmView):
+    form_class = NewPasswordForm
+    template_name = "registration/new_password.html"
+    success_url = reverse_lazy("login")
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
+        if "teacher_id" in kwargs:
+            self.token_generator = TeacherTokens(get_object_or_404(User, pk=kwargs["teacher_id"]))
+
+    def form_valid(self, form: Any) -> Any:
+        # Whoever had the old password may have made a token with it.
+        ApiToken.objects.filter(user=form.user).delete()
+        messages.success(self.request, _("Your password is saved. Sign in with it."))
+        return super().form_valid(form)
+
+
+@course_view(TEACHERS)
+@require_POST
+def password_link(request: HttpRequest, member: Member, member_id: int) -> HttpResponseBase:
+    person = get_object_or_404(member.course.members, pk=member_id)
+    teacher, user = cast(User, request.user), person.user
+    if user is None or not may_reset(teacher, user):
+        raise Http404
+    audit.record(member.course_id, audit.Kind.PASSWORD_LINK, member=person)
+    parts = [teacher.pk, urlsafe_base64_encode(str(user.pk).encode()), TeacherTokens(teacher).make_token(user)]
+    url = request.build_absolute_uri(reverse("new_password_by_teacher", args=parts))
+    return render(request, "registration/password_link.html", {"person": person, "url": url})
+
+
+def offer_link(context: dict[str, Any]) -> str:
+    request = context["request"]
+    if request.peerlight_member.is_teacher and may_reset(request.user, context["person"].user):
+        return render_to_string("registration/password_link_button.html", context)
+    return ""
+
+
+PANELS["member"].append(offer_link)
