@@ -1,12 +1,28 @@
 """A few sentences of a reading, to show on another page with their equations and emphasis."""
 
+import re
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
 from django.utils.safestring import SafeString, mark_safe
 
 from highlights.models import Reading
 from peerlight.courses.images import images_url
 from peerlight.formats.markup import locate_images, sanitise
+from peerlight.ml.arrays import Floats
+
+HEADING = re.compile(r"<h\d>.*?</h\d>", re.DOTALL)
+NUMBER = re.compile(r'<span data-s="(\d+)">')
+QUESTION_END = re.compile(r'<span data-s="(\d+)">(?:(?!</span>).)*\?</span>')
+
+
+def advisable(stored_html: str, matches: list[Any]) -> Floats:
+    """Match scores by question and sentence, less headings and questions, which echo a question and explain nothing."""
+    headings = NUMBER.findall("".join(HEADING.findall(stored_html)))
+    scores = np.array(matches, dtype=float)
+    scores[:, [int(number) for number in headings + QUESTION_END.findall(stored_html)]] = 0
+    return scores
 
 
 def sentence_html(stored_html: str, sentence: int) -> str:

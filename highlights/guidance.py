@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from highlights.excerpts import excerpt, with_images
+from highlights.excerpts import advisable, excerpt, with_images
 from highlights.kinds import LATER_QUIZ
 from highlights.marking import marked_sentences
 from highlights.model.advice import passages_to_revisit
@@ -37,13 +37,13 @@ def before_quiz(member: Member, assignment_id: int) -> list[Passage]:
     activities = visible_activities(member).filter(assignment=assignment_id).exclude(kind=LATER_QUIZ.name)
     waiting = activities.exclude(pk__in=member.attempts.values("activity")).values("question")
     links = defaultdict(list)
-    for link in QuestionLink.objects.filter(question__in=waiting, match__isnull=False):
+    for link in QuestionLink.objects.filter(question__in=waiting, match__isnull=False).order_by("pk"):
         links[link.reading_id].append(link)
     if not links:
         return []
     chances = dict(member.forecasts.filter(reading__in=links).values_list("reading", "chances"))
     # A few readings only, so that the page costs the same however long the assignment is.
-    readings = visible_readings(member, "html").filter(pk__in=links)[:PASSAGES]
+    readings = visible_readings(member, "html").filter(pk__in=list(links)[:PASSAGES])
     ranked = [_worth_rereading(member, each, links[each.pk], chances.get(each.pk, {})) for each in readings]
     best = [passage for row in zip_longest(*ranked) for passage in row if passage][:PASSAGES]
     return sorted(best, key=lambda passage: (passage.reading.pk, passage.sentence))
@@ -76,5 +76,5 @@ def _worth_rereading(
 ) -> list[Passage]:
     marked = marked_sentences(member.highlights.filter(reading=reading))[member.pk]
     p = np.array([chances.get(str(link.question_id), [EVEN_CHANCE])[0] for link in links])
-    runs = passages_to_revisit(np.array([link.match for link in links]), p, marked, PASSAGES)
+    runs = passages_to_revisit(advisable(reading.html, [link.match for link in links]), p, marked, PASSAGES)
     return [Passage(reading, run[0], excerpt(reading, run), not marked.isdisjoint(run)) for run in runs]

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from highlights.anchoring import Mark, paint
-from highlights.excerpts import excerpt, with_images
+from highlights.excerpts import advisable, excerpt, with_images
 from highlights.history import History
 from highlights.marking import count_marks, marked_sentences
 from highlights.model.advice import overlooked_sentences
@@ -139,7 +139,8 @@ class ReadingReport:
         matches = [link.match for link in self.links if link.match]
         if not matches or len(self.marked) < MIN_HIGHLIGHTERS:
             return []
-        return self._sentences(overlooked_sentences(np.array(matches), np.array(self.marks) / len(self.marked)))
+        share_marked = np.array(self.marks) / len(self.marked)
+        return self._sentences(overlooked_sentences(advisable(self.reading.html, matches), share_marked))
 
     @cached_property
     def questions(self) -> list[QuestionOutlook]:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from highlights.excerpts import sentence_html
+from highlights.excerpts import advisable, sentence_html
 from highlights.history import History
 from highlights.marking import count_marks, marked_sentences
 from highlights.model.advice import bearing_sentences
@@ -50,10 +49,10 @@ def store_passages(reading: Reading) -> None:
         return
     marked = marked_sentences(reading.highlights.filter(counted("member"), reading__version=reading.version))
     counts = count_marks(marked.values(), len(reading.text.sentences))
-    for link in links:
+    for link, match in zip(links, advisable(reading.html, [link.match for link in links]), strict=True):
         passages = [
             {"sentence": position, "html": sentence_html(reading.html, position), "marked_by": counts[position]}
-            for position in bearing_sentences(np.array(link.match))
+            for position in bearing_sentences(match)
         ]
         still = _still_current(reading).filter(pk=link.pk, match__isnull=False)
         still.update(passages=passages, highlighters=len(marked))

@@ -65,9 +65,8 @@ class _Lesson:
         course = self.reading.course
         self.assignment = Assignment.objects.create(course=course, title=f"Read: {self.reading}", due_at=due_at)
         assign_readings(self.assignment, [self.reading], QUIZ.name)
-        link_questions(
-            self.reading, course.questions.filter(activities__assignment__title=self.entry["peer_questions"])
-        )
+        peer_questions = course.questions.filter(activities__assignment__title=self.entry["peer_questions"])
+        link_questions(self.reading, peer_questions.filter(choices__is_correct=True))
         return self.assignment
 
     def record(

@@ -17,5 +17,8 @@ def test_the_demo_has_reports_and_its_accounts_work_only_while_it_runs(db, clien
     report = client.get(reverse("peerlight:question_report", args=[course.pk, course.questions.earliest("pk").pk]))
     for text in ("Simulated class", "Chosen by", "<path"):
         assertContains(report, text)
+    reading = client.get(reverse("peerlight:reading_report", args=[course.pk, course.readings.first().pk]))
+    for text in ('class="heat-', "In the later quiz", "Simulated student"):
+        assertContains(reading, text)
     settings.PEERLIGHT_DEMO = False
     assert client.get(course.get_absolute_url()).status_code == 302

@@ -9,6 +9,9 @@ from lxml import etree
 from peerlight.formats.documents.trees import Element
 
 ATOM = re.compile(r"[\w.′∞°]*|\([^()]*\)")
+# Without brackets, √2gh and b/2a would say something else.
+NUMBER = re.compile(r"[\d.]*|\([^()]*\)")
+NOT_A_MULTIPLE = re.compile(rf"(?![\d.]+[^\W\d])(?:{ATOM.pattern})")
 STYLED_LETTER = re.compile("[\U0001d400-\U0001d7ff\u210e]")
 INVISIBLE = re.compile("[\u200b\u2061-\u2064\ufe00]")
 SPACED_OPERATORS = frozenset("=≈≠<>≤≥≡∝→⇒⇌↔+×±")
@@ -47,9 +50,9 @@ def _line(element: Element) -> str:
         base = _grouped(parts[0]) if element[0].tag == "mfrac" else parts[0].rstrip()
         return base + "".join(map(_script, SCRIPTS[tag], parts[1:])) + BREAK
     if tag == "mfrac":
-        return "/".join(map(_grouped, parts)) + BREAK
+        return "/".join([_grouped(parts[0]), *(_grouped(part, NOT_A_MULTIPLE) for part in parts[1:])]) + BREAK
     if tag == "msqrt":
-        return "√" + _grouped("".join(parts))
+        return "√" + _grouped("".join(parts), NUMBER)
     if tag == "mroot":
         return f"{_grouped(parts[0])}^(1/{''.join(parts[1:]).strip()})"
     if tag == "mmultiscripts":
@@ -70,6 +73,6 @@ def _script(sign: str, script: str) -> str:
     return script if not script.strip("′'″°º") else sign + _grouped(script)
 
 
-def _grouped(part: str) -> str:
+def _grouped(part: str, atom: re.Pattern[str] = ATOM) -> str:
     part = part.strip()
-    return part if len(part) == 1 or ATOM.fullmatch(part) else f"({part})"
+    return part if len(part) == 1 or atom.fullmatch(part) else f"({part})"

@@ -98,7 +98,7 @@ def test_old_mathml_becomes_core():
     [
         (r"v = \frac{x - x_0}{t}", "v = (x − x_0)/t"),
         (r"v_0 t + \frac12 a t^2", "v_0 t + 1/2 at^2"),
-        (r"\sqrt{2gh} \le 10^{-3}", "√2gh ≤ 10^(−3)"),
+        (r"\sqrt{2gh} \le 10^{-3}", "√(2gh) ≤ 10^(−3)"),
         (r"\bar{v}", "v\u0304"),
     ],
 )
