@@ -15,6 +15,7 @@ from urllib.parse import unquote
 from PIL import Image
 
 from peerlight.formats.banks import reasons
+from peerlight.formats.banks.drawings import SVG_START, draw, inline_as_images
 from peerlight.formats.banks.from_markdown import to_html
 from peerlight.formats.banks.model import (
     MAX_CHOICES,
@@ -30,7 +31,7 @@ from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.banks.to_markdown import BLOCKS, from_plain, from_tree
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Bundle
-from peerlight.formats.documents.images import UnusableImage, load_image
+from peerlight.formats.documents.images import UnusableImage, image_bytes, prepare_image
 from peerlight.formats.documents.tidying import WEB_ADDRESS, remove_invisible, tidy
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html
 from peerlight.formats.errors import InputError
@@ -166,9 +167,8 @@ class Reading:
         content = CONTROL_CHARACTERS.sub(" ", content).strip()
         if kind == "plain":
             return from_plain(content)
-        if kind == "markdown":
-            content = to_html(content)
-        elif kind == "auto":
+        content = inline_as_images(to_html(content) if kind == "markdown" else content)
+        if kind == "auto":
             content = _NOT_A_KNOWN_TAG.sub(lambda match: match[1] or "&lt;", content)
             if not _BLOCK_TAG.search(content):
                 content = content.replace("\n", "<br>")
@@ -183,14 +183,16 @@ class Reading:
 
     def _prepare(self, body: HtmlElement, attachments: Attachments) -> None:
         remove_invisible(body)
-        for element in list(body.iterdescendants("span", "a", "object")):
+        for element in list(body.iterdescendants("span", "a", "object", "audio", "video")):
             if element.tag == "span":
                 _keep_emphasis(element)
             elif element.tag == "object" and element.get("type", "").startswith("image/"):
                 alt, source = element.text_content(), element.get("data", "")
                 element[:], element.text, element.tag = [], None, "img"
                 element.attrib.update({"alt": alt, "src": source})
-            elif (target := element.get("href", "#")) and not (WEB_ADDRESS.match(target) or target.startswith("#")):
+            elif (target := element.xpath("string(@href|@data|@src|source/@src)")) and not (
+                WEB_ADDRESS.match(target) or target.startswith("#")
+            ):
                 self.warn(reasons.MEDIA_LEFT_OUT, _file_name(target))
                 element.tail = f" [{_file_name(target)}]{element.tail or ''}"
         for _ in tidy(body):
@@ -227,7 +229,8 @@ class Reading:
     def add_image(self, address: str) -> str:
         """The name to use for it, or "" where it cannot be shown."""
         try:
-            name, data = load_image(address, self.bundle, "")
+            data = image_bytes(address, self.bundle, "")
+            name, data = prepare_image(draw(data) if SVG_START.match(data) else data)
             Image.open(io.BytesIO(data)).verify()
         except (UnusableImage, OSError, SyntaxError):
             return ""

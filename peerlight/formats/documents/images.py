@@ -22,18 +22,22 @@ class UnusableImage(Exception):
 
 def load_image(address: str, bundle: Bundle | None, referrer: str) -> tuple[str, bytes]:
     """The name and bytes to store for an image's address in the file `referrer`."""
+    return prepare_image(image_bytes(address, bundle, referrer))
+
+
+def image_bytes(address: str, bundle: Bundle | None, referrer: str) -> bytes:
     if address.startswith("data:"):
         header, _, payload = address.partition(",")
         try:
             data = unquote_to_bytes(payload)
-            return _prepare(base64.b64decode(data) if header.endswith("base64") else data)
+            return base64.b64decode(data) if header.endswith("base64") else data
         except ValueError as error:
             raise UnusableImage("is damaged") from error
     if address.lower().startswith(("http:", "https:", "//")):
         raise UnusableImage("is on another site, and nothing is fetched")
     if bundle is None or (name := bundle.resolve(address, referrer)) is None:
         raise UnusableImage("is not among the files")
-    return _prepare(bundle.read(name))
+    return bundle.read(name)
 
 
 def as_png(image: Image.Image) -> bytes:
@@ -46,7 +50,7 @@ def data_address(data: bytes) -> str:
     return "data:;base64," + base64.b64encode(data).decode()
 
 
-def _prepare(data: bytes) -> tuple[str, bytes]:
+def prepare_image(data: bytes) -> tuple[str, bytes]:
     too_large = UnusableImage(f"is over the limit of {limits.IMAGE_PIXELS // 10**6} megapixels")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=READABLE_FORMATS) as image:

@@ -112,3 +112,21 @@ def test_removing_the_only_correct_choice_makes_an_opinion_question(classroom):
     student = classroom.answered(classroom.wrong, WRONG_TEXTS[0])
     assertContains(student.act("finish"), "no single right answer")
     assert grade_assignment(classroom.assignment)[student.member.pk].points == 1
+
+
+def test_an_open_question_has_one_empty_choice_that_outlives_edits(classroom):
+    switched = classroom.teacher.post("new_question", **form(action="switch")).context["editor"]
+    assert switched.is_open
+    classroom.teacher.post("new_question", **form(is_open="True", samples="One\n\nTwo", tags="Heat, Week 1"))
+    question = Question.objects.latest("pk")
+    (choice,) = draft_of(question).choices
+    assert (question.version.is_open, choice.text, choice.is_correct, choice.samples) == (
+        True,
+        "",
+        False,
+        ["One", "Two"],
+    )
+    editor = classroom.teacher.get("edit_question", question.pk).context["editor"]
+    assert (editor.is_open, editor.question["tags"].value()) == (True, "heat, week 1")
+    classroom.teacher.post("edit_question", question.pk, **form("Reworded", is_open="True"))
+    assert list(Question.objects.get(pk=question.pk).version.options) == [choice.id]
