@@ -4,6 +4,7 @@ import math
 import re
 import time
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,6 +22,7 @@ from tmpi_curation.jobs.training_set import TrainingSet, load_training_set, real
 from tmpi_curation.models import Retraining, TrainingSettings
 from tmpi_curation.scoring.versions import FEWEST_QUESTIONS, KIND, put_in_use
 from tmpi_curation.text import registry
+from tmpi_curation.text.default.model import STYLE_LAYERS
 from tmpi_curation.text.evaluation import Evaluation, evaluate
 from tmpi_curation.text.model import NothingToLearn, Resources, TextModel
 from tmpi_curation.text.paper.availability import groups_off
@@ -28,6 +30,7 @@ from tmpi_curation.text.paper.importance import permutation_importance
 from tmpi_curation.text.paper.models import FeatureModel
 from tmpi_curation.text.screening.words import split_words
 
+STYLE = "style"
 IMPORTANCES_KEPT = 20
 # A word that this many different texts use belongs to the subject, and not to a student.
 COMMON_WORD = 5
@@ -75,7 +78,7 @@ def retrain_discipline(job: Job) -> None:
     )
     digest = data.digest(replace(resources, encoder=Encoder(encoder.name)), groups_off(resources))
     last = Retraining.objects.filter(discipline=discipline, digest=digest).first()
-    if last and (FINE_TUNED not in last.figures["left_out"] or _why_no_bert(resources)):
+    if last and (not last.figures["left_out"] or _fetch(resources).keys() == last.figures["left_out"].keys()):
         return job.report(1, "Nothing has changed since the last retraining")
 
     scorer = scorer_for(discipline, wait=True)
@@ -88,7 +91,9 @@ def retrain_discipline(job: Job) -> None:
     training, held_out = parts
     length = Trial.of(registry.create("length"), held_out)
     to_beat = Trial.of(scorer.model, held_out) if scorer else length
-    trials, left_out = _try_candidates(job, resources, training, held_out)
+    job.report(0.05, "Downloading models")
+    left_out = _fetch(resources)
+    trials = _try_candidates(job, resources, left_out, training, held_out)
     best = max(trials, key=lambda trial: trial.evaluation.pearson)
     job.report(0.9, "Measuring the importance of each feature")
     figures = {
@@ -115,42 +120,48 @@ def retrain_discipline(job: Job) -> None:
     return job.report(1, f"{outcome.label}: {scores}")
 
 
-def _try_candidates(
-    job: Job, resources: Resources, training: TrainingSet, held_out: TrainingSet
-) -> tuple[list[Trial], dict[str, str]]:
-    """Those that could be trained, and why any other could not."""
-    names = [registry.DEFAULT_MODEL, *FEATURE_MODELS, *([FINE_TUNED] if resources.fine_tuning_seconds else [])]
-    trials, left_out = [], {}
-    for done, name in enumerate(names):
-        job.report(0.1 + 0.8 * done / len(names), f"Training {name} on {len(training.corpus)} explanations")
-        if name == FINE_TUNED and (reason := _why_no_bert(resources)):
-            left_out[name] = reason
-            continue
-        started = time.monotonic()
-        try:
-            model = registry.create(name, resources).fit(training.corpus, training.labels)
-        except NothingToLearn as error:
-            left_out[name] = str(error)
-            continue
-        if isinstance(model, FeatureModel):
-            _forget_rare_words(model, training)
-        trials.append(Trial.of(model, held_out, time.monotonic() - started))
-    return trials, left_out
+def _fetch(resources: Resources) -> dict[str, str]:
+    """Downloads the optional models if need be. Returns why any is unavailable."""
 
-
-def _why_no_bert(resources: Resources) -> str:
-    """Downloads it if need be. Empty once it is here."""
-
-    def fetch() -> None:
+    def load_bert() -> None:
         from tmpi_curation.text.bert.network import Regressor
 
         Regressor(resources.bert, None, NoCache())
 
-    try:
-        obtain(resources.bert, fetch, wait=True)
-    except NotLoaded as error:
-        return str(error)
-    return ""
+    wanted = {}
+    if resources.style_encoder:
+        wanted[STYLE] = resources.style_encoder, Encoder(resources.style_encoder, layers=STYLE_LAYERS).load
+    if resources.fine_tuning_seconds:
+        wanted[FINE_TUNED] = resources.bert, load_bert
+    unavailable = {}
+    for part, (name, load) in wanted.items():
+        try:
+            obtain(name, load, wait=True)
+        except NotLoaded as error:
+            unavailable[part] = str(error)
+    return unavailable
+
+
+def _try_candidates(
+    job: Job, resources: Resources, left_out: Container[str], training: TrainingSet, held_out: TrainingSet
+) -> list[Trial]:
+    names = [registry.DEFAULT_MODEL, *FEATURE_MODELS]
+    if resources.fine_tuning_seconds and FINE_TUNED not in left_out:
+        names.append(FINE_TUNED)
+    if STYLE in left_out:
+        resources = replace(resources, style_encoder="")
+    trials = []
+    for done, name in enumerate(names):
+        job.report(0.1 + 0.8 * done / len(names), f"Training {name} on {len(training.corpus)} explanations")
+        started = time.monotonic()
+        try:
+            model = registry.create(name, resources).fit(training.corpus, training.labels)
+        except NothingToLearn:
+            continue
+        if isinstance(model, FeatureModel):
+            _forget_rare_words(model, training)
+        trials.append(Trial.of(model, held_out, time.monotonic() - started))
+    return trials
 
 
 def _forget_rare_words(model: FeatureModel, training: TrainingSet) -> None:

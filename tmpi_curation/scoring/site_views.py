@@ -42,7 +42,7 @@ def text_models(request: HttpRequest) -> HttpResponseBase:
     active = {row.scope: row for row in StoredModel.objects.filter(kind=versions.KIND, is_active=True).defer("figures")}
     retrained = Retraining.objects.in_bulk()
     taught = set(Course.objects.values_list("discipline", flat=True).distinct())
-    wanted = [versions.STARTER, *map(versions.label_of, active.values()), settings.bert]
+    wanted = [versions.STARTER, *map(versions.label_of, active.values()), settings.bert, settings.style_encoder]
     soon = Job.objects.unfinished().filter(kind=CATCH_UP.name, run_after__lte=timezone.now() + CATCHING_UP)
     context = {
         "form": form,

@@ -34,6 +34,7 @@ MODELS = {
     "linear": _("Linear model"),
     "rf": _("Random forest"),
     "bert_q": _("Fine-tuned BERT"),
+    "style": _("Style encoder"),
 }
 FEATURE_GROUPS = {
     Group.SYNTAX: _("Grammar: parts of speech, modal verbs and the shape of sentences"),

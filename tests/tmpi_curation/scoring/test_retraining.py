@@ -79,7 +79,7 @@ def test_a_model_is_promoted_used_out_of_question_and_rolled_back(text_models, v
 
 def test_a_worse_candidate_is_not_promoted(text_models, voted_course, admin, tmp_path, monkeypatch):
     monkeypatch.setattr(retraining, "FEATURE_MODELS", ())
-    TrainingSettings.objects.update(fine_tuning_minutes=1, bert=str(tmp_path / "absent"))
+    TrainingSettings.objects.update(fine_tuning_minutes=1, bert=str(tmp_path / "a"), style_encoder=str(tmp_path / "b"))
     voted_course(12)
     training, _ = load_training_set("physics").split(None)
     ImportedPair.objects.filter(winner__question__in=training.questions).update(winner=F("loser"), loser=F("winner"))
@@ -88,6 +88,7 @@ def test_a_worse_candidate_is_not_promoted(text_models, voted_course, admin, tmp
     page = admin.get(PAGE).text
     assert "so it was kept" in page
     assert "Fine-tuned BERT was left out" in page
+    assert "Style encoder was left out" in page
     assert night().startswith("Nothing has changed")
 
 

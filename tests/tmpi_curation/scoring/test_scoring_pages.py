@@ -116,10 +116,14 @@ def test_chance_differences_are_seldom_called_clear():
 
 def test_a_teacher_gives_replaces_and_removes_reference_text(classroom):
     teacher, course = classroom.teacher, classroom.course
+
+    def give(**fields):
+        return teacher.client.post(classroom.url("reference_text"), fields, follow=True)
+
     ReferenceText.objects.create(course=course, source="reading:1", text="From a reading.")
     assert classroom.url("reference_text") in teacher.get("course_settings").text
-    assert "&lt;b&gt;Force" in teacher.post("reference_text", name="Notes", text="<b>Force</b>").text
-    teacher.post("reference_text", name="Notes", file=SimpleUploadedFile("notes.txt", "Énergie".encode("cp1252")))
+    assert "&lt;b&gt;Force" in give(name="Notes", text="<b>Force</b>").text
+    give(name="Notes", file=SimpleUploadedFile("notes.txt", "Énergie".encode("cp1252")))
     assert passages_of(course.discipline) == ["From a reading.", "Énergie"]
 
     for fields, message in [
@@ -127,7 +131,7 @@ def test_a_teacher_gives_replaces_and_removes_reference_text(classroom):
         ({"file": SimpleUploadedFile("book.pdf", b"%PDF")}, "not allowed"),
         ({"file": SimpleUploadedFile("book.txt", b"PK\0\0")}, "not a plain text file"),
     ]:
-        assert message in teacher.post("reference_text", name="Bad", **fields).text
+        assert message in give(name="Bad", **fields).text
 
     next_term = Course.objects.create(title="Next term")
     copy_content(Copies(course, next_term, is_whole_course=True))
