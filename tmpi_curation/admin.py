@@ -16,7 +16,7 @@ class ExplanationAdmin(RecordAdmin):
 class PoolAdmin(RecordAdmin):
     list_display = ["question", "method", "as_of"]
 
-    def view_on_site(self, pool: models.Pool) -> str:  # type: ignore[override]
+    def view_on_site(self, pool: models.Pool) -> str:
         return reverse("peerlight:question_report", args=[pool.question.course_id, pool.question_id])
 
 

@@ -87,9 +87,8 @@ def load_ledger(question_ids: Collection[int]) -> Ledger:
     }
     imported = ImportedPair.objects.filter(winner__question__in=question_ids).order_by("pk")
     pairs = list(imported.values_list("winner", "loser", "voter", "transition"))
-    explanations = Explanation.objects.filter(question__in=question_ids).annotate(
-        is_showable=showable(), is_learnable=learnable(), prior=F("text_score__value")
-    )
+    derived = {"is_showable": showable(), "is_learnable": learnable(), "prior": F("text_score__value")}
+    explanations = Explanation.objects.filter(question__in=question_ids).annotate(**derived)
     rows = list(explanations.order_by("pk").values_list(*FIELDS, named=True))
 
     keys = dict(Choice.objects.filter(question__in=question_ids, is_correct=True).values_list("pk", "question"))

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -68,7 +69,7 @@ class Fit:
             votes.count(reviews.chosen[won]),
         )
 
-    def _standing(self, index: int) -> tuple[object, ...]:
+    def _standing(self, index: int) -> tuple[Any, ...]:
         sd = None if self.ranking.sd is None else round(float(self.ranking.sd[index]), SCORE_DECIMALS)
         score = round(float(self.ranking.score[index]), SCORE_DECIMALS)
         return (self.ledger.rows[index].pk, score, sd, *(int(counts[index]) for counts in self._counts))
