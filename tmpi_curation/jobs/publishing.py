@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Fit:
         shortlist = build_shortlist(self._candidates(question, indices, rested), self.settings.policy)
         moves = moves_until(question, self.ledger.as_of) + self._imported_moves(question)
         stored = set(Standing.objects.filter(explanation__question=question).values_list("pk", *STANDING_FIELDS))
-        changed = [Standing(*row) for row in map(self._standing, indices) if row not in stored]
+        changed = list(starmap(Standing, (row for row in map(self._standing, indices) if row not in stored)))
         with transaction.atomic():
             values = {
                 "shortlist": shortlist,
