@@ -59,7 +59,8 @@ def may_reset(teacher: User, user: User | None) -> bool:
 
     Past roles count too, or demoting a colleague would be a way into their account.
     """
-    if options.SENDS_MAIL or user is None or not user.has_usable_password():
+    # A teacher who came through an LMS has no account to answer for the link.
+    if options.SENDS_MAIL or teacher.pk is None or user is None or not user.has_usable_password():
         return False
     if not (AccountBackend().user_can_authenticate(teacher) and AccountBackend().user_can_authenticate(user)):
         return False

@@ -1,0 +1,75 @@
+import re
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.cache import cache
+from django.test import Client
+from django.urls import reverse
+from pytest_django.asserts import assertContains, assertNotContains
+
+from peerlight.courses.models import ApiToken, AuditEntry, Member
+from peerlight.courses.people import accept, invite
+from peerlight.courses.tokens import create_token
+from tests.classroom import Classroom
+
+PASSWORD = "a long enough phrase"
+
+
+def choose_password(link):
+    """Whether the link let a new password be saved."""
+    client = Client()
+    form_url = client.get(link, follow=True).request["PATH_INFO"]
+    return client.post(form_url, {"new_password1": PASSWORD, "new_password2": PASSWORD}).status_code == 302
+
+
+def ask_for_link(room, person):
+    page = room.teacher.client.post(reverse("password_link", args=[room.course.pk, person.member.pk]))
+    return re.search(r'(/accounts/reset/[^"]+)', page.text)[1] if page.status_code == 200 else None
+
+
+def test_a_mailed_link_works_once_and_revokes_tokens(db, client, settings, mailoutbox):
+    settings.PEERLIGHT_SENDS_MAIL = True
+    cache.clear()
+    user = User.objects.create_user("one@example.org", "one@example.org", "the old one")
+    create_token(user, "settings.backends.AccountBackend", "Script", 30)
+    for email in ("One@example.org", "one@example.org", "nobody@example.org"):
+        assertContains(client.post(reverse("reset_password"), {"email": email}), "on its way")
+    (message,) = mailoutbox
+    link = re.search(r"/accounts/reset/\S+", message.body)[0]
+    assert [choose_password(link), choose_password(link)] == [True, False]
+    assert User.objects.get().check_password(PASSWORD)
+    assert not ApiToken.objects.exists()
+
+
+def test_without_mail_a_teacher_gives_the_link(classroom, client, mailoutbox):
+    assertContains(client.post(reverse("reset_password"), {"email": "one@example.org"}), "ask your teacher")
+    student = classroom.enrol()
+    assertContains(classroom.teacher.get("member", student.member.pk), "link to a new password")
+    link = ask_for_link(classroom, student)
+    assert not choose_password(link.replace(f"/reset/{classroom.teacher.member.user_id}/", "/reset/"))
+    assert [choose_password(link), choose_password(link)] == [True, False]
+    assert (AuditEntry.objects.get().actor, mailoutbox) == (classroom.teacher.member, [])
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["admin", "staff", "teacher", "demoted teacher", "may start courses", "in another course", "no password", "mail"],
+)
+def test_a_teachers_link_leads_to_nothing_that_is_not_theirs(classroom, settings, change):
+    person = classroom.enrol()
+    link, user = ask_for_link(classroom, person), person.member.user
+    fields = {"admin": {"is_superuser": True}, "staff": {"is_staff": True}, "no password": {"password": "!"}}
+    if change in fields:
+        User.objects.filter(pk=user.pk).update(**fields[change])
+    elif change.endswith("teacher"):
+        for role in ["teacher"] if change == "teacher" else ["teacher", "student"]:
+            classroom.teacher.post("change_member", person.member.pk, action=role)
+    elif change == "may start courses":
+        accept(invite(None, "teacher"), user)
+    elif change == "in another course":
+        Member.objects.create(course=Classroom().course, user=user, name="Left", is_active=False)
+    else:
+        settings.PEERLIGHT_SENDS_MAIL = True
+    assert ask_for_link(classroom, person) is None
+    assert not choose_password(link)
+    assertNotContains(classroom.teacher.get("member", person.member.pk), "link to a new password")
