@@ -133,8 +133,15 @@ def _enrol(students: int, rng: np.random.Generator) -> SimulatedCourse:
     teacher, *accounts = User.objects.bulk_create(
         User(username=f"simulated-{course.pk}-{number}") for number in range(students + 1)
     )
+    joined_at = timezone.now() - timedelta(days=365)
     members = Member.objects.bulk_create(
-        Member(course=course, user=user, name=f"Simulated student {number + 1:04}", section=sections[number % SECTIONS])
+        Member(
+            course=course,
+            user=user,
+            name=f"Simulated student {number + 1:04}",
+            section=sections[number % SECTIONS],
+            joined_at=joined_at,
+        )
         for number, user in enumerate(accounts)
     )
     habits = rng.choice([*HABITS, ""], students, p=[*(HABIT_SHARE for _ in HABITS), 1 - HABIT_SHARE * len(HABITS)])

@@ -12,6 +12,9 @@ from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
 from tmpi_curation.models import Pool
 
+# Of an attempt. Null where there was no vote.
+KEPT_OWN = Q(explanation__review__chosen=F("explanation"))
+
 
 class Move(NamedTuple):
     """`second` is None until they finish. `kept_own` is None for those who had no review."""
@@ -68,6 +71,5 @@ def tally(moves: Iterable[Move], options: Iterable[Option], key: Collection[int]
 
 
 def _count(attempts: QuerySet[Attempt]) -> list[Move]:
-    kept_own = Q(explanation__review__chosen=F("explanation"))
-    rows = attempts.filter(counted("member"), explanation__isnull=False).annotate(kept_own=kept_own)
+    rows = attempts.filter(counted("member"), explanation__isnull=False).annotate(kept_own=KEPT_OWN)
     return [Move(*row) for row in rows.values_list("first_choice", "final_choice", "kept_own").annotate(Count("pk"))]

@@ -6,12 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peerlight.ml.arrays import Floats, Ints
+from peerlight.ml.arrays import Bools, Floats, Ints
 from peerlight.ml.metrics import group_rows
-
-Flags = NDArray[np.bool_]
 
 # Only the latest answers count, so a student who changes their ways leaves the list.
 RECENT = 20
@@ -45,11 +42,11 @@ class Answers:
     student: Ints
     activity: Ints
     seconds: Floats
-    has_reviewed: Flags
-    kept_own: Flags
-    has_switched: Flags
-    was_wrong: Flags
-    was_certain: Flags
+    has_reviewed: Bools
+    kept_own: Bools
+    has_switched: Bools
+    was_wrong: Bools
+    was_certain: Bools
 
 
 def find_habits(answers: Answers) -> Iterator[Finding]:
@@ -62,7 +59,7 @@ def find_habits(answers: Answers) -> Iterator[Finding]:
         if len(rows) >= PACE_FROM:
             is_rushed[rows] = answers.seconds[rows] < RUSHED_PACE * np.median(answers.seconds[rows])
 
-    def count(flags: Flags) -> Ints:
+    def count(flags: Bools) -> Ints:
         return np.bincount(answers.student[flags & is_recent], minlength=answers.student.max() + 1)
 
     done, reviews, rushed = count(is_recent), count(answers.has_reviewed), count(is_rushed)
@@ -83,7 +80,7 @@ def find_habits(answers: Answers) -> Iterator[Finding]:
             yield Finding(int(student), kind, int(times[student]), int(out_of[student]))
 
 
-def find_stopped(has_worked: Flags, was_expected: Flags, activities: Ints) -> Iterator[Finding]:
+def find_stopped(has_worked: Bools, was_expected: Bools, activities: Ints) -> Iterator[Finding]:
     """The flags are by student and assignment, oldest first. `activities` is the size of each assignment."""
     has_worked_since = np.logical_or.accumulate(has_worked[:, ::-1], axis=1)[:, ::-1]
     missed = was_expected & ~has_worked_since

@@ -52,7 +52,9 @@ def find_lines(texts: Sequence[str], topic: str, expert: str, encoder: Encoder) 
     meanings = unit_rows(vectors[1:] - TOPIC_REMOVED * np.outer(vectors[1:] @ vectors[0], vectors[0]))
     forms = encoder.layer_vectors(texts)[:, 1]
     forms = unit_rows(forms - forms.mean(axis=0))
-    points = unit_rows(np.hstack([meanings[1:] * (1 - FORM_WEIGHT) ** 0.5, forms * FORM_WEIGHT**0.5]))
+    # Centring makes a handful of texts look opposed, and two of them exactly so.
+    weight = FORM_WEIGHT * (1 - 2 / len(texts))
+    points = unit_rows(np.hstack([meanings[1:] * (1 - weight) ** 0.5, forms * weight**0.5]))
     labels = _merge_rewordings(group(points), vectors[2:])
     members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     likeness = [float(np.mean(meanings[1:][rows] @ meanings[0])) for rows in members]

@@ -1,6 +1,6 @@
-from typing import Any
+from typing import Any, TypeVar
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -12,7 +12,23 @@ from peerlight.courses.rest.base import CourseEndpoint
 from peerlight.courses.rest.questions import VersionSerializer
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports.course import summarise_questions
-from tmpi_curation.reports.question import ranked_explanations, report_on
+from tmpi_curation.reports.filters import ExplanationFilter, SectionFilter
+from tmpi_curation.reports.question import report_on
+
+Filter = TypeVar("Filter", bound=SectionFilter)
+
+
+def parameters_of(form: type[SectionFilter]) -> list[OpenApiParameter]:
+    return [
+        OpenApiParameter(name, description=field.help_text or field.label or "")
+        for name, field in form.base_fields.items()
+    ]
+
+
+def checked(form: Filter) -> Filter:
+    if not form.is_valid():
+        raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+    return form
 
 
 class TallySerializer(serializers.Serializer):
@@ -92,11 +108,13 @@ class Report(CourseEndpoint):
         return Response(self.get_serializer(report_on(get_question(self.member, question_id))).data)
 
 
+@extend_schema(parameters=parameters_of(ExplanationFilter))
 class Explanations(CourseEndpoint, ListAPIView):
-    """All of a question's explanations, most convincing first."""
+    """A question's explanations, most convincing first. `show` is a choice's letter, `switched` or `unseen`."""
 
     roles = STAFF
     serializer_class = ExplanationSerializer
 
     def get_queryset(self) -> Any:
-        return ranked_explanations(get_question(self.member, self.kwargs["question_id"]))
+        question = get_question(self.member, self.kwargs["question_id"])
+        return checked(ExplanationFilter(self.request.query_params, self.member.course, question)).explanations()

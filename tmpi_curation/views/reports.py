@@ -1,22 +1,44 @@
-from django.db.models import Q
+from typing import NamedTuple
+
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
+from django.shortcuts import redirect
 
 from peerlight.courses.access import STAFF, course_view
-from peerlight.courses.deadlines import get_activity
-from peerlight.courses.models import Member
+from peerlight.courses.deadlines import get_activity, visible_activities
+from peerlight.courses.models import Activity, Member, Question
 from peerlight.courses.questions import get_question
 from peerlight.courses.views.paging import page_of
+from tmpi_curation.insight.intervals import wilson
 from tmpi_curation.kinds import PEER_QUESTION
+from tmpi_curation.models import Explanation
+from tmpi_curation.reports import tables
+from tmpi_curation.reports.briefing import outlooks
 from tmpi_curation.reports.course import summarise_questions
-from tmpi_curation.reports.question import ranked_explanations, report_on
+from tmpi_curation.reports.downloads import page_or_file
+from tmpi_curation.reports.filters import ExplanationFilter
+from tmpi_curation.reports.pages import PAGES
+from tmpi_curation.reports.quality import quality_of
+from tmpi_curation.reports.question import report_on
+from tmpi_curation.reports.reasoning import arguments_about
 from tmpi_curation.reports.transitions import lay_out
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+    @property
+    def width(self) -> float:
+        return self.high - self.low
 
 
 @course_view(STAFF)
 def reports(request: HttpRequest, member: Member) -> HttpResponseBase:
-    return render(request, "peerlight/peer/reports.html", {"summaries": summarise_questions(member.course)})
+    summaries = summarise_questions(member.course)
+    context = {"pages": PAGES, "summaries": summaries, "outlooks": outlooks(member.course)}
+    return page_or_file(
+        request, member.course, "peerlight/peer/reports.html", context, questions=tables.summaries(summaries)
+    )
 
 
 @course_view(STAFF)
@@ -29,30 +51,54 @@ def activity_report(request: HttpRequest, member: Member, activity_id: int) -> H
 @course_view(STAFF)
 def question_report(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     question = get_question(member, question_id)
-    report = report_on(question)
+    report, arguments, quality = report_on(question), arguments_about(question), quality_of(question)
+    if quality and not report.answered and (quiz := _latest_quiz(member, question)):
+        return redirect(quiz.behaviour.report_url_name, member.course_id, quiz.pk)
     context = {
         "question": question,
         "version": question.version,
         "report": report,
         "sankey": lay_out(report.transitions),
+        "quality": quality,
+        "arguments": arguments,
+        "reasoning": [
+            (row, lines) for row in report.tallies if arguments and (lines := arguments.lines_of(row.option.id))
+        ],
     }
-    return render(request, "peerlight/peer/question_report.html", context)
+    return page_or_file(
+        request,
+        member.course,
+        "peerlight/peer/question_report.html",
+        context,
+        choices=tables.choices(report),
+        transitions=tables.transitions(report),
+        reasoning=tables.reasoning([(question, arguments)]),
+    )
+
+
+def _latest_quiz(member: Member, question: Question) -> Activity | None:
+    """Answers without explanations have a report of their own."""
+    return visible_activities(member).filter(question=question).exclude(kind=PEER_QUESTION.name).order_by("pk").last()
 
 
 @course_view(STAFF)
 def explanations(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     question = get_question(member, question_id)
-    options = question.version.options
-    filters: dict[str, tuple[object, Q]] = {"": (_("All"), Q())}
-    filters |= {option.letter: (option.letter, Q(choice=option.id)) for option in options.values()}
-    filters["unseen"] = (_("Not shown to peers"), Q(is_showable=False))
-    chosen = request.GET.get("show", "") if request.GET.get("show") in filters else ""
-    page = page_of(request, ranked_explanations(question).filter(filters[chosen][1]), 50)
+    form = ExplanationFilter(request.GET, member.course, question)
+    found, options = form.explanations(), question.version.options
+    page = page_of(request, found, 50)
     context = {
         "question": question,
+        "form": form,
         "page": page,
-        "rows": [(explanation, options.get(explanation.choice_id)) for explanation in page],
-        "filters": [(name, label) for name, (label, _condition) in filters.items()],
-        "chosen": chosen,
+        "rows": [(each, options.get(each.choice_id), _chosen_share(each)) for each in page],
     }
-    return render(request, "peerlight/peer/explanations.html", context)
+    table = tables.explanations(question, found)
+    return page_or_file(request, member.course, "peerlight/peer/explanations.html", context, explanations=table)
+
+
+def _chosen_share(explanation: Explanation) -> Interval | None:
+    standing = getattr(explanation, "standing", None)
+    if standing and standing.times_shown:
+        return Interval(*(100 * end for end in wilson(standing.times_chosen, standing.times_shown)))
+    return None

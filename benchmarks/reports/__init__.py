@@ -1,0 +1,13 @@
+"""The teacher's reports: their speed, what they find, and the live classroom."""
+
+from benchmarks.courses import temporary_site
+from benchmarks.report import Report
+
+
+def run(report: Report) -> None:
+    temporary_site()
+    # These import models, so Django has to be running first.
+    from benchmarks.reports import faults, live, reasoning, speed
+
+    for part in (reasoning, faults, speed, live):
+        part.run(report)

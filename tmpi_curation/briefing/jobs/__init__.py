@@ -1,0 +1,1 @@
+"""The work behind the reports. Only workers import it."""

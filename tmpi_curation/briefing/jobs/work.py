@@ -1,0 +1,72 @@
+"""All of a course's finished work as arrays, read in one pass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from peerlight.courses.extensions import ACTIVITY_KINDS
+from peerlight.courses.models import Activity, Attempt, Choice, Course, Member, QuestionVersion
+from peerlight.courses.models.courses import counted
+from peerlight.ml.arrays import Bools
+from tmpi_curation.moves import KEPT_OWN
+
+ROW = np.dtype(
+    [(name, np.int64) for name in ("student", "activity", "assignment", "question", "first", "final")]
+    + [(name, np.float64) for name in ("finished", "seconds")]
+    + [(name, np.bool_) for name in ("is_marked", "was_certain", "has_reviewed", "kept_own")]
+)
+
+
+@dataclass(frozen=True)
+class Work:
+    students: list[Member]
+    activities: list[Activity]
+    # The ids of the correct choices, by question.
+    keys: dict[int, list[int]]
+    # Of ROW, oldest first. `student` is a position in `students`. A reading has 0 for its question and answers.
+    rows: Any
+
+    @property
+    def correct(self) -> list[int]:
+        return [choice for key in self.keys.values() for choice in key]
+
+    def is_right(self, answer: str) -> Bools:
+        return np.isin(self.rows[answer], self.correct)
+
+
+def load_work(course: Course) -> Work:
+    students = list(course.members.filter(counted()).order_by("pk"))
+    assigned = Activity.objects.filter(
+        assignment__course=course, assignment__is_archived=False, is_removed=False, kind__in=ACTIVITY_KINDS
+    )
+    activities = list(assigned.select_related("assignment"))
+    keys: dict[int, list[int]] = {}
+    correct = dict(Choice.objects.filter(question__course=course, is_correct=True).values_list("pk", "question"))
+    for choice in sorted(correct):
+        keys.setdefault(correct[choice], []).append(choice)
+    versions = QuestionVersion.objects.filter(question__course=course).only("wording")
+    marked = {version.pk for version in versions if not correct.keys().isdisjoint(version.options)}
+    rows = np.fromiter(_rows(students, activities, marked), ROW)
+    return Work(students, activities, keys, rows[np.argsort(rows["finished"], kind="stable")])
+
+
+def _rows(students: list[Member], activities: list[Activity], marked: set[int]) -> Iterator[tuple[Any, ...]]:
+    places = {student.pk: place for place, student in enumerate(students)}
+    # One activity at a time, which bounds the memory and holds no cursor open for long.
+    for activity in activities:
+        attempts = activity.attempts.filter(finished_at__isnull=False).values_list(
+            "member", "version", "first_choice", "final_choice", "confidence", "started_at", "finished_at", KEPT_OWN
+        )
+        where = activity.pk, activity.assignment_id, activity.question_id or 0
+        for member, version, first, final, confidence, started, finished, kept_own in attempts:
+            if member in places:
+                times = finished.timestamp(), (finished - started).total_seconds()
+                flags = (
+                    version in marked,
+                    confidence == Attempt.Confidence.CERTAIN,
+                    kept_own is not None,
+                    bool(kept_own),
+                )
+                yield places[member], *where, first or 0, final or 0, *times, *flags

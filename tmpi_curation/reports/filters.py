@@ -1,0 +1,108 @@
+"""Searching and narrowing the long lists. The pages and the API take the same parameters."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses.forms.base import Form
+from peerlight.courses.models import Course, Member, Question, Section
+from tmpi_curation.briefing.models import HABIT_TITLES
+from tmpi_curation.models import Explanation
+from tmpi_curation.reports.question import BEST_FIRST, ranked_explanations
+from tmpi_curation.reports.reasoning import in_line_with
+from tmpi_curation.reports.students import class_list
+
+
+class SectionFilter(Form):
+    """A value that makes no sense narrows nothing, and its field says why."""
+
+    section = forms.TypedChoiceField(label=_("Section"), required=False, coerce=int, empty_value=None)
+
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data)
+        self.course, self.sections = course, course.sections.in_bulk()
+        field: Any = self.fields["section"]
+        field.choices = [("", _("All sections")), *self.sections.items()]
+        if not self.sections:
+            field.widget = forms.HiddenInput()
+
+    def chosen(self, name: str) -> Any:
+        self.is_valid()
+        return self.cleaned_data.get(name)
+
+    @property
+    def chosen_section(self) -> Section | None:
+        return self.sections.get(self.chosen("section"))
+
+
+def _search_field(label: Any) -> forms.CharField:
+    return forms.CharField(label=label, required=False, max_length=200, widget=forms.SearchInput)
+
+
+def _containing(field: str, words: str | None) -> list[Q]:
+    return [Q(**{f"{field}__icontains": word}) for word in (words or "").split()]
+
+
+class ExplanationFilter(SectionFilter):
+    SETS = {
+        "switched": (
+            _("Authors who changed their answer"),
+            Q(attempt__final_choice__isnull=False) & ~Q(attempt__final_choice=F("choice")),
+        ),
+        "unseen": (_("Not shown to peers"), Q(is_showable=False)),
+    }
+    ORDERS: dict[str, tuple[Any, list[Any]]] = {
+        "": (_("Most convincing"), BEST_FIRST),
+        "moved": (_("Changed most minds"), [F("standing__won_over").desc(nulls_last=True), *BEST_FIRST]),
+        "newest": (_("Newest"), ["-created_at", "-pk"]),
+    }
+
+    q = _search_field(_("Words to find"))
+    show = forms.ChoiceField(label=_("Show"), required=False)
+    order = forms.ChoiceField(label=_("Order"), required=False, choices={k: v[0] for k, v in ORDERS.items()})
+    like = forms.IntegerField(
+        required=False, widget=forms.HiddenInput, help_text="An explanation's id, for all in its line of reasoning."
+    )
+    field_order = ["q", "show", "section", "order"]
+
+    def __init__(self, data: Any, course: Course, question: Question) -> None:
+        super().__init__(data, course)
+        self.question = question
+        self.sets: dict[str, tuple[Any, Q]] = {"": (_("All"), Q())}
+        for option in question.version.option_list if not question.version.is_open else []:
+            self.sets[option.letter] = (_("Choice %(letter)s") % option._asdict(), Q(choice=option.id))
+        self.sets |= self.SETS
+        field: Any = self.fields["show"]
+        field.choices = [(name, label) for name, (label, _condition) in self.sets.items()]
+
+    def explanations(self) -> QuerySet[Explanation]:
+        conditions = [self.sets[self.chosen("show") or ""][1], *_containing("text", self.chosen("q"))]
+        if self.chosen_section:
+            conditions.append(Q(author__section=self.chosen_section))
+        if self.chosen("like"):
+            conditions.append(Q(pk__in=in_line_with(self.question, self.chosen("like"))))
+        rows = ranked_explanations(self.question).filter(*conditions)
+        return rows.order_by(*self.ORDERS[self.chosen("order") or ""][1])
+
+
+class StudentFilter(SectionFilter):
+    ORDERS: dict[str, tuple[Any, Any]] = {
+        "": (_("Name"), "name"),
+        "work": (_("Least work done"), F("figures__finished").asc(nulls_first=True)),
+        "right": (_("Fewest right"), F("final_right_percent").asc(nulls_last=True)),
+    }
+
+    q = _search_field(_("Name"))
+    habit = forms.ChoiceField(label=_("Show"), required=False, choices={"": _("Everyone"), **HABIT_TITLES})
+    order = forms.ChoiceField(label=_("Order"), required=False, choices={k: v[0] for k, v in ORDERS.items()})
+    field_order = ["q", "habit", "section", "order"]
+
+    def students(self) -> QuerySet[Member]:
+        conditions = _containing("name", self.chosen("q"))
+        if self.chosen_section:
+            conditions.append(Q(section=self.chosen_section))
+        if self.chosen("habit"):
+            conditions.append(Q(habits__kind=self.chosen("habit")))
+        return class_list(self.course).filter(*conditions).order_by(self.ORDERS[self.chosen("order") or ""][1], "pk")
