@@ -1,6 +1,8 @@
 """What every management command shares: results on standard output, and bad input as one line with no traceback."""
 
 import csv
+import os
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -28,6 +30,10 @@ class PeerlightCommand(BaseCommand):
             return super().execute(*args, **options)
         except (InputError, EncoderUnavailable) as error:
             raise CommandError(error) from error
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Without this, Python fails again while flushing at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
 
     def write_csv(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         writer = csv.writer(self.stdout, lineterminator="\n")

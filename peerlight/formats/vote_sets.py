@@ -1,6 +1,7 @@
 """Vote sets: folders of topics, texts, and pairs or reviews. docs/commands.md gives the format."""
 
 import math
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -77,6 +78,7 @@ class VoteSet:
         """Raises where texts.csv is absent; ask `has` first if it is optional."""
         table = read_table(require_table(self.folder, "texts.csv"), ["topic", "id", "text"], ["reference"])
         table.index_by("topic", "id")
+        _require_one_spelling(table)
         return list(map(Text, table["topic"], table["id"], table["text"], table.numbers("reference")))
 
     @cached_property
@@ -86,6 +88,7 @@ class VoteSet:
             return []
         table = read_table(path, ["topic", "winner", "loser"], ["voter", "transition"])
         table.require_filled("topic", "winner", "loser")
+        _require_one_spelling(table)
         self._require_known(table, "winner", "loser")
         pairs = list(map(Pair, table["topic"], table["winner"], table["loser"], table["voter"], _transitions(table)))
         for row, pair in enumerate(pairs):
@@ -100,6 +103,7 @@ class VoteSet:
             return []
         table = read_table(path, ["topic", "voter", "own", "shown", "chosen"], ["same", "transition"])
         table.require_filled("own", "chosen")
+        _require_one_spelling(table)
         self._require_known(table, "own", "shown")
         rows_by_review = defaultdict(list)
         for (topic, voter, _), row in table.index_by("topic", "voter", "shown").items():
@@ -119,6 +123,16 @@ class VoteSet:
             for row, key in enumerate(zip(table["topic"], table[column], strict=True)):
                 if key not in known:
                     raise table.error(row, f"texts.csv has no id {key[1]!r} in topic {key[0]!r}.")
+
+
+def _require_one_spelling(table: Table) -> None:
+    """Two topics that differ only in case or a full stop would split one question's votes in silence."""
+    spellings: dict[str, str] = {}
+    for topic in dict.fromkeys(table["topic"]):
+        first = spellings.setdefault(unicodedata.normalize("NFKC", topic).casefold().rstrip("."), topic)
+        if first != topic:
+            problem = f"topic {topic!r} looks like {first!r}. Spell them alike, or make them clearly different."
+            raise table.error(table["topic"].index(topic), problem)
 
 
 def _transitions(table: Table) -> list[str]:

@@ -30,6 +30,7 @@ def test_the_rows_of_a_review_are_gathered_in_page_order(tmp_path):
     ("files", "message"),
     [
         ({"pairs": "topic,winner,loser\nt,a,a\n"}, "line 2: 'a' is both"),
+        ({"pairs": "topic,winner,loser\nt,a,b\nT,a,c\n"}, "line 3: topic 'T' looks like 't'"),
         ({"pairs": "topic,winner,loser\nt,a,\n"}, "line 2: loser is empty"),
         ({"pairs": "topic,winner,loser,transition\nt,a,b,up\n"}, "line 2: transition must be"),
         ({"pairs": "topic,winner,loser\nt,a,b\n", "texts": "topic,id,text\nt,a,x\n"}, "has no id 'b'"),
