@@ -17,11 +17,14 @@ NUMBER = re.compile(r'<span data-s="(\d+)">')
 QUESTION_END = re.compile(r'<span data-s="(\d+)">(?:(?!</span>).)*\?</span>')
 
 
+def headings(stored_html: str) -> set[int]:
+    return set(map(int, NUMBER.findall("".join(HEADING.findall(stored_html)))))
+
+
 def advisable(stored_html: str, matches: list[Any]) -> Floats:
     """Match scores by question and sentence, less headings and questions, which echo a question and explain nothing."""
-    headings = NUMBER.findall("".join(HEADING.findall(stored_html)))
     scores = np.array(matches, dtype=float)
-    scores[:, [int(number) for number in headings + QUESTION_END.findall(stored_html)]] = 0
+    scores[:, [*headings(stored_html), *map(int, QUESTION_END.findall(stored_html))]] = 0
     return scores
 
 

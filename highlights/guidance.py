@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from highlights.excerpts import advisable, excerpt, with_images
+from highlights.excerpts import advisable, excerpt, headings, with_images
 from highlights.kinds import LATER_QUIZ
 from highlights.marking import marked_sentences
 from highlights.model.advice import passages_to_revisit
@@ -77,4 +77,6 @@ def _worth_rereading(
     marked = marked_sentences(member.highlights.filter(reading=reading))[member.pk]
     p = np.array([chances.get(str(link.question_id), [EVEN_CHANCE])[0] for link in links])
     runs = passages_to_revisit(advisable(reading.html, [link.match for link in links]), p, marked, PASSAGES)
-    return [Passage(reading, run[0], excerpt(reading, run), not marked.isdisjoint(run)) for run in runs]
+    titles = headings(reading.html)
+    bodies = [[position for position in run if position not in titles] for run in runs]
+    return [Passage(reading, body[0], excerpt(reading, body), not marked.isdisjoint(body)) for body in bodies]

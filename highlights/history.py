@@ -15,6 +15,8 @@ from peerlight.courses.models import Attempt, Choice, QuestionVersion
 from peerlight.courses.models.courses import counted
 from peerlight.formats.markup import markdown_as_text
 
+LINKED = "question__reading_link__reading"
+
 
 class Answer(NamedTuple):
     """`correct` is None for a question that has been opened and not yet answered."""
@@ -30,15 +32,16 @@ class Answer(NamedTuple):
 
 @dataclass
 class History:
-    """Of the whole class, or of one member. Questions with no right answer are left out."""
+    """Of the whole course, or of one member or one reading. Questions with no right answer are left out."""
 
     course_id: int
     member_id: int | None = None
+    reading_id: int | None = None
 
     @cached_property
     def links(self) -> dict[int, QuestionLink]:
         """By question id."""
-        links = QuestionLink.objects.filter(reading__course=self.course_id).select_related("question__latest")
+        links = QuestionLink.objects.filter(self._about("reading")).select_related("question__latest")
         return {
             link.question_id: link
             for link in links.order_by("question")
@@ -48,7 +51,7 @@ class History:
     @cached_property
     def answers(self) -> list[Answer]:
         """Each student's first attempt at each question, and their attempts in later quizzes. Oldest first."""
-        attempts = Attempt.objects.filter(self._who, question__reading_link__reading__course=self.course_id)
+        attempts = Attempt.objects.filter(self._who, self._about(LINKED))
         rows = attempts.order_by("started_at", "pk").values_list(
             "member", "question", "version", "first_choice", "started_at", "answered_at", "activity__kind"
         )
@@ -94,25 +97,29 @@ class History:
         right = " ".join(option.text for option in version.option_list if option.id in self._key)
         return markdown_as_text(version.stem), markdown_as_text(right)
 
+    def _about(self, path: str) -> Q:
+        """A filter on the reading at the end of `path`."""
+        return Q(**{path: self.reading_id} if self.reading_id else {f"{path}__course": self.course_id})
+
     @property
     def _who(self) -> Q:
         return Q(member=self.member_id) if self.member_id else counted("member")
 
     @cached_property
     def _key(self) -> set[int]:
-        choices = Choice.objects.filter(question__reading_link__reading__course=self.course_id, is_correct=True)
+        choices = Choice.objects.filter(self._about(LINKED), is_correct=True)
         return set(choices.values_list("pk", flat=True))
 
     @cached_property
     def _comparable_versions(self) -> set[int]:
         """Those that offered the answer that is right today. After a fresh start, a question is another question."""
         right = {choice for link in self.links.values() for choice in link.question.version.options} & self._key
-        versions = QuestionVersion.objects.filter(question__reading_link__reading__course=self.course_id)
+        versions = QuestionVersion.objects.filter(self._about(LINKED))
         return {version.pk for version in versions.only("wording") if not right.isdisjoint(version.options)}
 
     @cached_property
     def _highlights(self) -> dict[tuple[int, int], list[tuple[range, datetime, datetime | None]]]:
-        placed = Highlight.objects.filter(self._who, reading__course=self.course_id, first_sentence__isnull=False)
+        placed = Highlight.objects.filter(self._who, self._about("reading"), first_sentence__isnull=False)
         columns = ("member", "reading", "first_sentence", "last_sentence", "created_at", "removed_at")
         highlights = defaultdict(list)
         for member_id, reading_id, first, last, created_at, removed_at in placed.values_list(*columns):
@@ -122,7 +129,7 @@ class History:
     @cached_property
     def _first_met(self) -> dict[tuple[int, int], datetime]:
         reading = "activity__assigned_reading__reading"
-        opened = Attempt.objects.filter(self._who, **{f"{reading}__course": self.course_id})
+        opened = Attempt.objects.filter(self._who, self._about(reading))
         moments = [
             *opened.values_list("member", reading).annotate(Min("started_at")),
             *((each.member_id, each.reading_id, each.seen_at) for each in self.answers if not each.is_later),

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from highlights.history import History
-from highlights.kinds import COMPREHENSION, REFIT_COMPREHENSION
+from highlights.kinds import COMPREHENSION, PREDICT_COURSE
 from highlights.models import Reading
 from peerlight.courses.models import Course, Member
 from peerlight.jobs.models import StoredModel
@@ -40,7 +40,7 @@ def erase(member: Member) -> None:
         model.delete()
     transaction.on_commit(lambda: [model.file.delete(save=False) for model in models])
     if models or had_highlights:
-        enqueue(REFIT_COMPREHENSION, member.course_id)
+        enqueue(PREDICT_COURSE, member.course_id)
 
 
 def answer_set(course: Course, pseudonyms: dict[int, str]) -> dict[str, list[list[Any]]]:

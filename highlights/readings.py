@@ -42,7 +42,7 @@ def save_reading(reading: Reading, html: str) -> Reading:
             reading.version += 1
             stored.earlier_texts.create(version=stored.version, sentences=stored.sentences)
             _move_highlights(stored, text)
-        if stored.html != reading.html:
+        if (stored.html, stored.is_open) != (reading.html, reading.is_open):
             forget_matches(reading.links.all(), reading.course_id)
         Activity.objects.filter(assigned_reading__reading=reading).update(label=reading.title)
     reading.save()

@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from highlights.anchoring import Mark, paint
 from highlights.excerpts import advisable, excerpt, with_images
 from highlights.history import History
+from highlights.kinds import LATER_QUIZ
 from highlights.marking import count_marks, marked_sentences
 from highlights.model.advice import overlooked_sentences
 from highlights.models import Analysis, QuestionLink, Reading
@@ -79,7 +80,7 @@ class ReadingReport:
     history: History = field(init=False)
 
     def __post_init__(self) -> None:
-        self.history = History(self.reading.course_id)
+        self.history = History(self.reading.course_id, reading_id=self.reading.pk)
 
     @cached_property
     def students(self) -> list[Member]:
@@ -146,9 +147,8 @@ class ReadingReport:
     def questions(self) -> list[QuestionOutlook]:
         scores: defaultdict[tuple[int, bool], Score] = defaultdict(Score)
         for answer in self.history.answered():
-            scores[answer.question_id, answer.is_later] = scores[answer.question_id, answer.is_later].plus(
-                answer.correct
-            )
+            asked = answer.question_id, answer.is_later
+            scores[asked] = scores[asked].plus(answer.correct)
         outlooks = []
         for link in self.links:
             first, later = scores[link.question_id, False], scores[link.question_id, True]
@@ -161,19 +161,20 @@ class ReadingReport:
     def concerns(self) -> list[Concern]:
         """Lowest first. Answers already given count as they were, and the rest as predicted."""
         here: defaultdict[int, Score] = defaultdict(Score)
-        elsewhere: defaultdict[int, Score] = defaultdict(Score)
         for answer in self.history.answered():
             if not answer.is_later:
-                scores = here if answer.reading_id == self.reading.pk else elsewhere
-                scores[answer.member_id] = scores[answer.member_id].plus(answer.correct)
-        concerns = []
+                here[answer.member_id] = here[answer.member_id].plus(answer.correct)
+        struggling = {}
         for student in self.students:
             score, chances = here[student.pk], [chance.p for chance in self._chances.get(student.pk, {}).values()]
-            if not (total := score.answered + len(chances)):
-                continue
-            expected = (score.right + sum(chances)) / total
-            if expected < STRUGGLING and (reasons := self._reasons(student.pk, score, elsewhere[student.pk])):
-                concerns.append(Concern(student, expected, reasons))
+            if (total := score.answered + len(chances)) and (right := score.right + sum(chances)) < STRUGGLING * total:
+                struggling[student] = right / total
+        elsewhere = self._scores_elsewhere(list(struggling))
+        concerns = [
+            Concern(student, expected, reasons)
+            for student, expected in struggling.items()
+            if (reasons := self._reasons(student.pk, here[student.pk], elsewhere.get(student.pk, Score())))
+        ]
         return sorted(concerns, key=lambda concern: concern.expected)
 
     @cached_property
@@ -189,6 +190,16 @@ class ReadingReport:
             }
             for member_id, chances in self.reading.forecasts.filter(counted("member")).values_list("member", "chances")
         }
+
+    def _scores_elsewhere(self, students: list[Member]) -> dict[int, Score]:
+        """Counted by the database, since it spans the whole course."""
+        links = QuestionLink.objects.filter(reading__course=self.reading.course_id, question__choices__is_correct=True)
+        attempts = Attempt.objects.filter(
+            member__in=students, question__in=links.exclude(reading=self.reading).values("question")
+        )
+        firsts = attempts.exclude(answered_at=None).exclude(activity__kind=LATER_QUIZ.name).values_list("member")
+        rows = firsts.annotate(right=Count("pk", filter=Q(first_choice__is_correct=True)), answered=Count("pk"))
+        return {member_id: Score(right, answered) for member_id, right, answered in rows}
 
     def _reasons(self, member_id: int, here: Score, elsewhere: Score) -> list[str]:
         reasons = []

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from highlights.history import History
-from highlights.jobs.matching import match_questions
+from highlights.jobs.matching import match_questions, store_passages
 from highlights.jobs.tables import answered_table, waiting_table
 from highlights.kinds import COMPREHENSION, PREDICT_COURSE
 from highlights.model.pooled import PooledModel, fit_pooled
@@ -36,6 +36,8 @@ def for_course(job: Job) -> None:
     if not Course.objects.filter(pk=course_id).exists():
         return
     job.report(0.1, match_questions(course_id, readings_in_use(course_id, ever=True)))
+    for reading in Reading.objects.filter(pk__in=readings_in_use(course_id)):
+        store_passages(reading)
     history = History(course_id)
     if history.links:
         forecast(history, active_model(COMPREHENSION, course_id) or fit_and_store(history, promote=True))

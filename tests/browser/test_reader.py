@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from highlights.models import Highlight
+from peerlight.courses.models import Assignment
 from tests.highlights.lesson import Lesson
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -132,6 +133,11 @@ def test_highlighting_by_touch_and_without_a_connection(reader, assert_accessibl
     assert saved(page)[-1] == ("🪶 is slower. The air holds it back.\nOn the Moon", "pink", "")
     page.get_by_role("button", name="The air holds").tap()
     assert [words for words, *_ in saved(page)[2:]] == ["🪶 is slower.", "On the Moon"]
+
+    Assignment.objects.update(is_published=False)
+    page.get_by_role("button", name="The air holds").tap()
+    expect(page.get_by_role("alert")).to_contain_text("could not be saved")
+    expect(page.get_by_role("button", name="The air holds", pressed=False)).to_be_visible()
 
 
 def test_highlighting_by_keyboard(reader):

@@ -122,6 +122,23 @@ def test_the_teacher_sees_marks_expectations_and_who_may_need_help(lesson, djang
     assert "Nature" in history and '<td class="number">1</td>' in history
 
 
+def test_a_student_who_struggled_before_is_named_before_the_next_quiz(lesson):
+    room = lesson.room
+    second = Lesson(room)
+    strong, weak = (take_part(lesson, ICE, [correctly] * 2) for correctly in (True, False))
+    for quiz in second.quizzes:
+        second.answer(strong, quiz, correctly=True)
+        second.answer(weak, quiz, correctly=False)
+    coming = Lesson(room)
+    night(lesson)
+    [concern] = room.teacher.get("api_reading_report", coming.reading.pk).json()["concerns"]
+    assert concern["member"] == weak.member.pk
+    assert concern["reasons"] == [
+        "Got 0 of 4 questions on other readings right at first.",
+        "Has not opened this reading.",
+    ]
+
+
 def test_the_fast_job_moves_one_students_chances(lesson):
     lesson.room.enrol()
     strong, weak = lesson.room.enrol(), lesson.room.enrol()

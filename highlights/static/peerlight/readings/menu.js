@@ -23,6 +23,7 @@ export class Menu {
     });
   }
 
+  // With no line to stand beside, it docks at the foot of the screen, where it covers nothing that is being read.
   open(target, line) {
     this.target = target;
     this.note.value = target.note ?? "";
@@ -30,12 +31,14 @@ export class Menu {
     this.removal.hidden = !target.key;
     showColour(this.element, target.colour);
     this.element.hidden = false;
-    const frame = this.element.offsetParent.getBoundingClientRect();
+    this.element.classList.toggle("is-docked", !line);
+    if (!line) return;
+    const frame = this.element.parentElement.getBoundingClientRect();
     const left = line.left + line.width / 2 - frame.left - this.element.offsetWidth / 2;
-    this.element.style.left = `${Math.max(0, Math.min(left, frame.width - this.element.offsetWidth))}px`;
+    this.element.style.setProperty("--left", `${Math.max(0, Math.min(left, frame.width - this.element.offsetWidth))}px`);
     // Below the text and clear of the handles, since a phone puts its own menu above a selection.
     const gap = !target.key && matchMedia("(pointer: coarse)").matches ? 30 : 8;
-    this.element.style.top = `${line.bottom - frame.top + gap}px`;
+    this.element.style.setProperty("--top", `${line.bottom - frame.top + gap}px`);
   }
 
   writeNote() {

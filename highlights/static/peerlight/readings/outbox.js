@@ -54,6 +54,7 @@ export class Outbox {
 
   async #sendAll() {
     if (!this.waiting.size) return;
+    let isAllSaved = true;
     while (this.waiting.size) {
       const [[key, highlight]] = this.waiting;
       const response = await this.#send(key, highlight).catch(() => null);
@@ -71,8 +72,9 @@ export class Outbox {
         withStorage((storage) => storage.removeItem(this.store + key));
       }
       if (isRefused) this.onRefusal(key, await response.json().then((body) => body.detail, () => ""));
+      isAllSaved &&= !isRefused;
     }
-    this.onState("saved");
+    if (isAllSaved) this.onState("saved");
   }
 
   #send(key, highlight) {

@@ -14,6 +14,7 @@ const reader = document.getElementById("reader");
 const part = (selector) => reader.querySelector(selector);
 const [article, tools, notes] = [part("article"), part(".reader-tools"), part(".margin-notes")];
 const [modeButton, undoButton, problem] = [part("[data-by-sentence]"), part("[data-undo]"), part("[data-save-problem]")];
+const label = part("[data-save-state]");
 const version = Number(reader.dataset.version);
 
 const pen = {
@@ -67,22 +68,24 @@ function drawNotes() {
 }
 
 function showSaveState(state) {
-  const label = part("[data-save-state]");
-  // While a problem shows, "Saving…" would contradict it.
-  if (state === "saving" && problem.dataset.state) return;
-  label.textContent = label.dataset[state] ?? "";
-  if (problem.dataset.state === "refused") return void (problem.dataset.state = "");
-  problem.hidden = !(state in problem.dataset);
-  problem.dataset.state = problem.hidden ? "" : state;
-  if (!problem.hidden && problem.textContent !== problem.dataset[state]) problem.textContent = problem.dataset[state];
+  if (state === "saved") problem.hidden = true;
+  else if (state !== "saving") showProblem(problem.dataset[state]);
+  label.textContent = problem.hidden ? label.dataset[state] : "";
+}
+
+// Rewriting the same words would make a screen reader repeat them at every try.
+function showProblem(message) {
+  if (problem.textContent !== message) problem.textContent = message;
+  problem.hidden = false;
+  label.textContent = "";
 }
 
 function showRefusal(key, reason) {
   const refused = highlights.byKey.get(key);
   if (menu.target?.key === key) menu.close();
   if (highlights.byKey.delete(key)) redraw(refused);
-  Object.assign(problem, { hidden: false, textContent: `${problem.dataset.refused} ${reason ?? ""} ${refused?.note ?? ""}` });
-  problem.dataset.state = "refused";
+  // The note is repeated so that it can be copied.
+  showProblem([problem.dataset.refused, reason, refused?.note].filter(Boolean).join(" "));
 }
 
 // What an earlier visit left unsent. Positions in an older text are sent too, and the server places them.
@@ -90,6 +93,7 @@ function resume() {
   for (const [key, unsent] of outbox.waiting) {
     if (!unsent) highlights.byKey.delete(key);
     else if (unsent.version === version) highlights.byKey.set(key, unsent);
+    else Object.assign(highlights.byKey.get(key) ?? {}, { colour: unsent.colour, note: unsent.note });
   }
   outbox.flush();
 }
@@ -127,9 +131,8 @@ function watchSelection() {
 function clickText(event) {
   if (!getSelection().isCollapsed || event.target.closest("a")) return;
   const sentence = sentences.isOn && sentences.at(event.target);
-  // After a tap the menu offers a note. It keeps out of the way of a screen reader's click, which has no pointer.
   const highlight = sentence ? sentences.toggle(sentence) : highlights.byKey.get(event.target.closest("mark")?.dataset.key);
-  if (highlight && event.detail) menu.open(highlight, text.lineOf(highlight, -1));
+  if (highlight) menu.open(highlight, sentence ? null : text.lineOf(highlight, -1));
 }
 
 function clickTool({ target: { dataset } }) {
