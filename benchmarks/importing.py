@@ -1,4 +1,4 @@
-"""How long a generated bank takes from upload to the database, in each format, and how quickly bad files are refused."""
+"""How long a generated bank takes from upload to the database, in each format, and how soon bad files are refused."""
 
 import base64
 import io
@@ -108,7 +108,13 @@ def _illustrated(rows: list[list[str]]) -> Bank:
 
 def _files(rows: list[list[str]]) -> dict[str, bytes]:
     bank = _illustrated(rows)
-    typed = {"GIFT": _gift(rows), "Aiken": _aiken(rows), "CSV": write_csv([HEADER, *rows])}
+    rich = [[f"<p><b>Now</b> {text}</p>" if len(text) > 1 else text for text in row] for row in rows]
+    typed = {
+        "GIFT": _gift(rows),
+        "GIFT, HTML in every text": _gift(rich),
+        "Aiken": _aiken(rows),
+        "CSV": write_csv([HEADER, *rows]),
+    }
     return (
         typed
         | {"XLSX": write_xlsx({"Questions": [HEADER, *rows]})}

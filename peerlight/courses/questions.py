@@ -1,5 +1,6 @@
 """Writing and editing questions without disturbing the answers that they already have."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import Any
@@ -14,12 +15,13 @@ from peerlight.courses.assignments import regrade
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Assignment, Choice, Course, Member, Question, QuestionTag, QuestionVersion
 from peerlight.courses.signals import question_saved
-from peerlight.formats.banks.from_markdown import fingerprint, words_of
+from peerlight.formats.banks.from_markdown import fingerprint, opening_words, words_of
 from peerlight.formats.banks.model import MAX_CHOICES as MAX_CHOICES
 from peerlight.formats.banks.model import ChoiceDraft as ChoiceDraft
 from peerlight.formats.banks.model import QuestionDraft as QuestionDraft
 from peerlight.formats.banks.model import clean_tags
 
+TITLE_LENGTH = 70
 # What `draft_of` reads, for loading many at once.
 DRAFT_PARTS = ("choices", "tags")
 
@@ -52,7 +54,7 @@ def check_choices(draft: QuestionDraft) -> None:
 def fold(text: str) -> str:
     """As `Question.search_text` holds it."""
     decomposed = unicodedata.normalize("NFKD", text.casefold())
-    return decomposed if decomposed.isascii() else "".join(c for c in decomposed if not unicodedata.combining(c))
+    return re.sub("[\u0300-\u036f]", "", decomposed)
 
 
 @transaction.atomic
@@ -121,7 +123,9 @@ def _revise(question: Question, draft: QuestionDraft, start_afresh: bool) -> Que
 
 
 def _describe(question: Question, draft: QuestionDraft) -> None:
-    question.title = draft.title or Truncator(words_of(draft.stem)).chars(70) or _("Question")
+    question.title = (
+        draft.title or Truncator(opening_words(draft.stem, TITLE_LENGTH)).chars(TITLE_LENGTH) or _("Question")
+    )
     question.label, question.bloom = draft.label, draft.bloom
     question.fingerprint = fingerprint(draft)
     question.first_fingerprint = question.first_fingerprint or question.fingerprint

@@ -42,7 +42,7 @@ def inline_as_images(html: str) -> str:
 
 def draw(svg: bytes) -> bytes:
     try:
-        root = parse_xml(svg, "", max_bytes=5 * limits.MEGABYTE, max_elements=MAX_SHAPES)
+        root = parse_xml(_without_entities(svg), "", max_bytes=5 * limits.MEGABYTE, max_elements=MAX_SHAPES)
         _make_safe(root)
         _fit(root)
         return bytes(
@@ -57,6 +57,14 @@ def draw(svg: bytes) -> bytes:
         )
     except (InputError, ValueError, RecursionError) as error:
         raise UnusableImage("cannot be drawn") from error
+
+
+def _without_entities(svg: bytes) -> bytes:
+    """Illustrator names its namespaces with entities. Those few are spelled out, once; any others are refused."""
+    head, opening, rest = svg.partition(b"<svg")
+    for name, value in re.findall(rb'<!ENTITY (\w+) "([^"&<]{0,200})">', head[:2000]):
+        rest = rest.replace(b"&" + name + b";", value, 100)
+    return opening + rest if b"<!ENTITY" in head else svg
 
 
 def _make_safe(root: Element) -> None:

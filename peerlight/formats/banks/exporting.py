@@ -10,19 +10,19 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.builder import E, ElementMaker
 
-from peerlight.formats.banks.from_markdown import IMAGE_SOURCE, to_html
+from peerlight.formats.banks.from_markdown import to_html
 from peerlight.formats.banks.model import Bank, QuestionDraft
 from peerlight.formats.banks.native import write_native
 from peerlight.formats.banks.reading import OUR_MARK
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, Element, parse_html
-from peerlight.formats.markup import sanitise
+from peerlight.formats.markup import locate_images
 
 
 def _maker(namespace: str) -> ElementMaker:
     return ElementMaker(namespace=namespace, nsmap={None: namespace})
 
 
-NAME_LIKE = re.compile(r"[0-9a-f]{24}\.[a-z]{3,4}")
+NAME_LIKE = re.compile(r"\b[0-9a-f]{24}\.[a-z]{3,4}")
 MATHML = _maker("http://www.w3.org/1998/Math/MathML")
 Q1 = _maker("http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
 Q2 = _maker("http://www.imsglobal.org/xsd/imsqti_v2p1")
@@ -30,8 +30,8 @@ PACKAGE = _maker("http://www.imsglobal.org/xsd/imscp_v1p1")
 
 
 def _html(markdown: str, image_folder: str) -> str:
-    markup = sanitise(to_html(CONTROL_CHARACTERS.sub(" ", markdown))) if markdown else ""
-    return IMAGE_SOURCE.sub(lambda image: f"{image[1]}{image_folder}/{image[2]}", markup)
+    markup = to_html(CONTROL_CHARACTERS.sub(" ", markdown))
+    return locate_images(markup, f"{image_folder}/")
 
 
 def _images_in(texts: Iterable[str], bank: Bank) -> list[str]:

@@ -3,17 +3,17 @@
 import hashlib
 import json
 import re
+from functools import lru_cache
 from html import escape, unescape
 
 from peerlight.formats.banks.model import QuestionDraft
 from peerlight.formats.documents.linear_maths import linearise
-from peerlight.formats.markup import new_markdown_parser, render_markdown, sanitise
+from peerlight.formats.markup import markdown_as_text, new_markdown_parser, sanitise
+from peerlight.formats.maths import MATHS
 
-IMAGE_SOURCE = re.compile(r'(?<=<img )((?:(?:alt|title)="[^"]*" )*src=")([^"]*)')
-
-# Most choices are a few plain words, and parsing them would be most of an import's time.
-_PLAIN = re.compile(r"(?!\d+[.)](?: |$))[^\W_](?:[^\W_]|[ ,.;:?!'’()%/=+°−-])*(?<! )")
-_TAG = re.compile(r'<(/?\w+)(?:[^>"]|"[^"]*")*>')
+_MARKUP = re.compile(r"[\\`*_<>&\[~\0]")
+_STARTS_PLAINLY = re.compile(r"(?!\d+[.)](?:\s|$))[\w$\\(¿“\"']")
+_TAG = re.compile(r'<(/?\w+)(?:[^<>"]++|"[^"]*+")*+>')
 _SAME_TAGS = {"b": "strong", "i": "em"} | dict.fromkeys(("p", "div", "span", "br", "tbody", "code"), "")
 _LINE_ENDS = {"br", "/p", "/div", "/li", "/tr", "/pre", "/dt", "/dd", "/blockquote", *(f"/h{n}" for n in range(1, 7))}
 _AS_TEXT = {"/td": " ", "/th": " ", "sup": "^", "sub": "_"} | dict.fromkeys(_LINE_ENDS, "\0")
@@ -21,21 +21,31 @@ _AS_TEXT = {"/td": " ", "/th": " ", "sup": "^", "sub": "_"} | dict.fromkeys(_LIN
 
 def _for_mathjax(match: re.Match[str]) -> str:
     """Other systems take a single dollar sign for money."""
-    return escape(rf"\({match['inline']}\)" if match["inline"] else match[0])
+    return rf"\({match['inline']}\)" if match["inline"] else match[0]
 
 
-_exporting = new_markdown_parser(_for_mathjax)
+exporting_parser = new_markdown_parser(lambda match: escape(_for_mathjax(match)))
 _as_typed = new_markdown_parser(lambda match: escape(match[0]))
 
 
+def _is_plain(markdown: str) -> bool:
+    """Only words and maths, as most texts are. Parsing those would be most of an import's time."""
+    if "\n" in markdown or "\r" in markdown or not _STARTS_PLAINLY.match(markdown):
+        return False
+    return not _MARKUP.search(MATHS.sub(" ", markdown) if "\\" in markdown or "$" in markdown else markdown)
+
+
+@lru_cache(maxsize=2048)  # a batch's texts are needed for its fingerprints and again to be saved
 def to_html(markdown: str) -> str:
-    """With maths left as LaTeX. Not yet sanitised."""
-    return f"<p>{markdown}</p>" if _PLAIN.fullmatch(markdown) else _exporting.render(markdown).strip()
+    """Sanitised, with maths left as LaTeX."""
+    if not _is_plain(markdown):
+        return markdown and sanitise(exporting_parser.render(markdown)).strip()
+    return f"<p>{escape(MATHS.sub(_for_mathjax, markdown) if '$' in markdown else markdown, quote=False)}</p>"
 
 
 def to_text(markdown: str) -> str:
     """Its words, with LaTeX as typed, MathML on one line, and each image as ![description](name)."""
-    if _PLAIN.fullmatch(markdown):
+    if _is_plain(markdown):
         return markdown
     html = sanitise(_as_typed.render(markdown))
     html = re.sub(r"<math\b.*?</math>", lambda math: escape(linearise(math[0])), html, flags=re.DOTALL)
@@ -52,21 +62,29 @@ def _tag_as_text(tag: re.Match[str]) -> str:
 
 def words_of(markdown: str) -> str:
     """For searching."""
-    return " ".join(unescape(_TAG.sub(lambda tag: " " * (tag[1] in _AS_TEXT), _rendered(markdown))).split())
+    return " ".join(unescape(_TAG.sub(lambda tag: " " * (tag[1] in _AS_TEXT), to_html(markdown))).split())
+
+
+def opening_words(markdown: str, length: int) -> str:
+    """At least this many characters of its words, if it has them, with formulas as they read."""
+    opening = markdown[: length + 10]
+    is_enough = len(markdown) <= len(opening) or _is_plain(markdown)
+    return (
+        " ".join(opening.split())
+        if is_enough and _is_plain(opening) and not {"$", "\\"} & set(opening)
+        else markdown_as_text(markdown)
+    )
 
 
 def fingerprint(question: QuestionDraft) -> str:
     """Equal where students would see the same question, key and explanation, however these were marked up."""
-    looks = [" ".join(_TAG.sub(_tag_as_seen, _rendered(text)).split()) for text in question.texts]
-    content = [[re.sub(r" ?([<>]) ?", r"\1", look) for look in looks], [each.is_correct for each in question.choices]]
+    looks = [_TAG.sub(_tag_as_seen, to_html(text)).replace("&nbsp;", " ").split() for text in question.texts]
+    content = [list(map(" ".join, looks)), [choice.is_correct for choice in question.choices]]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 
-def _rendered(markdown: str) -> str:
-    return markdown if not markdown or _PLAIN.fullmatch(markdown) else render_markdown(markdown)
-
-
 def _tag_as_seen(tag: re.Match[str]) -> str:
-    name = _SAME_TAGS.get(tag[1].lstrip("/"), tag[1].lstrip("/"))
+    if not (name := _SAME_TAGS.get(tag[1].lstrip("/"), tag[1].lstrip("/"))):
+        return " "
     target = re.search(r' (?:src="([^".]*)|href="([^"]*))', tag[0])
-    return f"<{name} {target[1] or target[2] if target else ''}>" if name else " "
+    return f" <{name} {target[1] or target[2] if target else ''}> "

@@ -13,15 +13,18 @@ PICK_ONE = ("choiceinteraction", "inlinechoiceinteraction")
 
 def read_qti2(item: Element, reading: Reading) -> None:
     for element in item.iter():
-        if element.tag.startswith("qti-"):
-            element.attrib.update({name.replace("-", ""): value for name, value in element.items() if "{" not in name})
-        else:
-            element.attrib.update({name.lower(): value for name, value in element.items() if "{" not in name})
-        element.tag = element.tag.removeprefix("qti-").lower()
-        if element.tag != "annotation-xml":
-            element.tag = element.tag.replace("-", "")
+        # HTML, which these trees become, ignores letter case.
+        if element.tag.startswith("qti-") or not element.tag.islower():
+            element.tag = _plain_name(element.tag)
+        for name, value in element.items():
+            if name[0] != "{" and not name.startswith(("aria-", "data-")) and (plain := _plain_name(name)) != name:
+                element.set(plain, value)
     with reading.question(None if reading.file else item.sourceline, item.get("title", "")):
         _add(item, reading)
+
+
+def _plain_name(name: str) -> str:
+    return name.removeprefix("qti-").replace("-", "").lower()
 
 
 def _add(item: Element, reading: Reading) -> None:

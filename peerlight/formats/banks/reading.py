@@ -16,7 +16,7 @@ from PIL import Image
 
 from peerlight.formats.banks import reasons
 from peerlight.formats.banks.drawings import SVG_START, draw, inline_as_images
-from peerlight.formats.banks.from_markdown import to_html
+from peerlight.formats.banks.from_markdown import exporting_parser
 from peerlight.formats.banks.model import (
     MAX_CHOICES,
     MAX_NAME,
@@ -28,7 +28,7 @@ from peerlight.formats.banks.model import (
     clean_tags,
 )
 from peerlight.formats.banks.reasons import Unusable
-from peerlight.formats.banks.to_markdown import BLOCKS, from_plain, from_tree
+from peerlight.formats.banks.to_markdown import BLOCKS, from_paragraphs, from_plain, from_tree
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Bundle
 from peerlight.formats.documents.images import UnusableImage, image_bytes, prepare_image
@@ -52,7 +52,6 @@ _KNOWN_TAGS = "|".join(sorted(HTML_TAGS | MATHML_TAGS | {"font", "center", "tt",
 _NOT_A_TAG = re.compile(rf"(<!--|</?[a-z][\w:-]*+{_TAG_END})|<(?![!?])", re.IGNORECASE)
 _NOT_A_KNOWN_TAG = re.compile(rf"(<!--|</?(?:{_KNOWN_TAGS}){_TAG_END})|<", re.IGNORECASE)
 _BLOCK_TAG = re.compile(rf"<(?:{'|'.join(sorted(BLOCKS))}|math){_TAG_END}", re.IGNORECASE)
-_ONE_PARAGRAPH = re.compile(r"\s*(?:<p>([^<&]*)</p>\s*|([^<&]*))")
 _DATA_ADDRESS = re.compile(r"data:[^\"'>)]*")
 _PACKAGE_ROOT = re.compile(r"^(?:@@PLUGINFILE@@|\$IMS[-_]CC[-_]FILE_?BASE\$|/static(?=/))?/?")
 _STYLES = {
@@ -167,13 +166,13 @@ class Reading:
         content = CONTROL_CHARACTERS.sub(" ", content).strip()
         if kind == "plain":
             return from_plain(content)
-        content = inline_as_images(to_html(content) if kind == "markdown" else content)
+        content = inline_as_images(exporting_parser.render(content) if kind == "markdown" else content)
         if kind == "auto":
             content = _NOT_A_KNOWN_TAG.sub(lambda match: match[1] or "&lt;", content)
             if not _BLOCK_TAG.search(content):
                 content = content.replace("\n", "<br>")
-        if simple := _ONE_PARAGRAPH.fullmatch(content):
-            return from_plain((simple[1] or simple[2] or "").replace("\n", " "))
+        if (simple := from_paragraphs(content)) is not None:
+            return simple
         try:
             body = parse_html("<body>" + _NOT_A_TAG.sub(lambda match: match[1] or "&lt;", content), "")
         except InputError as error:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 
 from lxml import etree
 
@@ -17,8 +17,10 @@ STRUCTURES = {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th", "
 BLOCKS = WRAPPERS | STRUCTURES | {"blockquote", "pre", "hr", *HEADINGS}
 EMPHASIS = {"strong": "**", "b": "**", "em": "*", "i": "*"}
 
-_SPACES = re.compile(r"[ \t\r\n]+")
-_EDGES = re.compile(r"^(?:\s|<br>)+|(?<!\s)(?<!<br>)(?:\s|<br>)++$")
+_LAYOUT_AS_TEXT = {"p": "\0", "div": "\0", "br": BREAK, "span": ""}
+_LAYOUT = re.compile(r"""</?(p|div|br|span)(?: (?:dir|lang|id|class)="[^"<>]*"| style="text-align: ?\w+;?")*+ ?/?>""")
+_MARKED_WORDS = re.compile(r"(?<!>)<(b|strong|i|em|u|sub|sup)>([^\W_]++(?:[ '-][^\W_]++)*+)</\1>")
+_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _STARTS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+](?: |$)|-[- ]*$|>|#{1,6}(?: |$)))")
 _ENVIRONMENT = r"\\begin\{(?P<environment>(?:equation|align|gather|multline)\*?)\}.{1,2000}?\\end\{(?P=environment)\}"
 _MATHS = re.compile(f"{MATHS.pattern}|{_ENVIRONMENT}", re.DOTALL)
@@ -33,9 +35,25 @@ def from_plain(text: str) -> str:
     return "\n\n".join(filter(None, (_paragraph(_text(each.replace("\n", BREAK))) for each in paragraphs)))
 
 
+def from_paragraphs(html: str) -> str | None:
+    """A short cut for HTML that has only paragraphs, line breaks and marked words, as most has. None for any other."""
+    text = _LAYOUT.sub(lambda tag: _LAYOUT_AS_TEXT[tag[1]], html)
+    paragraphs = []
+    for paragraph in filter(None, text.split("\0")):
+        parts = _MARKED_WORDS.split(paragraph)
+        if any("<" in between for between in parts[::3]):
+            return None
+        run = [_text(unescape(parts[0]))]
+        for tag, words, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            mark = EMPHASIS.get(tag)
+            run += [f"{mark}{words}{mark}" if mark else f"<{tag}>{words}</{tag}>", _text(unescape(after))]
+        paragraphs.append(_paragraph("".join(run)))
+    return "\n\n".join(filter(None, paragraphs))
+
+
 def from_tree(body: HtmlElement) -> str:
     clean = parse_html(f"<body>{sanitise(inner_html(body))}", "")
-    for line_break in clean.xpath(".//br[not(ancestor::pre)]"):
+    for line_break in list(clean.iter("br")):
         line_break.tag, line_break.text = "span", BREAK
     # Editors wrap whole paragraphs in <b> and the like, which Markdown cannot say.
     for element in clean.iterdescendants():
@@ -85,9 +103,9 @@ def _simple_list(element: HtmlElement) -> str:
 def _as_html(element: HtmlElement) -> str:
     """On one line, since an empty line ends an HTML block. Maths is set off by empty lines for that very reason."""
     if element.tag == "pre":
-        for line_break in element.iter("br"):
-            line_break.text = "\n"
-        return "<pre>" + escape(element.text_content(), quote=False).replace("\n", "&#10;") + "</pre>"
+        return (
+            "<pre>" + escape(element.text_content().replace(BREAK, "\n"), quote=False).replace("\n", "&#10;") + "</pre>"
+        )
     if element.tag == "hr":
         return "<hr>"
     if any(_MATHS.search(text) for text in element.xpath("(.|.//*)[not(ancestor-or-self::code)]/text()")):
@@ -117,7 +135,7 @@ def _inline(element: HtmlElement, is_literal: bool = False) -> str:
     is_literal = is_literal or element.tag in ("code", "math")
     convert = _literal if is_literal else _text
     inside = convert(element.text) + "".join(_inline(child, is_literal) + convert(child.tail) for child in element)
-    if not is_literal and not _EDGES.sub("", inside):
+    if not is_literal and not _trimmed(inside):
         return inside
     if (mark := EMPHASIS.get(element.tag)) and _can_be_marked(element, inside):
         return f"{mark}{inside}{mark}"
@@ -136,9 +154,14 @@ def _stands_apart(element: HtmlElement) -> bool:
     return previous is None or bool(previous.tail)
 
 
+def _trimmed(markdown: str) -> str:
+    return markdown.replace("<br>", BREAK).strip().replace(BREAK, "<br>")
+
+
 def _paragraph(markdown: str) -> str:
-    trimmed = _EDGES.sub("", _SPACES.sub(" ", markdown)).replace(" <br>", "<br>").replace("<br> ", "<br>")
-    return _STARTS_A_BLOCK.sub(r"\1\\", trimmed)
+    trimmed = _trimmed(_SPACES.sub(" ", markdown)).replace(" <br>", "<br>").replace("<br> ", "<br>")
+    start = _STARTS_A_BLOCK.match(trimmed)
+    return f"{start[0]}\\{trimmed[start.end() :]}" if start else trimmed
 
 
 def _text(text: str | None) -> str:

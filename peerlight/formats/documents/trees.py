@@ -22,6 +22,7 @@ CONTROL_REFERENCES = re.compile(
 # XHTML may close any element in its opening tag. An HTML parser would read <title/> as holding the whole page.
 SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b([^<>]*)/>", re.IGNORECASE)
 PAGE_END = re.compile(r"</(?:body|html)>", re.IGNORECASE)  # browsers read on past it; the parser would not
+_TOO_DEEP_ELEMENTS = etree.XPath("/*" * (limits.NESTING + 1))
 XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 
 
@@ -58,7 +59,7 @@ def parse_html(markup: str, source: str) -> HtmlElement:
 
 
 def _within_depth(root: Element, source: str) -> Element:
-    if too_deep := root.xpath("/*" * (limits.NESTING + 1)):
+    if too_deep := _TOO_DEEP_ELEMENTS(root):
         raise InputError(TOO_DEEP, source, too_deep[0].sourceline)
     return root
 

@@ -3,11 +3,15 @@ import csv
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
 from peerlight.formats.banks import reasons
 from peerlight.formats.banks.from_markdown import to_text
 from peerlight.formats.banks.recognition import read_path
+from peerlight.formats.banks.to_markdown import from_paragraphs, from_tree
+from peerlight.formats.documents.trees import parse_html
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import render_markdown
 from tests.banks import moodle, outline, png, read, zipped
@@ -62,6 +66,15 @@ def test_maths_is_drawn_wherever_it_stands(html):
     rendered = render_markdown(read(moodle(html)).questions[0].stem)
     assert "<msup>" in rendered
     assert "a*b*" in rendered
+
+
+inline = st.sampled_from(["a", " ", "*", "1. ", "&lt;", "&nbsp;", "<br>", r"\(x\)", "x<b>a b</b>", " <sub>2</sub>"])
+
+
+@given(st.lists(st.lists(inline, max_size=8).map("".join), max_size=3))
+def test_the_short_cut_for_simple_html_changes_nothing(paragraphs):
+    html = "".join(f'<p dir="ltr">{paragraph}</p>' for paragraph in paragraphs)
+    assert from_paragraphs(html) == from_tree(parse_html(f"<body>{html}", ""))
 
 
 def test_images_are_kept_or_accounted_for():
@@ -145,7 +158,7 @@ def test_moodles_own_stock_feedback_is_not_an_explanation():
         (moodle(inside="<single>false</single>"), reasons.SELECT_ALL),
         (moodle(kind="essay"), reasons.OTHER_TYPE),
         (moodle(credits=(100, "many")), reasons.BAD_NUMBER),
-        (moodle("<div>" * 500), reasons.UNREADABLE),
+        (moodle("<table><tr><td>" * 200), reasons.UNREADABLE),
         (qti1(SECOND_IS_RIGHT, cardinality="Multiple"), reasons.SELECT_ALL),
         (qti1(rule(7, "<setvar>1</setvar>")), reasons.UNKNOWN_KEY),
     ],
