@@ -28,17 +28,17 @@ urlpatterns = [
         passwords.NewPassword.as_view(),
         name="new_password_by_teacher",
     ),
+    path("admin/", admin.site.urls),
+    path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
+    path("api/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),
     *naming_the_actor(
         [
             path(
                 "courses/<int:course_id>/people/<int:member_id>/password/",
                 passwords.password_link,
                 name="password_link",
-            )
+            ),
+            path("", include("peerlight.urls")),
         ]
     ),
-    path("admin/", admin.site.urls),
-    path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
-    path("api/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),
-    path("", include("peerlight.urls")),
 ]

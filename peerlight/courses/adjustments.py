@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses import audit
 from peerlight.courses.errors import Refusal
+from peerlight.courses.grades import grade_assignment
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.signals import grades_changed
 
@@ -51,22 +52,27 @@ def adjust(assignment: Assignment, student: Member, percent: float | None, reaso
     """Overrides the grade or, given None, excuses the student."""
     if not reason.strip():
         raise Refusal(_("Give a reason, for the record."))
-    before = assignment.adjustments.filter(member=student).first()
-    if before and (before.percent, before.reason) == (percent, reason):
+    if assignment.adjustments.filter(member=student, percent=percent, reason=reason).exists():
         return
+    before = _percent(assignment, student)
     assignment.adjustments.update_or_create(
         member=student, defaults={"percent": percent, "is_excused": percent is None, "reason": reason}
     )
     kind = audit.Kind.EXCUSED if percent is None else audit.Kind.OVERRIDE
-    _announce(assignment, student, kind, before=before and before.percent, after=percent, reason=reason)
+    _announce(assignment, student, kind, before=before, after=percent, reason=reason)
 
 
 @transaction.atomic
 def restore(assignment: Assignment, student: Member) -> None:
     """Goes back to the calculated grade."""
-    if before := assignment.adjustments.filter(member=student).first():
-        before.delete()
-        _announce(assignment, student, audit.Kind.RESTORED, before=before.percent)
+    before = _percent(assignment, student)
+    if assignment.adjustments.filter(member=student).delete()[0]:
+        _announce(assignment, student, audit.Kind.RESTORED, before=before, after=_percent(assignment, student))
+
+
+def _percent(assignment: Assignment, student: Member) -> float | None:
+    grade = grade_assignment(assignment, [student.pk], for_staff=True)[student.pk]
+    return None if grade.is_excused else round(float(grade.percent), 2)
 
 
 def _announce(assignment: Assignment, student: Member, kind: str, **details: object) -> None:

@@ -122,5 +122,6 @@ def finished_counts(activities: list[Activity]) -> dict[int, int]:
         return {}
     finished = Attempt.objects.filter(activity__in=activities, finished_at__isnull=False).values_list("activity")
     others = Member.objects.filter(course=activities[0].assignment.course_id).exclude(counted())
-    theirs = Attempt.objects.filter(member__in=others, finished_at__isnull=False).values_list("activity", flat=True)
-    return dict(Counter(dict(finished.annotate(number=Count("*")))) - Counter(theirs))
+    theirs = Attempt.objects.filter(member__in=others, finished_at__isnull=False).values_list("activity")
+    everyone, uncounted = (Counter(dict(rows.annotate(number=Count("*")))) for rows in (finished, theirs))
+    return dict(everyone - uncounted)

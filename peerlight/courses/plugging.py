@@ -47,9 +47,8 @@ PERSONAL_DATA.update(
     },
     extensions=lambda member: _rows(member.extensions, "assignment__title", "due_at"),
     grade_adjustments=lambda member: _rows(member.adjustments, "assignment__title", "percent", "is_excused", "reason"),
-    grade_changes=lambda member: _rows(
-        member.audit_entries, "at", "kind", "assignment__title", "before", "after", "reason"
-    ),
+    # Without the values before and after, since a calculated grade could give away a key that is held back.
+    grade_changes=lambda member: _rows(member.audit_entries, "at", "kind", "assignment__title", "reason"),
     reminders=lambda member: _rows(member.reminders, "assignment__title", "due_at"),
     api_tokens=lambda member: _rows(ApiToken.objects.filter(user=member.user_id), "name", "created_at", "last_used_at"),
 )

@@ -139,7 +139,7 @@ class Migration(migrations.Migration):
             name="weight",
             field=models.PositiveSmallIntegerField(
                 default=1,
-                help_text="2 counts twice as much as 1. 0 is for practice.",
+                help_text="Use 2 to count it twice, or 0 for practice.",
                 validators=[django.core.validators.MaxValueValidator(1000)],
                 verbose_name="weight in the course grade",
             ),

@@ -56,7 +56,7 @@ class Assignment(models.Model):
         _("weight in the course grade"),
         default=1,
         validators=[MaxValueValidator(1000)],
-        help_text=_("2 counts twice as much as 1. 0 is for practice."),
+        help_text=_("Use 2 to count it twice, or 0 for practice."),
     )
     drop_lowest = models.PositiveSmallIntegerField(
         _("lowest questions to drop"),

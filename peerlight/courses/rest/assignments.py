@@ -153,7 +153,7 @@ class OneActivity(AssignmentEndpoint):
         return get_object_or_404(self.assignment.live_activities(), pk=self.kwargs["activity_id"])
 
     @extend_schema(responses={204: None})
-    def post(self, request: Request, **kwargs: Any) -> Response:
+    def patch(self, request: Request, **kwargs: Any) -> Response:
         service.move_activity(self.get_object(), self.validated(MoveSerializer)["steps"])
         return Response(status=status.HTTP_204_NO_CONTENT)
 

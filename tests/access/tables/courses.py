@@ -62,7 +62,7 @@ def rows(room):
         "api_roster": Row(TEACHERS),
         "api_assignment": Row(MEMBERS, assignment),
         "api_activities": Row(MEMBERS, assignment),
-        "api_activity": Row(TEACHERS, (*assignment, room.activity.pk), "post", (204,), {"steps": 0}),
+        "api_activity": Row(TEACHERS, (*assignment, room.activity.pk), "patch", (204,), {"steps": 0}),
         "api_extensions": Row(STAFF, assignment),
         "api_extension": Row(STAFF, (*assignment, student.pk), "delete", (204,)),
         "api_overrides": Row(STAFF, assignment),

@@ -65,7 +65,7 @@ def test_an_override_and_an_excuse_are_audited_announced_and_shown(classroom, an
     assertContains(student.get("course"), "Excused")
     decide(action="restore")
     assert grade_of(student).percent == 50
-    assert trail() == [("override", None, 90), ("excused", 90, None), ("restored", None, None)]
+    assert trail() == [("override", 50, 90), ("excused", 90, None), ("restored", None, 50)]
     assert {entry.actor for entry in AuditEntry.objects.all()} == {classroom.teacher.member}
     assert announced == [[student.member.pk]] * 3
 
