@@ -8,7 +8,7 @@ from peerlight.courses.acting import naming_the_actor
 from . import accounts, health, passwords
 
 admin.site.site_header = admin.site.site_title = "Peerlight"
-admin.site.site_url = reverse_lazy("peerlight:all_courses")
+admin.site.site_url = reverse_lazy("peerlight:all_courses")  # type: ignore[assignment]
 
 change_password = auth.PasswordChangeView.as_view(
     form_class=accounts.PasswordChangeForm,

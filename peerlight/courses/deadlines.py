@@ -117,9 +117,8 @@ def visible_activities(member: Member) -> QuerySet[Activity]:
     if not member.is_staff:
         activities = activities.filter(assignment__is_published=True).exclude(assignment__opens_at__gt=timezone.now())
     extension = Extension.objects.filter(assignment=OuterRef("assignment"), member_id=member.pk or 0).values("due_at")
-    return activities.select_related("assignment", "question__latest").annotate(
-        extended_to=Subquery(extension), extra_hours=Value(member.extra_hours)
-    )
+    terms = {"extended_to": Subquery(extension), "extra_hours": Value(member.extra_hours)}
+    return activities.select_related("assignment", "question__latest").annotate(**terms)
 
 
 def get_assignment(member: Member, assignment_id: int) -> Assignment:

@@ -7,8 +7,9 @@ from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, F, Q, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import IsNull
 
 from peerlight.courses.deadlines import Window, Windows, key_release_time, of_members
 from peerlight.courses.models import Activity, Adjustment, Assignment, Attempt, QuestionVersion
@@ -138,7 +139,7 @@ def grade_activities(
     attempts = Attempt.objects.filter(of_members(member_ids), activity__in=by_id)
     rows = attempts.filter(Q(answered_at__isnull=False) | Q(finished_at__isnull=False)).values_list(
         *("pk", "member", "activity", "version", "first_choice", "final_choice", "is_complete"),
-        Q(finished_at__isnull=False),
+        IsNull(F("finished_at"), False),
         _time_if_notable(assignments.values(), releases, by_id),
     )
     grades: defaultdict[int, Grade] = defaultdict(lambda: Grade(len(by_id)))

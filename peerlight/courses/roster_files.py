@@ -1,5 +1,6 @@
 """Reading a class list as a registrar or an LMS exports it."""
 
+import re
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -67,7 +68,9 @@ def sift(entries: list[Entry], lines: list[int]) -> tuple[list[Entry], list[Skip
     seen: dict[tuple[str, str], int] = {}
     for raw, line in zip(entries, lines, strict=True):
         entry = Entry(*(" ".join(cell.split()) for cell in raw))
-        entry = entry._replace(email=entry.email.lower())
+        # Some programs save a column of IDs as numbers, and write 1007 as 1007.0.
+        number = re.sub(r"^(\d+)[.,]0+$", r"\1", entry.student_number)
+        entry = entry._replace(email=entry.email.lower(), student_number=number)
         keys = [key for key in (("email", entry.email), ("id", entry.student_number.casefold())) if key[1]]
         earlier = next((seen[key] for key in keys if key in seen), None)
         if reason := _fault(entry, earlier):
@@ -85,6 +88,8 @@ def _fault(entry: Entry, earlier_line: int | None) -> str:
         return _("There is no email or student ID.")
     if any(len(getattr(entry, name)) > limit for name, limit in LONGEST.items()):
         return _("A cell is too long.")
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", entry.student_number):
+        return _("A spreadsheet has rounded this student ID. Format the column as text.")
     if earlier_line is not None:
         return _("The same email or student ID is on line %(line)d.") % {"line": earlier_line}
     try:

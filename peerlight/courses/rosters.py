@@ -37,7 +37,7 @@ def plan_roster(course: Course, entries: list[Entry]) -> Plan:
     by_number = {member.student_number.casefold(): member for member in members if member.student_number}
     staff = course.members.exclude(role=Role.STUDENT).select_related("user")
     staff_emails = {mail.account_email(member.user) for member in staff} - {""}
-    plan, listed = Plan(), set()
+    plan, listed = Plan(), set[Member]()
     for entry in entries:
         found = {each for each in (by_email.get(entry.email), by_number.get(entry.student_number.casefold())) if each}
         if len(found) > 1 or found & listed:

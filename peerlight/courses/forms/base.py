@@ -12,7 +12,7 @@ class Renderer(DjangoTemplates):
 class Styled:
     """Our own field markup, without touching a host project's FORM_RENDERER."""
 
-    default_renderer = Renderer()
+    default_renderer: Any = Renderer()
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"label_suffix": ""} | kwargs)

@@ -67,7 +67,8 @@ class MoveSerializer(serializers.Serializer):
 
 
 class AssignmentEndpoint(CourseEndpoint):
-    roles, writing_roles = EVERYONE, TEACHERS
+    roles: tuple[str, ...] = EVERYONE
+    writing_roles: tuple[str, ...] = TEACHERS
 
     @property
     def assignment(self) -> Assignment:
@@ -137,7 +138,7 @@ class Activities(AssignmentEndpoint, ListAPIView):
         asked = {"kind": question_kinds()[0][0]} | self.validated(NewActivitiesSerializer)
         form = AddQuestionsForm(assignment, asked)
         if not form.is_valid():
-            raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+            raise serializers.ValidationError({name: list(map(str, errors)) for name, errors in form.errors.items()})
         questions = sorted(form.cleaned_data["questions"], key=lambda each: asked["questions"].index(each.pk))
         service.add_questions(assignment, questions, asked["kind"])
         return Response(status=status.HTTP_204_NO_CONTENT)

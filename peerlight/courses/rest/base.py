@@ -34,7 +34,7 @@ class Pages(PageNumberPagination):
 class Endpoint(GenericAPIView):
     authentication_classes = [TokenAuthentication, SessionAuthentication]
     permission_classes = [IsAuthenticated]
-    parser_classes = [JSONParser]
+    parser_classes: list[Any] = [JSONParser]
     renderer_classes = [JSONRenderer]
     pagination_class = Pages
     filter_backends = []

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from peerlight.courses.rest import assignments, courses, grades, people
 
@@ -12,7 +12,7 @@ in_assignment = [
     path("overrides/", grades.Overrides.as_view(), name="api_overrides"),
     path("overrides/<int:member_id>/", grades.OneOverride.as_view(), name="api_override"),
 ]
-in_course = [
+in_course: list[URLPattern | URLResolver] = [
     path("", courses.OneCourse.as_view(), name="api_course"),
     path("members/", people.Members.as_view(), name="api_members"),
     path("members/<int:member_id>/", people.OneMember.as_view(), name="api_member"),

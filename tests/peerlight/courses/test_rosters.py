@@ -52,7 +52,7 @@ def joined_by_class_link(room, email):
     [
         "Autumn list\n\nNom;Prénom;Courriel;Matricule;Groupe\r\nUn;Élève; ONE@example.org ;007;A\r\n".encode("cp1252"),
         "First name\tSurname\tID number\tEmail address\tGroups\nÉlève\tUn\t007\tone@example.org\tA".encode("utf-16"),
-        "Student,ID,SIS User ID,Email,Section\nPoints Possible,,,,\nÉlève  Un,55,007,one@example.org,A".encode(),
+        "Student,ID,SIS User ID,Email,Section\nPoints Possible,,,,\nÉlève  Un,55,007.0,one@example.org,A".encode(),
         write_xlsx({"List": [["Name", "E-mail", "Student number", "Section"], FIRST]}),
     ],
     ids=["registrar", "moodle", "canvas", "workbook"],
@@ -74,9 +74,12 @@ def test_any_names_survive(names, separator):
 
 
 def test_rows_that_cannot_be_used_are_listed_with_their_lines():
-    text = LIST + "Again,ONE@example.org,,\nTypo,three.example.org,,\n,four@example.org,,\nNothing,,,\n"
+    text = (
+        LIST
+        + "Again,ONE@example.org,,\nTypo,three.example.org,,\n,four@example.org,,\nNothing,,,\nRounded,,1.23E+11,\n"
+    )
     entries, skipped = read_roster("class.csv", text.encode())
-    assert (len(entries), [row.line for row in skipped]) == (2, [4, 5, 6, 7])
+    assert (len(entries), [row.line for row in skipped]) == (2, [4, 5, 6, 7, 8])
     assert "line 2" in skipped[0].reason
 
 
