@@ -31,7 +31,7 @@ from tmpi_curation.text.paper.models import FeatureModel
 from tmpi_curation.text.screening.words import split_words
 
 STYLE = "style"
-IMPORTANCES_KEPT = 20
+IMPORTANCES_KEPT = 15
 # A word that this many different texts use belongs to the subject, and not to a student.
 COMMON_WORD = 5
 _WORD_FEATURE = re.compile(r'\w+:(?:word|modal) "(.*)"')

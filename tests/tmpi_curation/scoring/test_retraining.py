@@ -2,21 +2,25 @@ import io
 import zipfile
 
 import numpy as np
+import pytest
 from django.db.models import F
 from django.urls import reverse
 
 from peerlight.jobs.models import Job, StoredModel
 from peerlight.jobs.queueing import enqueue, retrain
 from peerlight.jobs.running import run_waiting_jobs
+from peerlight.jobs.store import store_model
 from tmpi_curation.jobs import retraining
 from tmpi_curation.jobs.loading import forget_models
-from tmpi_curation.jobs.scorers import scorer_for
+from tmpi_curation.jobs.scorers import scorer_for, topic_of
 from tmpi_curation.jobs.texts import read_all_texts
 from tmpi_curation.jobs.training_set import load_training_set
 from tmpi_curation.kinds import REFIT_COURSE, RETRAIN_TEXTS
 from tmpi_curation.models import Explanation, ImportedPair, Retraining, TextScore, TrainingSettings
-from tmpi_curation.scoring.versions import has_trained_on
+from tmpi_curation.scoring.versions import KIND, has_trained_on
 from tmpi_curation.text import registry
+from tmpi_curation.text.corpus import Corpus
+from tmpi_curation.text.model import Resources
 
 PAGE = reverse("peerlight:discipline_models", args=["physics"])
 
@@ -135,3 +139,16 @@ def test_a_stored_model_holds_no_students_own_word(voted_course):
     contents = b"".join(map(stored.read, stored.namelist()))
     assert b"zanzibar" not in contents
     assert b"inertia" in contents
+
+
+@pytest.mark.parametrize("name", ["linear", "bert_q"])
+def test_any_promoted_candidate_can_give_the_priors(name, text_models, voted_course, tmp_path):
+    voted_course(2)
+    data = load_training_set("physics")
+    model = registry.create(name, Resources(bert=tiny_bert(tmp_path))).fit(data.corpus, data.labels)
+    figures = {"trained_on": data.marks, "replaced": None}
+    version = store_model(KIND, "physics", registry.to_bytes(model), name=name, figures=figures, promote=True)
+    question = voted_course(1, first=9).questions.get()
+    assert scored_by(question) == {f"version {version.pk}"}
+    texts, scores = zip(*question.explanations.values_list("text", "text_score__value"), strict=True)
+    assert scores == pytest.approx(model.predict(Corpus.of(texts, [topic_of(question)] * len(texts))), abs=1e-3)
