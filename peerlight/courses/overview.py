@@ -1,6 +1,6 @@
 """A course's assignments as one person finds them: what is due, and how far they or the class have come."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -116,12 +116,10 @@ def total_of(standings: Sequence[Standing], member: Member) -> CourseGrade:
 def finished_counts(activities: list[Activity]) -> dict[int, int]:
     """How many of the class have finished each activity.
 
-    Counting everyone from an index, less the few who do not count, is many times faster than a join.
+    Leaving out those who do not count reads only an index, which is several times faster than a join.
     """
     if not activities:
         return {}
-    finished = Attempt.objects.filter(activity__in=activities, finished_at__isnull=False).values_list("activity")
     others = Member.objects.filter(course=activities[0].assignment.course_id).exclude(counted())
-    theirs = Attempt.objects.filter(member__in=others, finished_at__isnull=False).values_list("activity")
-    everyone, uncounted = (Counter(dict(rows.annotate(number=Count("*")))) for rows in (finished, theirs))
-    return dict(everyone - uncounted)
+    finished = Attempt.objects.filter(activity__in=activities, finished_at__isnull=False).exclude(member__in=others)
+    return dict(finished.values_list("activity").annotate(number=Count("*")))

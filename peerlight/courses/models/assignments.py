@@ -192,7 +192,7 @@ class Attempt(models.Model):
         indexes = [
             models.Index(fields=["question", "finished_at"]),
             # So that counting who has finished never reads the table.
-            models.Index(fields=["activity", "finished_at"]),
+            models.Index(fields=["activity", "finished_at", "member"]),
         ]
         constraints = [models.UniqueConstraint(fields=["activity", "member"], name="peerlight_one_attempt")]
 
