@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "peerlight.jobs",
     "peerlight.courses",
+    "peerlight.lti",
     "tmpi_curation",
     "highlights",
     str(__package__),
@@ -54,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     f"{__package__}.middleware.content_security_policy",
     "axes.middleware.AxesMiddleware",
+    "peerlight.lti.middleware.VisitMiddleware",
 ]
 ROOT_URLCONF = f"{__package__}.urls"
 WSGI_APPLICATION = f"{__package__}.wsgi.application"

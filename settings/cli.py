@@ -6,6 +6,10 @@ import sys
 
 from django.core.management import execute_from_command_line
 
+from .data_folder import IS_CHECKOUT
+
+CHECKOUT_WORDS = ("test", "benchmark")
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", f"{__package__}.base")
@@ -14,4 +18,7 @@ def main() -> None:
     program, *words = sys.argv
     if not words or words[0].startswith("--port"):
         words.insert(0, "serve")
+    if words[0] in CHECKOUT_WORDS:
+        place = "" if IS_CHECKOUT else "An installed Peerlight has no tests or benchmarks. Clone its repository. "
+        sys.exit(f"{place}Run ./run {words[0]} in the checkout.")
     execute_from_command_line([program, *words])

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urljoin, urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
 
+from peerlight.conf import options
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Course, Member, Role
 
@@ -19,7 +22,29 @@ STAFF = (Role.TEACHER, Role.ASSISTANT)
 STUDENTS = (Role.STUDENT,)
 EVERYONE = (*STAFF, *STUDENTS)
 
+# In place of the site's frame, for a page inside an LMS or inside a host's own page.
+BARE_FRAME = "peerlight/bare_frame.html"
+
 View = Callable[..., HttpResponseBase]
+
+
+class Visitor(AnonymousUser):
+    """Someone whom an LMS vouches for. They are one member of one course, and have no account."""
+
+    is_active = True
+
+    def __init__(self, member: Member) -> None:
+        self.member = member
+
+    def __str__(self) -> str:
+        return self.member.name
+
+    @property
+    def is_authenticated(self) -> bool:  # type: ignore[override]
+        return True
+
+    def get_username(self) -> str:
+        return self.member.name
 
 
 def display_name(user: Any) -> str:
@@ -32,22 +57,44 @@ def is_site_admin(user: Any) -> bool:
 
 
 def memberships(user: Any) -> Any:
-    return Member.objects.filter(user=user, is_active=True).select_related("course")
+    whose = {"pk": user.member.pk} if isinstance(user, Visitor) else {"user": user}
+    return Member.objects.filter(**whose, is_active=True).select_related("course")
 
 
 def may_start_courses(user: Any) -> bool:
+    if isinstance(user, Visitor):
+        return False
     has_permission = hasattr(user, "has_perm") and user.has_perm("peerlight_courses.add_course")
     return has_permission or memberships(user).filter(role=Role.TEACHER).exists()
 
 
 def get_member(user: Any, course_id: int, roles: tuple[str, ...]) -> Member:
     """A site admin who is not enrolled acts as a teacher, through a member that is never saved."""
-    member: Member | None = memberships(user).filter(course_id=course_id).first()
+    member: Member | None
+    if isinstance(user, Visitor):
+        member = user.member if user.member.course_id == course_id else None
+    else:
+        member = memberships(user).filter(course_id=course_id).first()
     if member is None and is_site_admin(user):
         member = Member(course=get_object_or_404(Course, pk=course_id), name=display_name(user), role=Role.TEACHER)
     if member is None or member.role not in roles:
         raise Http404
     return member
+
+
+def is_framed(request: HttpRequest) -> bool:
+    """Browsers say so to https sites and to localhost."""
+    return request.headers.get("Sec-Fetch-Dest") in ("iframe", "frame")
+
+
+def public_path(request: HttpRequest, path: str) -> str:
+    """Without the part that an LMS's visit puts in front of every path."""
+    return urlsplit(request.build_absolute_uri(path))._replace(scheme="", netloc="").geturl()
+
+
+def public_url(request: HttpRequest, path: str) -> str:
+    """An address to hand to another person or to an LMS."""
+    return urljoin(options.URL or request.build_absolute_uri("/"), public_path(request, path))
 
 
 def course_view(roles: tuple[str, ...]) -> Callable[[View], View]:
@@ -56,11 +103,15 @@ def course_view(roles: tuple[str, ...]) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         @login_required
-        def checked(request: HttpRequest, course_id: int, **kwargs: Any) -> HttpResponseBase:
+        def checked(request: Any, course_id: int, **kwargs: Any) -> HttpResponseBase:
             member = get_member(request.user, course_id, roles)
-            request.peerlight_member = member  # type: ignore[attr-defined]
+            request.peerlight_member = member
+            if is_framed(request) and not isinstance(request.user, Visitor):
+                request.peerlight_frame, request.peerlight_is_embedded = BARE_FRAME, True
             with timezone.override(member.course.zone):
                 response = view(request, member, **kwargs)
+            # So that the site's own pages can embed it.
+            response.setdefault("X-Frame-Options", "SAMEORIGIN")
             if not response.has_header("Cache-Control"):
                 # The Back button must not bring up a step that is over, or the last user's page on a shared computer.
                 patch_cache_control(response, no_store=True)

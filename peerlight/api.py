@@ -1,0 +1,156 @@
+"""What a host project calls: courses and enrolments in, grades out. docs/integrating.md describes it.
+
+Import it once Django's apps are loaded, such as in a view or in `AppConfig.ready`.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from zoneinfo import available_timezones
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal, receiver
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses import signals
+from peerlight.courses.access import display_name
+from peerlight.courses.deadlines import Window
+from peerlight.courses.grades import grade_assignment
+from peerlight.courses.models import Assignment, Course, Member, Role
+from peerlight.jobs.kinds import JobKind, register_job
+from peerlight.jobs.models import Job
+from peerlight.jobs.queueing import enqueue
+
+__all__ = ["Role", "StudentGrade", "enrol", "get_grades", "grades_ready", "sync_course", "sync_enrolments", "unenrol"]
+
+# `assignment`, and `grades`: a list of `StudentGrade`. A worker sends it, so a receiver never slows a student.
+grades_ready = Signal()
+
+
+@dataclass(frozen=True)
+class StudentGrade:
+    member: Member
+    # None while it is held, and for a student who is excused.
+    percent: float | None
+    has_begun: bool
+    is_finished: bool
+    is_excused: bool
+    # It would tell the student a correct answer that the assignment does not show yet.
+    is_held: bool
+    # When that ends, unless it waits for the teacher.
+    held_until: datetime | None
+
+
+def sync_course(course_id: int | None, *, title: str, **fields: Any) -> Course:
+    """Updates the course or, given None, makes one. Keep its `pk` with your own course."""
+    course = Course() if course_id is None else Course.objects.get(pk=course_id)
+    for name, value in {"title": title, **fields}.items():
+        setattr(course, Course._meta.get_field(name).name, value)
+    course.full_clean()
+    if course.time_zone not in available_timezones():
+        raise ValidationError({"time_zone": _("That is not the name of a time zone.")})
+    course.save()
+    return course
+
+
+def enrol(course: Course, user: Any, role: str = Role.STUDENT) -> Member:
+    """Also changes a role, or brings back someone who had left along with their work."""
+    _set_roles(course, course.members.filter(user=user), {user: role})
+    return course.members.get(user=user)
+
+
+def unenrol(course: Course, user: Any) -> None:
+    """Their work is kept, and no longer counts."""
+    _set_roles(course, course.members.filter(user=user), {})
+
+
+def sync_enrolments(
+    course: Course, *, students: Iterable[Any], teachers: Iterable[Any], assistants: Iterable[Any] = ()
+) -> None:
+    """Enrols these users and unenrols all others. Someone listed twice gets the higher role."""
+    groups = {Role.STUDENT: students, Role.ASSISTANT: assistants, Role.TEACHER: teachers}
+    roles = {user: str(role) for role, users in groups.items() for user in users}
+    _set_roles(course, course.members.exclude(user=None), roles)
+
+
+@transaction.atomic
+def _set_roles(course: Course, members: QuerySet[Member], roles: dict[Any, str]) -> None:
+    """Any of `members` who has no role in `roles` leaves."""
+    Course.objects.select_for_update().get(pk=course.pk)
+    wanted = {user.pk: (display_name(user), Role(role)) for user, role in roles.items()}
+    changed = []
+    for member in members:
+        before = (member.name, member.role, member.is_active)
+        member.is_active = member.user_id in wanted
+        member.name, member.role = wanted.pop(member.user_id, before[:2])
+        if before != (member.name, member.role, member.is_active):
+            changed.append(member)
+    Member.objects.bulk_create(
+        Member(course=course, user_id=user_id, name=name, role=role) for user_id, (name, role) in wanted.items()
+    )
+    save_members(course, changed)
+
+
+def save_members(course: Course, changed: list[Member]) -> None:
+    """For a roster that is kept elsewhere, and so is followed even where it leaves the course with no teacher."""
+    if changed:
+        Member.objects.bulk_update(changed, ["name", "role", "is_active", "is_test"], batch_size=200)
+        signals.roster_changed.send(Member, course=course)
+
+
+def graded_members(course_id: int) -> QuerySet[Member]:
+    """With an LMS's test student, so that a teacher can watch a grade arrive."""
+    return Member.objects.filter(course_id=course_id, role=Role.STUDENT, is_active=True)
+
+
+def get_grades(assignment: Assignment, member_ids: Collection[int] | None = None) -> list[StudentGrade]:
+    """One for each enrolled student, and safe to show to them."""
+    members = graded_members(assignment.course_id).order_by("pk")
+    grades = grade_assignment(assignment, member_ids)
+    extensions = dict(assignment.extensions.values_list("member", "due_at"))
+    results = []
+    for member in members if member_ids is None else members.filter(pk__in=member_ids):
+        grade, window = grades[member.pk], Window(assignment, extensions.get(member.pk))
+        is_held = not window.shows_key and assignment.completion_weight < 100
+        ends = is_held and assignment.reveal == Assignment.Reveal.AFTER_DUE
+        results.append(
+            StudentGrade(
+                member,
+                percent=None if is_held else grade.percent,
+                has_begun=bool(grade.outcomes),
+                is_finished=grade.finished == grade.possible,
+                is_excused=False,
+                is_held=is_held,
+                held_until=window.due_at if ends else None,
+            )
+        )
+    return results
+
+
+def next_release(grades: Iterable[StudentGrade]) -> datetime | None:
+    return min((grade.held_until for grade in grades if grade.held_until and grade.has_begun), default=None)
+
+
+# Its scope is an assignment's id, then perhaps a colon and a member's id.
+ANNOUNCE_GRADES = register_job(JobKind("announce_grades", _("Announce grades"), f"{__name__}.announce_grades"))
+
+
+@receiver(signals.grades_changed)
+def _queue_announcement(assignment: Assignment, member_ids: Collection[int] | None, **kwargs: Any) -> None:
+    if grades_ready.has_listeners(Assignment):
+        whose = f":{next(iter(member_ids))}" if member_ids and len(member_ids) == 1 else ""
+        enqueue(ANNOUNCE_GRADES, f"{assignment.pk}{whose}")
+
+
+def announce_grades(job: Job) -> None:
+    assignment_id, *member_ids = map(int, job.scope.split(":"))
+    if assignment := Assignment.objects.filter(pk=assignment_id).first():
+        grades = get_grades(assignment, member_ids or None)
+        if moment := next_release(grades):
+            enqueue(ANNOUNCE_GRADES, assignment.pk, wait_seconds=(moment - timezone.now()).total_seconds())
+        if ready := [grade for grade in grades if grade.has_begun and not grade.is_held]:
+            grades_ready.send(Assignment, assignment=assignment, grades=ready)

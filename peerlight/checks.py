@@ -1,0 +1,133 @@
+"""System checks that name what a host project has left out. They run with `manage.py check`, `migrate` and the like."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from difflib import get_close_matches
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.apps import apps
+from django.conf import settings
+from django.core import checks
+from django.urls import NoReverseMatch, reverse
+from django.utils.module_loading import import_string
+
+from peerlight.jobs.schedule import BEAT_SCHEDULE
+
+APPS = (
+    *("django.contrib.auth", "django.contrib.contenttypes", "django.contrib.messages", "django.contrib.sessions"),
+    *("peerlight.jobs", "peerlight.courses"),
+)
+FEATURES = ("tmpi_curation", "highlights")
+MIDDLEWARE = (
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+)
+VISIT_MIDDLEWARE = "peerlight.lti.middleware.VisitMiddleware"
+CONTEXT_PROCESSORS = (
+    "django.template.context_processors.request",
+    "django.contrib.messages.context_processors.messages",
+)
+
+Messages = Iterator[checks.CheckMessage]
+
+
+def check_project(**kwargs: Any) -> list[checks.CheckMessage]:
+    if missing := list(_check_apps()):
+        return missing
+    parts = (_check_features, _check_middleware, _check_urls, _check_templates, _check_storage, _check_options)
+    return [message for part in parts for message in part()]
+
+
+def _check_apps() -> Messages:
+    for name in APPS:
+        if not apps.is_installed(name):
+            yield checks.Error(f"Peerlight needs '{name}' in INSTALLED_APPS.", id="peerlight.E001")
+
+
+def _check_features() -> Messages:
+    if not any(map(apps.is_installed, FEATURES)):
+        hint = "Add 'tmpi_curation', 'highlights' or both to INSTALLED_APPS."
+        yield checks.Warning("Peerlight has no activities for students.", hint, id="peerlight.W001")
+
+
+def _place_of(path: str) -> int | None:
+    """Where that middleware, or a subclass of it, is listed."""
+    wanted = import_string(path)
+    listed = enumerate(map(import_string, settings.MIDDLEWARE))
+    return next((place for place, each in listed if isinstance(each, type) and issubclass(each, wanted)), None)
+
+
+def _check_middleware() -> Messages:
+    places = {path: _place_of(path) for path in MIDDLEWARE}
+    for path, place in places.items():
+        if place is None:
+            yield checks.Error(f"Peerlight needs '{path}' in MIDDLEWARE.", id="peerlight.E002")
+    last = max(place or 0 for place in places.values())
+    if apps.is_installed("peerlight.lti") and (_place_of(VISIT_MIDDLEWARE) or 0) <= last:
+        yield checks.Error(f"'peerlight.lti' needs '{VISIT_MIDDLEWARE}' at the end of MIDDLEWARE.", id="peerlight.E003")
+
+
+def _check_urls() -> Messages:
+    try:
+        reverse("peerlight:home")
+    except NoReverseMatch:
+        hint = "Add path('learn/', include('peerlight.urls')) to your URLs, under any prefix but in no namespace."
+        yield checks.Error("Peerlight's URLs are not included.", hint, id="peerlight.E004")
+
+
+def _check_templates() -> Messages:
+    from django.template import TemplateDoesNotExist, loader
+
+    try:
+        engine = loader.get_template("peerlight/base.html").template.engine  # type: ignore[attr-defined]
+    except TemplateDoesNotExist:
+        hint = "Give TEMPLATES a DjangoTemplates backend with APP_DIRS on."
+        yield checks.Error("Peerlight's templates cannot be found.", hint, id="peerlight.E005")
+        return
+    for path in CONTEXT_PROCESSORS:
+        if path not in engine.context_processors:
+            yield checks.Error(f"Peerlight needs the context processor '{path}'.", id="peerlight.E006")
+    frame = engine.get_template("peerlight/frame.html").source
+    for name in ("peerlight_head", "peerlight_body"):
+        if name not in frame and "peerlight/document.html" not in frame:
+            yield checks.Error(f"Your peerlight/frame.html does not show {{{{ {name} }}}}.", id="peerlight.E007")
+
+
+def _check_storage() -> Messages:
+    if not settings.USE_TZ:
+        yield checks.Error("Peerlight's deadlines need USE_TZ = True.", id="peerlight.E008")
+    files = settings.STORAGES.get("default", {})
+    if files.get("BACKEND", "").endswith(".FileSystemStorage") and not (settings.MEDIA_ROOT or files.get("OPTIONS")):
+        hint = "Set it to a folder, and do not serve that folder's peerlight/ to the public."
+        yield checks.Warning(
+            "Peerlight keeps images and models in MEDIA_ROOT, which is unset.", hint, id="peerlight.W002"
+        )
+    database: Any = settings.DATABASES.get("default", {})
+    mode = str(database.get("OPTIONS", {}).get("transaction_mode")).upper()
+    if "sqlite" in database.get("ENGINE", "") and mode not in ("IMMEDIATE", "EXCLUSIVE"):
+        hint = "Set the database's OPTIONS to {'transaction_mode': 'IMMEDIATE', 'timeout': 30}."
+        yield checks.Warning("A class that answers together will meet 'database is locked'.", hint, id="peerlight.W003")
+
+
+def _check_options() -> Messages:
+    from peerlight.conf import Options, options
+
+    known = [field.name for field in fields(Options)]
+    for name in (each.removeprefix("PEERLIGHT_") for each in dir(settings) if each.startswith("PEERLIGHT_")):
+        if name not in known and (meant := get_close_matches(name, known, 1, 0.75)):
+            hint = f"Did you mean PEERLIGHT_{meant[0]}?"
+            yield checks.Warning(f"PEERLIGHT_{name} is not a Peerlight setting.", hint, id="peerlight.W004")
+    address = urlsplit(options.URL)
+    if options.URL and not (address.scheme in ("http", "https") and address.netloc and address.path in ("", "/")):
+        hint = "Give the scheme and the host alone, such as https://learn.example.org."
+        yield checks.Error(f"PEERLIGHT_URL is '{options.URL}'.", hint, id="peerlight.E009")
+    if options.USE_CELERY:
+        from celery import current_app
+
+        scheduled = {entry.get("task") for entry in current_app.conf.beat_schedule.values()}
+        if not scheduled.issuperset(entry["task"] for entry in BEAT_SCHEDULE.values()):
+            hint = "Merge peerlight.jobs.schedule.BEAT_SCHEDULE into your Celery app's beat schedule."
+            yield checks.Error("Nothing starts Peerlight's nightly and delayed jobs.", hint, id="peerlight.E010")

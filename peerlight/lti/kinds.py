@@ -1,0 +1,35 @@
+"""This app's kinds of job."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
+from peerlight.lti.models import LmsCourse
+
+IN_USE_FOR = timedelta(days=60)
+
+
+def _courses_in_use(course_id: int | None) -> Iterable[int]:
+    courses = LmsCourse.objects.filter(pk=course_id) if course_id else LmsCourse.objects.all()
+    in_use = courses.filter(platform__is_enabled=True, people__launched_at__gt=timezone.now() - IN_USE_FOR)
+    return in_use.distinct().values_list("pk", flat=True)
+
+
+# Its scope is an assignment's id.
+SEND_GRADES = register_job(
+    JobKind("lti_grades", _("Send grades to the LMS"), "peerlight.lti.outbox.send_grades", delay_seconds=2)
+)
+# Its scope is a placement's id.
+ADD_COLUMN = register_job(JobKind("lti_column", _("Add a gradebook column"), "peerlight.lti.columns.add_column"))
+SYNC_COURSE = register_job(
+    JobKind(
+        "lti_course",
+        _("Sync a course with its LMS"),
+        "peerlight.lti.roster.sync_course",
+        NIGHTLY,
+        retraining_scopes=_courses_in_use,
+    )
+)

@@ -1,0 +1,73 @@
+"""Following the LMS's roster, so that reports list who has not started and drop who has left."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from peerlight.api import save_members
+from peerlight.jobs.models import Job
+from peerlight.jobs.queueing import enqueue
+from peerlight.lti import services
+from peerlight.lti.errors import ServiceError
+from peerlight.lti.kinds import SEND_GRADES
+from peerlight.lti.messages import Fields, Person
+from peerlight.lti.models import LmsCourse
+from peerlight.lti.models.platforms import MAX_ID
+from peerlight.lti.people import enrol
+from peerlight.lti.vocabulary import ROSTER_SCOPE
+
+ROSTER_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
+
+
+def sync_course(job: Job) -> None:
+    lms_course = LmsCourse.objects.filter(pk=job.scope, platform__is_enabled=True).first()
+    if lms_course is None:
+        return
+    if lms_course.roster_url:
+        asked_at = timezone.now()
+        try:
+            _apply(lms_course, _fetch(lms_course), asked_at)
+            lms_course.roster_error = ""
+        except ServiceError as error:
+            lms_course.roster_error = str(error)
+            job.report(1, str(error))
+        lms_course.roster_checked_at = asked_at
+        lms_course.save(update_fields=["roster_checked_at", "roster_error"])
+    for assignment_id in set(lms_course.placements.exclude(assignment=None).values_list("assignment", flat=True)):
+        enqueue(SEND_GRADES, assignment_id)
+
+
+def _fetch(lms_course: LmsCourse) -> dict[str, Person]:
+    """The whole roster or an error, since part of one would drop everybody else."""
+    people = {}
+    for page in services.pages(lms_course.platform, ROSTER_SCOPE, lms_course.roster_url, ROSTER_TYPE):
+        entries = Fields(page).raw.get("members")
+        if not isinstance(entries, list):
+            raise ServiceError(_("The LMS's answer is not a roster."))
+        listed = (Person.from_roster(Fields(entry)) for entry in entries)
+        people |= {person.subject: person for person in listed if person.role and 0 < len(person.subject) <= MAX_ID}
+    if not people:
+        raise ServiceError(_("The LMS's roster lists nobody."))
+    return people
+
+
+@transaction.atomic
+def _apply(lms_course: LmsCourse, listed: dict[str, Person], asked_at: datetime) -> None:
+    LmsCourse.objects.select_for_update().get(pk=lms_course.pk)
+    changed = []
+    for known in lms_course.people.select_related("member"):
+        member, person = known.member, listed.pop(known.subject, None)
+        if member.is_test or (known.launched_at and known.launched_at > asked_at):
+            continue
+        before = (member.name, member.role, member.is_active)
+        member.is_active = person is not None
+        if person:
+            member.name = person.name or member.name
+            # A launch knows better: Moodle's roster calls a non-editing teacher a learner.
+            member.role = member.role if known.launched_at else str(person.role)
+        if before != (member.name, member.role, member.is_active):
+            changed.append(member)
+    enrol(lms_course, list(listed.values()))
+    save_members(lms_course.course, changed)
