@@ -5,7 +5,7 @@ Import it once Django's apps are loaded, such as in a view or in `AppConfig.read
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -18,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses import signals
 from peerlight.courses.access import display_name
-from peerlight.courses.deadlines import Window
+from peerlight.courses.deadlines import Windows
 from peerlight.courses.grades import grade_assignment
 from peerlight.courses.models import Assignment, Course, Member, Role
 from peerlight.jobs.kinds import JobKind, register_job
@@ -110,29 +110,28 @@ def graded_members(course_id: int) -> QuerySet[Member]:
 def get_grades(assignment: Assignment, member_ids: Collection[int] | None = None) -> list[StudentGrade]:
     """One for each enrolled student, and safe to show to them."""
     members = graded_members(assignment.course_id).order_by("pk")
-    grades = grade_assignment(assignment, member_ids)
-    extensions = dict(assignment.extensions.values_list("member", "due_at"))
-    results = []
-    for member in members if member_ids is None else members.filter(pk__in=member_ids):
-        grade, window = grades[member.pk], Window(assignment, extensions.get(member.pk))
-        is_held = not window.shows_key and assignment.completion_weight < 100
-        ends = is_held and assignment.reveal == Assignment.Reveal.AFTER_DUE
-        results.append(
-            StudentGrade(
-                member,
-                percent=None if is_held else grade.percent,
-                has_begun=bool(grade.outcomes),
-                is_finished=grade.finished == grade.possible,
-                is_excused=False,
-                is_held=is_held,
-                held_until=window.due_at if ends else None,
-            )
+    grades, windows = grade_assignment(assignment, member_ids), Windows([assignment], member_ids)
+    is_timed = assignment.reveal == Assignment.Reveal.AFTER_DUE
+
+    def describe(member: Member) -> StudentGrade:
+        grade = grades[member.pk]
+        return StudentGrade(
+            member,
+            percent=None if grade.is_withheld or grade.is_excused else grade.percent,
+            has_begun=bool(grade.outcomes) or grade.is_adjusted,
+            is_finished=grade.finished == grade.size,
+            is_excused=grade.is_excused,
+            is_held=grade.is_withheld,
+            held_until=windows.of(assignment, member.pk).closes_at if grade.is_withheld and is_timed else None,
         )
-    return results
+
+    return [describe(member) for member in (members if member_ids is None else members.filter(pk__in=member_ids))]
 
 
 def next_release(grades: Iterable[StudentGrade]) -> datetime | None:
-    return min((grade.held_until for grade in grades if grade.held_until and grade.has_begun), default=None)
+    """Just after the first hold that is still to end."""
+    ends = [grade.held_until for grade in grades if grade.held_until]
+    return max(min(ends), timezone.now()) + timedelta(seconds=1) if ends else None
 
 
 # Its scope is an assignment's id, then perhaps a colon and a member's id.

@@ -19,9 +19,11 @@ def copy_placement(target: LmsCourse, originals: list[Placement], launch: Launch
     """From the nearest of `originals` that may be copied. None while that waits for consent."""
     LmsCourse.objects.select_for_update().get(pk=target.pk)
     history = launch.course_history
-    places = {context_id: place for place, context_id in enumerate(history)}
-    originals = sorted(originals, key=lambda each: (places.get(each.lms_course.context_id, len(history)), -each.pk))
-    for original in originals:
+
+    def distance(original: Placement) -> int:
+        return [*history, original.lms_course.context_id].index(original.lms_course.context_id)
+
+    for original in sorted(originals, key=lambda each: (distance(each), -each.pk)):
         if made := target.placements.filter(token=original.token).first():
             return made
         if original.assignment is None:
@@ -31,7 +33,9 @@ def copy_placement(target: LmsCourse, originals: list[Placement], launch: Launch
                 source=original.lms_course, defaults={"is_allowed": True}
             )
             return target.placements.create(token=original.token, assignment=_copy(original.assignment, record))
-    target.origins.get_or_create(source=originals[0].lms_course)
+    # Where the history does not tell, the link's author is the one to ask.
+    asked = min(originals, key=lambda each: (distance(each), each.pk))
+    target.origins.get_or_create(source=asked.lms_course)
     return None
 
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 
+from peerlight.courses.adjustments import adjust
 from peerlight.courses.assignments import regrade
 from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
@@ -38,7 +39,7 @@ def test_each_new_score_is_sent_once_in_the_form_that_every_lms_takes(graded, lm
     first, second = (score for _key, _second, score in lms.posted)
     assert first["submission"] == second["submission"]
     assert (first["activityProgress"], second["activityProgress"]) == ("Submitted", "Completed")
-    assert (len(lms.calls("scores")), len(lms.calls("token"))) == (2, 1)
+    assert (len(lms.calls("scores")), len({call["headers"]["Authorization"] for call in lms.calls("scores")})) == (2, 1)
 
 
 def test_two_scores_are_stamped_at_least_a_second_apart(graded, lms, clock):
@@ -57,6 +58,7 @@ def test_two_scores_are_stamped_at_least_a_second_apart(graded, lms, clock):
 def test_the_newest_grade_arrives_after_an_outage_throttling_and_conflicts(graded, school, lms, clock):
     activity, student = graded
     tabs = [student(f"s{number}") for number in range(3)]
+    school.work("lti_course")
     lms.faults["token"] = ["hang up"] * 2
     lms.faults["scores"] = ["hang up", (503, "Down"), (429, "Slow", {"Retry-After": "300"}), *[(409, "Old")] * 4]
     for tab in tabs:
@@ -181,3 +183,13 @@ def test_access_tokens_have_the_right_audience_are_renewed_and_are_never_shared(
     assert len(lms.gradebook) == 3
     bearers = [call["headers"]["Authorization"].partition(".")[0] for call in lms.calls("scores")]
     assert bearers == ["Bearer tool-1"] * 3 + ["Bearer tool-2"]
+
+
+def test_an_override_is_sent_and_an_excusal_is_left_to_the_teacher(graded, school, lms, clock):
+    activity, student = graded
+    absent, excused = student("s1").member, student("s2").member
+    adjust(activity.assignment, absent, 80, "Did it on paper")
+    adjust(activity.assignment, excused, None, "Ill")
+    clock.wait(3)
+    assert lms.gradebook == {("5", "s1"): 80}
+    assert "Excused; mark that in the LMS" in school.teacher().get("lti_grades", activity.assignment_id).text

@@ -16,7 +16,7 @@ TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 
 @pytest.fixture
 def admin(db):
-    return signed_in(make_user(is_superuser=True))
+    return signed_in(make_user(is_superuser=True, is_staff=True))
 
 
 @pytest.fixture
