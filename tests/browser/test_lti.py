@@ -50,6 +50,7 @@ def test_from_registration_to_the_gradebook_with_third_party_cookies_blocked(lms
     teacher = visit(lms.course_page(lms.claims("t1", [INSTRUCTOR], deep=True)))
     (frame,) = frames_of(teacher)
     frame.get_by_role("button", name="Write a question").click()
+    expect(frame.get_by_role("button", name="Save question")).to_be_visible()
     # An ordinary third-party cookie really is refused here.
     assert "plain" not in teacher.frames[1].evaluate(
         "document.cookie = 'plain=1; SameSite=None; Secure'; document.cookie"
