@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Concat
 from django.shortcuts import get_object_or_404
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -81,6 +82,14 @@ def create_questions(course: Course, drafts: Sequence[QuestionDraft]) -> list[Qu
         if any(choice.samples for choice in draft.choices):
             question_saved.send(Question, question=question)
     return questions
+
+
+@transaction.atomic
+def add_tags(questions: QuerySet[Question], tags: Sequence[str]) -> None:
+    names = clean_tags(tags)
+    rows = [QuestionTag(question_id=pk, name=name) for pk in questions.values_list("pk", flat=True) for name in names]
+    questions.update(search_text=Concat("search_text", Value(fold(f" {' '.join(names)}")), output_field=TextField()))
+    QuestionTag.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def _create(questions: list[Question], drafts: Sequence[QuestionDraft]) -> None:

@@ -3,8 +3,7 @@ import unicodedata
 from bs4.dammit import UnicodeDammit
 
 
-def decode(data: bytes) -> str:
-    """Text with composed accents, from UTF-8, Windows-1252 or any encoding with a byte-order mark."""
-    return unicodedata.normalize(
-        "NFC", UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    )
+def decode(data: bytes, declared: str = "") -> str:
+    """Text with composed accents, from UTF-8, a declared encoding, Windows-1252, or one with a byte-order mark."""
+    encodings = ["utf-8", declared or "windows-1252", "windows-1252"]
+    return unicodedata.normalize("NFC", UnicodeDammit(data, user_encodings=encodings).unicode_markup or "")

@@ -10,7 +10,7 @@ MAX_WORDS = 20
 
 def library_of(member: Member) -> QuerySet[Question]:
     """Those of every course that they teach, and those that colleagues share."""
-    memberships = Member.objects.filter(user_id=member.user_id, user__isnull=False)
+    memberships = Member.objects.filter(user=member.user_id) if member.user_id else Member.objects.none()
     taught = memberships.filter(role=Role.TEACHER, is_active=True).values("course")
     # Someone who teaches one course and takes another must not find its keys here.
     taken = memberships.filter(role=Role.STUDENT, is_test=False).values("course")

@@ -75,7 +75,7 @@ class TeacherEndpoint(CourseEndpoint):
 
 
 class Imports(TeacherEndpoint):
-    parser_classes = [MultiPartParser]
+    parser_classes: Any = [MultiPartParser]
 
     @extend_schema(request=QuestionFileSerializer, responses={201: QuestionImportSerializer, 409: Problem})
     def post(self, request: Request, course_id: int) -> Response:
@@ -140,7 +140,7 @@ class Library(TeacherEndpoint):
 
 
 class Samples(TeacherEndpoint):
-    parser_classes = [MultiPartParser]
+    parser_classes: Any = [MultiPartParser]
 
     @extend_schema(request=QuestionFileSerializer, responses=SamplesAddedSerializer)
     def post(self, request: Request, course_id: int, question_id: int) -> Response:

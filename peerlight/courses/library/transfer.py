@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -12,7 +11,7 @@ from peerlight.courses.images import STORED_NAME, copy_images, image_path, store
 from peerlight.courses.models import Course, Question
 from peerlight.courses.questions import DRAFT_PARTS, QuestionDraft, create_questions, draft_of, save_question
 from peerlight.formats.banks.from_markdown import fingerprint
-from peerlight.formats.banks.model import Bank, clean_tags
+from peerlight.formats.banks.model import Bank
 
 # Each is a transaction of its own, so that students who are answering never wait long for the database.
 BATCH = 250
@@ -51,7 +50,8 @@ def store_images(course: Course, bank: Bank) -> None:
 
 def copy_into(course: Course, questions: QuerySet[Question]) -> list[Question]:
     """The copies are private, and later edits of the originals do not reach them."""
-    drafts, texts = [], defaultdict(list)
+    drafts = []
+    texts: defaultdict[int, list[str]] = defaultdict(list)
     for question in _with_parts(questions):
         drafts.append(draft_of(question))
         texts[question.course_id] += drafts[-1].texts
@@ -62,14 +62,6 @@ def copy_into(course: Course, questions: QuerySet[Question]) -> list[Question]:
 
 def duplicate(question: Question) -> Question:
     return save_question(Question(course=question.course), draft_of(question))
-
-
-@transaction.atomic
-def add_tags(questions: QuerySet[Question], tags: Iterable[str]) -> None:
-    names = list(tags)
-    for question in _with_parts(questions):
-        draft = draft_of(question)
-        save_question(question, replace(draft, tags=clean_tags([*draft.tags, *names])))
 
 
 def bank_of(course: Course, questions: QuerySet[Question]) -> Bank:

@@ -12,9 +12,9 @@ from peerlight.courses.access import TEACHERS, course_view
 from peerlight.courses.library.finding import library_of
 from peerlight.courses.library.forms import SearchForm, SelectionForm
 from peerlight.courses.library.previews import preview_of
-from peerlight.courses.library.transfer import add_tags, copy_into, duplicate, images_in
+from peerlight.courses.library.transfer import copy_into, duplicate, images_in
 from peerlight.courses.models import Member, Question
-from peerlight.courses.questions import draft_of
+from peerlight.courses.questions import add_tags, draft_of
 from peerlight.courses.views.content import serve_image
 from peerlight.courses.views.paging import page_of
 
@@ -71,7 +71,7 @@ def change_questions(request: HttpRequest, member: Member) -> HttpResponseBase:
     chosen = form.chosen()
     first, count = chosen.first(), chosen.count()
     if first is None:
-        messages.error(request, " ".join(form["tags"].errors) or _("Tick at least one question."))
+        messages.error(request, " ".join(map(str, form["tags"].errors)) or _("Tick at least one question."))
         return redirect("peerlight:questions", member.course_id)
     if action == "duplicate":
         messages.success(request, _("This is the copy."))

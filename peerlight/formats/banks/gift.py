@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from peerlight.formats.banks import reasons
+from peerlight.formats.banks.model import MAX_CHOICES
 from peerlight.formats.banks.reading import Answer, Reading, category_tags, number
 from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.maths import MATHS
@@ -49,7 +50,8 @@ def read_gift(text: str, reading: Reading) -> None:
 
 
 def _entries(text: str) -> Iterator[_Entry]:
-    entry, category = _Entry(), []
+    entry = _Entry()
+    category: list[str] = []
     for line_number, line in enumerate([*map(str.strip, text.split("\n")), ""], start=1):
         starts_another = line.startswith(("::", "$CATEGORY:")) and entry.lines and entry.lines[-1].endswith("}")
         if entry.lines and (not line or starts_another):
@@ -95,6 +97,8 @@ def _answers(block: str, kind: str, reading: Reading) -> list[Answer]:
             Answer(str(value), value == truth, _text(if_right if value == truth else if_wrong, kind, reading))
             for value in (True, False)
         ]
+    if block.count("~") + block.count("=") > 2 * MAX_CHOICES:
+        raise Unusable(reasons.TOO_MANY_CHOICES)
     answers = [_answer(part, kind, reading) for part in re.split("(?=[=~])", block) if part]
     if "=" not in block and any(answer.credit > 0 for answer in answers):
         raise Unusable(reasons.SELECT_ALL)

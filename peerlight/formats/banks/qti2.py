@@ -36,7 +36,8 @@ def _add(item: Element, reading: Reading) -> None:
     kind = interactions[0].tag if interactions else "description"
     is_open = reading.is_ours and kind == "extendedtextinteraction"
     if body is None or (kind not in PICK_ONE and not is_open):
-        raise Unusable(reasons.OTHER_TYPE, kind.removesuffix("interaction"))
+        name = kind.removesuffix("interaction")
+        raise Unusable(reasons.OTHER_TYPE, {"textentry": "short answer", "extendedtext": "essay"}.get(name, name))
     if item.find("templateprocessing") is not None and body.find(".//printedvariable") is not None:
         raise Unusable(reasons.GENERATED)
     interaction = interactions[0]

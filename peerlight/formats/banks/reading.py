@@ -46,7 +46,7 @@ Item = TypeVar("Item")
 # By file name, each as a data: address.
 Attachments = Mapping[str, str]
 
-_TAG_END = r"""(?:\s[^<>=]*=(?:"[^"]*+"|[^<>])*+|\s*/?)>"""
+_TAG_END = r"""(?:\s[^<>=]*=(?:"[^"]*+"|[^<>"]++|"){0,60}+|\s*/?)>"""
 _KNOWN_TAGS = "|".join(sorted(HTML_TAGS | MATHML_TAGS | {"font", "center", "tt", "audio", "video", "source", "iframe"}))
 # People type a<b, which a parser would swallow as the start of a tag.
 _NOT_A_TAG = re.compile(rf"(<!--|</?[a-z][\w:-]*+{_TAG_END})|<(?![!?])", re.IGNORECASE)

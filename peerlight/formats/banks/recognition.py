@@ -115,13 +115,15 @@ def _read_file(data: bytes, source: str, reading: Reading) -> str:
     """Returns the format's name."""
     reading.is_ours = False
     is_workbook = data.startswith(b"PK\x03\x04")
-    text = "" if is_workbook else decode(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    text = (
+        "" if is_workbook else decode(data, _declared(data)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    )
     if _XML_START.match(text):
         return _read_xml(text, source, reading)
     if re.match(r'\s*\{\s*"', text) and native.NAME in text:
         native.read_native(text, source, reading)
         return "Peerlight"
-    if "\0" in text[:1000]:
+    if text.count("\0", 0, 1000) > 3:  # a binary file
         raise Unrecognised(UNKNOWN, source)
     if not is_workbook:
         limits.check_size(len(data), limits.MARKUP_BYTES, source)
@@ -132,6 +134,12 @@ def _read_file(data: bytes, source: str, reading: Reading) -> str:
     return "XLSX" if is_workbook else "CSV"
 
 
+def _declared(data: bytes) -> str:
+    """An XML file's own word for its encoding. Those that say Latin-1 mean Windows-1252."""
+    match = re.match(rb"""\s*<\?xml[^>]*encoding=["'](?!utf|iso-8859-1["'])([\w-]+)""", data[:200], re.IGNORECASE)
+    return match[1].decode() if match else ""
+
+
 def _read_typed(text: str, as_table: MissingColumns, source: str, reading: Reading) -> str:
     uncommented = re.sub(r"(?m)^[^\S\n]*//.*", "", text)
     answer_blocks, answer_lines = len(gift.ANSWER_BLOCK.findall(uncommented)), len(aiken.ANSWER_LINE.findall(text))
@@ -139,7 +147,7 @@ def _read_typed(text: str, as_table: MissingColumns, source: str, reading: Readi
     if has_choices and answer_lines and (answer_lines >= answer_blocks or not re.search(r"\{\s*[=~]", uncommented)):
         aiken.read_aiken(text, reading)
         return "Aiken"
-    if answer_blocks or re.search(r"(?m)^::.*::|^\$CATEGORY:|\{[^{}]*\n\s*[=~]", uncommented):
+    if answer_blocks or re.search(r"(?m)^::.*::|^\$CATEGORY:|\{[^{}=~]*+[=~]", uncommented):
         gift.read_gift(text, reading)
         return "GIFT"
     if as_table.line:  # some of the columns are there

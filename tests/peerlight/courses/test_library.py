@@ -97,7 +97,7 @@ def test_search_ignores_case_and_accents_and_tags_can_be_added_in_bulk(classroom
     assert titles(classroom.teacher.get("questions", q="CINETIQUE energie")) == ["L'Énergie cinétique"]
     assert titles(classroom.teacher.get("questions", q="%")) == []
     classroom.teacher.post("change_questions", action="tag", tags="Week 1", everything="on", q="energie")
-    assert titles(classroom.teacher.get("questions", tag="week 1")) == ["L'Énergie cinétique"]
+    assert titles(classroom.teacher.get("questions", tag="week 1", q="week")) == ["L'Énergie cinétique"]
     assert draft_of(Question.objects.latest("pk")).tags == ["week 1", "work"]
 
 

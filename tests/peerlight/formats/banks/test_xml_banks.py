@@ -77,6 +77,12 @@ def test_the_short_cut_for_simple_html_changes_nothing(paragraphs):
     assert from_paragraphs(html) == from_tree(parse_html(f"<body>{html}", ""))
 
 
+@pytest.mark.parametrize(("encoding", "text"), [("ISO-8859-2", "Łódź"), ("windows-1251", "Сила")])
+def test_a_declared_encoding_holds_until_the_file_is_saved_again(encoding, text):
+    source = moodle(text).replace("UTF-8", encoding)
+    assert {read(source.encode(saved)).questions[0].stem for saved in (encoding, "utf-8", "utf-16")} == {text}
+
+
 def test_images_are_kept_or_accounted_for():
     files = f'<file name="a b.png" path="/" encoding="base64">{base64.b64encode(png()).decode()}</file>'
     html = '<img src="@@PLUGINFILE@@/a%20b.png" alt="Cart"> <img src="lost.png"> <img src="https://example.org/c.png">'
