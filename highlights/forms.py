@@ -92,7 +92,13 @@ class LinkForm(Form):
 
 
 class LaterQuizForm(Form):
-    days = forms.IntegerField(label=_("Days after this assignment is due"), min_value=1, max_value=365, initial=14)
+    days = forms.IntegerField(
+        label=_("Days to wait"),
+        min_value=1,
+        max_value=365,
+        initial=14,
+        help_text=_("From when this assignment is due, or from now if it has no deadline."),
+    )
 
 
 class AnswerForm(Form):

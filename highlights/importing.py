@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -58,7 +57,7 @@ def find_namesake(course: Course, section: Section) -> Reading | None:
     return course.readings.filter(title=section.title, chapter=section.chapter[:200], is_archived=False).last()
 
 
-def start_upload(course: Course, file: "UploadedFile[Any]", revises: Reading | None = None) -> Upload:
+def start_upload(course: Course, file: UploadedFile, revises: Reading | None = None) -> Upload:
     name = (file.name or "")[-255:]
     limits.check_size(file.size or 0, limits.FILE_BYTES, name)
     for old in course.reading_uploads.filter(created_at__lt=timezone.now() - UPLOADS_KEPT):

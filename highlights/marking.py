@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -62,8 +63,8 @@ def remove_highlight(member: Member, reading_id: int, key: UUID) -> None:
 
 def marked_sentences(highlights: QuerySet[Highlight]) -> defaultdict[int, set[int]]:
     """By member id, the sentences that these highlights of one reading touch now."""
-    marked = defaultdict(set)
-    placed = highlights.filter(removed_at=None, first_sentence__isnull=False)
+    marked = defaultdict[int, set[int]](set)
+    placed: QuerySet[Any] = highlights.filter(removed_at=None, first_sentence__isnull=False)
     for member_id, first, last in placed.values_list("member", "first_sentence", "last_sentence"):
         marked[member_id].update(range(first, last + 1))
     return marked

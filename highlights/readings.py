@@ -58,12 +58,12 @@ def set_archived(reading: Reading, is_archived: bool) -> None:
 
 
 def keep_reference_text(reading: Reading) -> None:
-    place = {"course_id": reading.course_id, "source": f"reading:{reading.pk}"}
+    source = f"reading:{reading.pk}"
     if reading.is_archived:
-        ReferenceText.objects.filter(**place).delete()
+        ReferenceText.objects.filter(course=reading.course_id, source=source).delete()
     else:
         text = reading.text.readable(0, len(reading.text.content))
-        ReferenceText.objects.update_or_create(defaults={"text": text}, **place)
+        ReferenceText.objects.update_or_create(course_id=reading.course_id, source=source, defaults={"text": text})
 
 
 @transaction.atomic

@@ -162,13 +162,20 @@ class ReadingReport:
         """Lowest first. Answers already given count as they were, and the rest as predicted."""
         here: defaultdict[int, Score] = defaultdict(Score)
         for answer in self.history.answered():
-            if not answer.is_later:
+            if not answer.is_later and not self.history.links[answer.question_id].question.is_archived:
                 here[answer.member_id] = here[answer.member_id].plus(answer.correct)
+        # Until the worker has made a student's forecast, the class's own rate stands in for it.
+        usual = {
+            each.link.question_id: (each.first.right + 1) / (each.first.answered + 2)
+            for each in self.questions
+            if each.link.question_id in self.history.links
+        }
         struggling = {}
         for student in self.students:
-            score, chances = here[student.pk], [chance.p for chance in self._chances.get(student.pk, {}).values()]
-            if (total := score.answered + len(chances)) and (right := score.right + sum(chances)) < STRUGGLING * total:
-                struggling[student] = right / total
+            own = {question_id: chance.p for question_id, chance in self._chances.get(student.pk, {}).items()}
+            chances = [own.get(asked, p) for asked, p in usual.items() if (student.pk, asked) not in self._answered]
+            if usual and (expected := (here[student.pk].right + sum(chances)) / len(usual)) < STRUGGLING:
+                struggling[student] = expected
         elsewhere = self._scores_elsewhere(list(struggling))
         concerns = [
             Concern(student, expected, reasons)
@@ -178,15 +185,19 @@ class ReadingReport:
         return sorted(concerns, key=lambda concern: concern.expected)
 
     @cached_property
+    def _answered(self) -> set[tuple[int, int]]:
+        """Members with the questions that they have answered."""
+        return {(each.member_id, each.question_id) for each in self.history.answered() if not each.is_later}
+
+    @cached_property
     def _chances(self) -> dict[int, dict[int, Chance]]:
         """By member and question, for the questions that each has still to answer."""
-        answered = {(each.member_id, each.question_id) for each in self.history.answered() if not each.is_later}
         asked = {link.question_id for link in self.links}
         return {
             member_id: {
                 int(question): Chance(*chance)
                 for question, chance in chances.items()
-                if int(question) in asked and (member_id, int(question)) not in answered
+                if int(question) in asked and (member_id, int(question)) not in self._answered
             }
             for member_id, chances in self.reading.forecasts.filter(counted("member")).values_list("member", "chances")
         }

@@ -55,8 +55,8 @@ def readings_in_use(course_id: int, *, ever: bool = False) -> set[int]:
 
 def fit_and_store(history: History, *, promote: bool, **figures: object) -> StoredModel:
     answers = answered_table(history)
-    newest = max((each.answered_at for each in history.answered() if each.answered_at), default=None)
-    figures |= {"answers": len(answers), "newest_answer": newest and newest.isoformat()}
+    newest = max((each.answered_at.timestamp() for each in history.answered() if each.answered_at), default=0)
+    figures |= {"answers": len(answers), "newest_answer": newest}
     data = fit_pooled(answers).to_bytes()
     return store_model(COMPREHENSION, history.course_id, data, name="pooled", figures=figures, promote=promote)
 

@@ -1,6 +1,5 @@
 """The nightly job: fit a course's model again, use it if it is no worse, and test whether highlights help."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -70,5 +69,5 @@ def compare(answers: Answers, old: PooledModel, unseen: Bools) -> Comparison | N
 
 
 def _unseen(history: History, stored: StoredModel) -> Bools:
-    newest = stored.figures.get("newest_answer") and datetime.fromisoformat(stored.figures["newest_answer"])
-    return np.array([not newest or each.answered_at > newest for each in history.answered()], dtype=bool)
+    times = np.array([each.answered_at.timestamp() for each in history.answered() if each.answered_at])
+    return times > float(stored.figures["newest_answer"])

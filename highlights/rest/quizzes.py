@@ -99,7 +99,7 @@ class ReadingActivity(CourseEndpoint):
 
 class LookAgain(CourseEndpoint):
     roles = STUDENTS
-    pagination_class = None
+    pagination_class = None  # type: ignore[assignment]
 
     @extend_schema(responses=PassageSerializer(many=True))
     def get(self, request: Request, assignment_id: int, **kwargs: Any) -> Response:

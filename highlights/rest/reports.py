@@ -81,7 +81,7 @@ class Report(CourseEndpoint):
 
 class QuizReport(CourseEndpoint):
     roles = STAFF
-    pagination_class = None
+    pagination_class = None  # type: ignore[assignment]
 
     @extend_schema(responses=QuizCountSerializer(many=True))
     def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:

@@ -63,7 +63,7 @@ class _Lesson:
 
     def assign(self, due_at: datetime | None) -> Assignment:
         course = self.reading.course
-        self.assignment = Assignment.objects.create(course=course, title=f"Read: {self.reading}", due_at=due_at)
+        self.assignment = Assignment.objects.create(course=course, title=self.entry["assignment"], due_at=due_at)
         assign_readings(self.assignment, [self.reading], QUIZ.name)
         peer_questions = course.questions.filter(activities__assignment__title=self.entry["peer_questions"])
         link_questions(self.reading, peer_questions.filter(choices__is_correct=True))

@@ -139,6 +139,15 @@ def test_a_student_who_struggled_before_is_named_before_the_next_quiz(lesson):
     ]
 
 
+def test_one_miss_does_not_name_a_student_while_the_worker_is_behind(lesson):
+    link_questions(lesson.reading, [lesson.room.question])
+    for outcomes in ([1, 1], [1, 1], [1, 1], [1, 1], [0]):
+        take_part(lesson, ICE, outcomes)
+    for _ in range(3):
+        lesson.room.answered(lesson.room.right, "")
+    assert lesson.room.teacher.get("api_reading_report", lesson.reading.pk).json()["concerns"] == []
+
+
 def test_the_fast_job_moves_one_students_chances(lesson):
     lesson.room.enrol()
     strong, weak = lesson.room.enrol(), lesson.room.enrol()

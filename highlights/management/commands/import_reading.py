@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from highlights.anchoring import segment
 from highlights.importing import reading_for, save_section
 from peerlight.commands import PeerlightCommand
-from peerlight.courses.models import Course
+from peerlight.courses.library.naming import course_called
 from peerlight.formats.documents import Document, Question, Section, read_path
 from peerlight.formats.markup import render_markdown
 
@@ -34,7 +34,7 @@ class Command(PeerlightCommand):
     def _add(self, document: Document, course_title: str) -> None:
         """A section that the course already has is revised, so a second import adds nothing."""
         self.prepare_database()
-        course, notes = _course_called(course_title.strip()), list(document.notes)
+        course, notes = course_called(course_title, may_create=True), list(document.notes)
         for section in document.sections:
             reading = reading_for(course, document, section, revise_namesake=True)
             verb = "Revised" if reading.pk else "Added"
@@ -42,14 +42,6 @@ class Command(PeerlightCommand):
             self.stdout.write(f"{verb} {reading.title} ({reading.words} words, {len(section.questions)} questions)")
         for note in notes:
             self.tell(f"{note.where}: {note.reason}")
-
-
-def _course_called(title: str) -> Course:
-    if not 0 < len(title) <= 200:
-        raise CommandError("A course's title has 1 to 200 characters.")
-    if len(courses := Course.objects.filter(title=title)) > 1:
-        raise CommandError(f"Several courses are called {title!r}. Rename one, or give a new title.")
-    return courses[0] if courses else Course.objects.create(title=title)
 
 
 def _narrowed(document: Document, titles: list[str]) -> Document:

@@ -17,7 +17,8 @@ export class Menu {
     this.removal = element.querySelector("[data-remove]");
     // Pressing a button would otherwise drop the selection that it is about to act on.
     element.addEventListener("mousedown", (event) => event.target === this.note || event.preventDefault());
-    element.addEventListener("click", (event) => this.#act(event.target.closest("button")?.dataset ?? {}));
+    // The second click of a double click would land on whichever button has moved under the pointer.
+    element.addEventListener("click", (event) => event.detail > 1 || this.#act(event.target.dataset));
     this.note.addEventListener("input", () => {
       this.target = highlights.change(this.target.key, { note: this.note.value }, true);
     });
