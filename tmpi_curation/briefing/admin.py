@@ -11,7 +11,8 @@ from tmpi_curation.reports.pages import PAGES
 
 @admin.register(models.CourseReports)
 class CourseReportsAdmin(RecordAdmin):
-    list_display = fields = ["title", "reports"]
+    list_display = ["title", "reports"]
+    fields = ["title", "reports"]
     search_fields = ["title"]
 
     @admin.display(description=_("Reports"))

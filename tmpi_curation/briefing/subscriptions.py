@@ -52,6 +52,6 @@ def assignments_to_mail() -> QuerySet[Assignment]:
     return due.filter(has_questions, Exists(waiting))
 
 
-def _waiting(assignment: object, **conditions: object) -> QuerySet[Member]:
+def _waiting(assignment: int | OuterRef, **conditions: object) -> QuerySet[Member]:
     sent = BriefingMailing.objects.filter(assignment=assignment, member=OuterRef("pk"))
     return Member.objects.filter(~Exists(sent), role__in=STAFF, is_active=True, **conditions)

@@ -72,7 +72,7 @@ def report_on(question: Question) -> QuestionReport:
         partition_by="choice",
         order_by=[Case(When(standing__times_shown__gt=0, then=0), default=1).asc(), *BEST_FIRST],
     )
-    leaders = list(
+    leaders: list[Explanation] = list(
         ranked_explanations(question)
         .filter(showable())
         .annotate(place=place)

@@ -45,7 +45,7 @@ class Quotations:
     """Everything that some questions' reasoning could quote, in one query."""
 
     def __init__(self, scopes: Iterable[tuple[Reasoning, str]]) -> None:
-        wanted = set()
+        wanted = set[int]()
         for reasoning, scope in scopes:
             wanted.update(reasoning.movers, *(line.quotes for line in stored_lines(reasoning, scope)))
         rows = Explanation.objects.filter(quotable(), pk__in=wanted).select_related("standing")

@@ -27,7 +27,9 @@ def parameters_of(form: type[SectionFilter]) -> list[OpenApiParameter]:
 
 def checked(form: Filter) -> Filter:
     if not form.is_valid():
-        raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        raise serializers.ValidationError(
+            {name: [str(error) for error in errors] for name, errors in form.errors.items()}
+        )
     return form
 
 

@@ -20,7 +20,7 @@ from tmpi_curation.briefing.models import CourseFigures, Habit, QuestionFigures,
 from tmpi_curation.insight.counts import Row
 from tmpi_curation.insight.habits import Answers, Finding, find_habits, find_stopped
 from tmpi_curation.insight.quality import Item, analyse_items
-from tmpi_curation.reports.progress import StoredWeek
+from tmpi_curation.reports.progress import SCORES, StoredWeek
 
 # A course rests this many times as long as it took, so a huge one cannot crowd the refits out of the fast queue.
 REST = 20
@@ -108,7 +108,11 @@ def _scores(work: Work, group: Ints) -> Iterator[tuple[Ints, list[int]]]:
 def _student_figures(work: Work) -> Iterator[StudentFigures]:
     for places, scores in _scores(work, work.rows["student"]):
         last = work.rows[places[-1]]
-        yield StudentFigures(work.students[last["student"]].pk, *scores, datetime.fromtimestamp(last["finished"], UTC))
+        yield StudentFigures(
+            member_id=work.students[last["student"]].pk,
+            last_finished_at=datetime.fromtimestamp(last["finished"], UTC),
+            **dict(zip(SCORES, scores, strict=True)),
+        )
 
 
 def _weeks(work: Work, zone: ZoneInfo) -> Iterator[StoredWeek]:

@@ -46,8 +46,15 @@ def group_question(question_id: int, *, wait: bool) -> None:
             lines[scope].append(StoredLine(choice, len(own), quotes, rows[0].pk if is_line else None, is_unlike_expert))
         if is_line:
             members.append([row.pk for row in rows])
-    pool_as_of = None if state == Reasoning.State.WAITING else pool.as_of
-    Reasoning(question_id, state, as_of, pool_as_of, lines, _movers(pool.question), members).save()
+    Reasoning(
+        question=pool.question,
+        state=state,
+        as_of=as_of,
+        pool_as_of=None if state == Reasoning.State.WAITING else pool.as_of,
+        lines=lines,
+        movers=_movers(pool.question),
+        members=members,
+    ).save()
 
 
 def _encoder(wait: bool) -> tuple[Encoder | None, Reasoning.State]:

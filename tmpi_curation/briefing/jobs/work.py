@@ -56,8 +56,19 @@ def _rows(students: list[Member], activities: list[Activity], marked: set[int]) 
     places = {student.pk: place for place, student in enumerate(students)}
     # One activity at a time, which bounds the memory and holds no cursor open for long.
     for activity in activities:
-        attempts = activity.attempts.filter(finished_at__isnull=False).values_list(
-            "member", "version", "first_choice", "final_choice", "confidence", "started_at", "finished_at", KEPT_OWN
+        attempts = (
+            activity.attempts.filter(finished_at__isnull=False)
+            .annotate(kept_own=KEPT_OWN)
+            .values_list(
+                "member",
+                "version",
+                "first_choice",
+                "final_choice",
+                "confidence",
+                "started_at",
+                "finished_at",
+                "kept_own",
+            )
         )
         where = activity.pk, activity.assignment_id, activity.question_id or 0
         for member, version, first, final, confidence, started, finished, kept_own in attempts:
