@@ -142,7 +142,7 @@ def _upload_response(upload: Upload, code: int = status.HTTP_200_OK) -> Response
 
 class Uploads(CourseEndpoint):
     roles = TEACHERS
-    parser_classes = [MultiPartParser]  # type: ignore[list-item]
+    parser_classes = [MultiPartParser]
 
     @extend_schema(request=ReadingFileSerializer, responses={202: ReadingUploadSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:

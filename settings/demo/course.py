@@ -15,6 +15,7 @@ from peerlight.courses.models import Assignment, Course, Member, Question
 from peerlight.courses.people import start_course
 from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
 from peerlight.jobs.queueing import retrain
+from tmpi_curation.briefing.jobs.counting import count_course
 from tmpi_curation.kinds import PEER_QUESTION
 
 from .peer_class import simulate_answers
@@ -47,6 +48,7 @@ def make_demo_course(teacher: User, student: User, class_size: int = CLASS_SIZE)
             taking_part = rng.sample(classmates[: round(share_done * class_size)], round(share_done * class_size))
             simulate_answers(activity, entry["choices"], {member: ability[member] for member in taking_part}, rng)
     add_readings(course, classmates, rng)
+    count_course(course)
     retrain(course.pk)
     return course
 

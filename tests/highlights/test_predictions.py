@@ -28,6 +28,7 @@ from peerlight.jobs.store import active_model
 from peerlight.ml.encoder import DEFAULT_ENCODER
 from tests.classroom import WRONG_TEXTS
 from tests.highlights.lesson import BEES, ICE, TEXT, TIDES, Lesson
+from tmpi_curation.briefing.jobs.counting import count_course
 
 
 @pytest.fixture(autouse=True)
@@ -84,6 +85,8 @@ def test_a_missed_peer_question_gets_its_sentences_too(classroom):
     page = classroom.answered(classroom.wrong, WRONG_TEXTS[0]).act("finish")
     assertContains(page, law)
     assertContains(page, "You had not marked this", count=1)
+    count_course(classroom.course)
+    assertContains(classroom.teacher.get("briefing", classroom.assignment.pk), law)
 
 
 def test_an_edit_drops_stale_matches_and_the_worker_restores_them(lesson):
