@@ -72,7 +72,7 @@ def confirm_import(ready: QuestionImport) -> None:
     with transaction.atomic():
         if not QuestionImport.objects.filter(pk=ready.pk, state=State.READY).update(state=State.ADDING):
             return
-        ready.state = State.ADDING
+        ready.refresh_from_db(fields=["state", "found", "questions"])  # the worker may have read it since
         if ready.found <= FEW_QUESTIONS:
             _add(ready, lambda share: None)
         else:
