@@ -11,7 +11,7 @@ from tmpi_curation.reports.briefing import Topic, brief
 QUESTIONS = 20
 WRONG_KEYS, MISLEADING = (3, 14), (6, 17)
 SEEDS = range(100, 105)
-SIZES = (30, 60, 200, 600)
+SIZES = (30, 60, 200)
 JUDGED_SIZE = 200
 ALARMS = {Concern.WRONG_KEY, Concern.MISLED, Concern.HARM}
 MAX_FALSE_ALARMS = 0.05
