@@ -31,7 +31,7 @@ View = Callable[..., HttpResponseBase]
 class Visitor(AnonymousUser):
     """Someone whom an LMS vouches for. They are one member of one course, and have no account."""
 
-    is_active = True
+    is_active = True  # type: ignore[assignment]
 
     def __init__(self, member: Member) -> None:
         self.member = member

@@ -22,7 +22,7 @@ ROSTER_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 
 
 def sync_course(job: Job) -> None:
-    lms_course = LmsCourse.objects.filter(pk=job.scope, platform__is_enabled=True).first()
+    lms_course = LmsCourse.objects.filter(pk=int(job.scope), platform__is_enabled=True).first()
     if lms_course is None:
         return
     if lms_course.roster_url:
@@ -41,7 +41,7 @@ def sync_course(job: Job) -> None:
 
 def _fetch(lms_course: LmsCourse) -> dict[str, Person]:
     """The whole roster or an error, since part of one would drop everybody else."""
-    people = {}
+    people: dict[str, Person] = {}
     for page in services.pages(lms_course.platform, ROSTER_SCOPE, lms_course.roster_url, ROSTER_TYPE):
         entries = Fields(page).raw.get("members")
         if not isinstance(entries, list):

@@ -4,6 +4,7 @@ import io
 from types import SimpleNamespace
 
 import pytest
+from django.template import RequestContext, Template
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -108,7 +109,7 @@ def test_from_registration_to_the_gradebook_with_third_party_cookies_blocked(lms
     expect(frame.get_by_role("row", name="Person s1")).to_contain_text("Sent")
     frame.get_by_role("link", name="Live", exact=True).click()
     with teacher.context.expect_page() as opened:
-        frame.get_by_role("link", name="Open the projector view").click()
+        frame.get_by_role("link", name="Open the projector view").click(modifiers=["ControlOrMeta"])
     opened.value.wait_for_url("**/lti/visit/**")
     window = opened.value
     for page in ("", f"grades/{activity.assignment_id}/"):
@@ -141,3 +142,16 @@ def test_a_browser_that_keeps_no_cookie_in_a_frame(school, visit, monkeypatch):
         frames_of(page)[0].get_by_role("button", name="Open in a new window").click()
     answer(opened.value, "Neither", RIGHT_TEXTS[1])
     assert activity.attempts.count() == 2
+
+
+def test_a_hosts_page_embeds_a_question_and_follows_its_height(classroom, visit, rf):
+    student, request = classroom.enrol(), rf.get("/")
+    request.user = student.member.user
+    template = Template("{% load peerlight_embed %}<!doctype html>{% peerlight_activity activity %}")
+    html = template.render(RequestContext(request, {"activity": classroom.activity}))
+    page = visit("/", student.client)
+    page.set_content(html)
+    (frame,) = frames_of(page)
+    answer(frame, "Neither", RIGHT_TEXTS[0])
+    expect(frame.locator(".site-header, .tabs").filter(visible=True)).to_have_count(0)
+    expect(page.locator("iframe")).not_to_have_attribute("height", "600")

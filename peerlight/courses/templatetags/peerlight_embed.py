@@ -32,14 +32,19 @@ def peerlight_report(context: template.Context, activity: Activity | int) -> dic
 
 @embed
 def peerlight_assignment(context: template.Context, assignment: Assignment | int) -> dict[str, Any]:
-    number = getattr(assignment, "pk", assignment) or None
+    number = _id_of(assignment)
     member = _viewer(context, Assignment.objects.filter(pk=number).values_list("course", flat=True).first(), EVERYONE)
     found = member and visible_assignments(member).filter(pk=number).first()
     return {"title": found, "url": found and found.get_absolute_url()}
 
 
+def _id_of(row: Any) -> int:
+    """A template gives "" for a value that is missing."""
+    return int(getattr(row, "pk", row) or 0)
+
+
 def _activity(context: template.Context, activity: Activity | int, roles: tuple[str, ...]) -> Activity | None:
-    number = getattr(activity, "pk", activity) or None
+    number = _id_of(activity)
     course_id = Activity.objects.filter(pk=number).values_list("assignment__course", flat=True).first()
     member = _viewer(context, course_id, roles)
     return visible_activities(member).filter(pk=number).first() if member else None
@@ -53,7 +58,7 @@ def _viewer(context: template.Context, course_id: int | None, roles: tuple[str, 
         return None
 
 
-@register.simple_block_tag  # type: ignore[attr-defined]
+@register.simple_block_tag
 def peerlight_capture(content: str) -> SafeString:
     """A frame gets our page as values and not as blocks, whose names could collide with its own."""
     return mark_safe(content.strip())

@@ -49,7 +49,7 @@ def _questions(member: Member) -> QuerySet[Question]:
 
 def _make_new(request: HttpRequest, member: Member, choosing: links.Choosing) -> HttpResponseBase:
     kind = ACTIVITY_KINDS.get(str(request.POST["new"]))
-    holder = visible_assignments(member).filter(pk=request.session.get(UNNAMED), activities=None).first()
+    holder = visible_assignments(member).filter(pk=request.session.get(UNNAMED, 0), activities=None).first()
     holder = holder or member.course.assignments.create(title=choosing.title or _("New activity"))
     request.session[UNNAMED] = holder.pk
     return redirect((kind and kind.add_url_name) or "peerlight:write_question", member.course_id, holder.pk)

@@ -19,7 +19,11 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     *(["peerlight.lti.middleware.VisitMiddleware"] if "peerlight.lti" in INSTALLED_APPS else []),
 ]
-CONTEXT = ["django.contrib.auth.context_processors.auth", "django.template.context_processors.request", "django.contrib.messages.context_processors.messages"]
+CONTEXT = [
+    "django.contrib.auth.context_processors.auth",
+    "django.template.context_processors.request",
+    "django.contrib.messages.context_processors.messages",
+]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -11,11 +11,14 @@ new ResizeObserver(() => {
 
 // A new window does not share the frame's cookie, so it is given a visit of its own.
 const ticketUrl = document.body.dataset.windowTicket;
-document.addEventListener("click", async (event) => {
-  const link = event.target.closest("a[target=_blank]");
-  if (!ticketUrl || link?.origin !== location.origin) return;
+async function openWindow(event) {
+  const link = event.target.closest("a");
+  const isForWindow = link?.target === "_blank" || event.ctrlKey || event.metaKey || event.shiftKey || event.button === 1;
+  if (!ticketUrl || !isForWindow || event.button > 1 || link?.origin !== location.origin) return;
   event.preventDefault();
   const opened = window.open();
   const response = await fetch(`${ticketUrl}?${new URLSearchParams({ to: link.pathname + link.search })}`);
   opened.location = response.ok ? new URL((await response.json()).url, location.href) : link.href;
-});
+}
+document.addEventListener("click", openWindow);
+document.addEventListener("auxclick", openWindow);
