@@ -1,5 +1,6 @@
 """Every role against every URL. A URL that has no row in tables/ fails here."""
 
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -31,9 +32,17 @@ def table_for(room):
     return {name: row for module in modules for name, row in module.rows(room).items()}
 
 
+def url_of(name, row, course):
+    return reverse(name, args=[course.pk, *row.args] if "<int:course_id>" in route_of(name) else row.args)
+
+
+@cache
+def route_of(name):
+    return dict(routes())[name]
+
+
 def request(client, name, row, course):
-    route = dict(routes())[name]
-    url = reverse(name, args=[course.pk, *row.args] if "<int:course_id>" in route else row.args)
+    route, url = route_of(name), url_of(name, row, course)
     options = {"content_type": "application/json"} if route.startswith("api/") and row.method != "get" else {}
     return getattr(client, row.method)(url, row.data, **options)
 

@@ -76,5 +76,7 @@ def test_a_comment_reaches_its_author_alone(classroom):
     )
     author.act("finish"), other.act("finish")
     classroom.teacher.post("comment", author.explanation.pk, text="Nicely <b>put</b>.")
+    assertContains(author.get("course"), "has commented")
     assertContains(author.page(), "Nicely &lt;b&gt;put")
+    assertNotContains(author.get("course"), "has commented")
     assertNotContains(other.page(), "Nicely")

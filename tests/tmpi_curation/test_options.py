@@ -42,6 +42,11 @@ def test_a_key_held_until_the_deadline_shows_nowhere_before_it(classroom):
     assertContains(student.page(), EXPERT)
 
 
+def test_late_work_is_pointed_out_on_the_question(classroom):
+    Assignment.objects.update(due_at=timezone.now() - timedelta(hours=1), late_hours=24)
+    assertContains(classroom.enrol().page(), "Late work is accepted until")
+
+
 def test_an_open_question_compares_peers_answers(classroom):
     (only,) = save_question(classroom.question, QuestionDraft(STEM, [ChoiceDraft("")], EXPERT)).version.options
     first, second = classroom.answered(only, RIGHT_TEXTS[0]), classroom.enrol()

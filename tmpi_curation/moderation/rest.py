@@ -16,8 +16,10 @@ from tmpi_curation.rest.reports import ExplanationSerializer
 
 
 class RulingSerializer(serializers.Serializer):
-    decision = serializers.ChoiceField(
-        decisions.DECISIONS[1:], allow_blank=True, help_text="Empty leaves it to screening."
+    decision = serializers.RegexField(
+        f"^({'|'.join(decisions.DECISIONS)})$",
+        allow_blank=True,
+        help_text="hidden, approved, pinned, or empty to leave it to screening.",
     )
 
 

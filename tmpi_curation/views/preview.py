@@ -23,7 +23,7 @@ def preview(request: HttpRequest, member: Member, question_id: int) -> HttpRespo
 
 
 def preview_steps(request: HttpRequest, question: Question, activity: Activity) -> HttpResponseBase:
-    version, activity.extended_to = question.version, None
+    version = question.version
     context: dict[str, Any] = {"is_preview": True, "activity": activity, "version": version}
     form = AnswerForm(request.POST or None)
     if not form.is_valid() or form.cleaned_data["choice"] not in version.options:

@@ -29,7 +29,7 @@ def question_kinds() -> list[tuple[str, Any]]:
 
 class AddQuestionsForm(Form):
     questions = forms.ModelMultipleChoiceField(
-        Question.objects.none(), label=_("Questions"), widget=forms.CheckboxSelectMultiple
+        Question.objects.none(), error_messages={"required": _("Tick at least one question.")}
     )
     kind = forms.ChoiceField(label=_("Ask them as"), choices=question_kinds)
 

@@ -138,7 +138,7 @@ class Activity(models.Model):
     audited_key = models.JSONField(null=True, editable=False)
 
     # The extension and the accommodation of the student who loaded it. `visible_activities` fills them.
-    extended_to: datetime | None
+    extended_to: datetime | None = None
     extra_hours = 0
 
     class Meta:

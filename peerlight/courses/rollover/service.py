@@ -3,8 +3,11 @@ from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import transaction
+from django.utils.translation import gettext as _
 
-from peerlight.courses.copying import Copies, copy_content
+from peerlight.courses.access import may_start_courses
+from peerlight.courses.copying import Copies, copy_content, duplicate
+from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Course
 from peerlight.courses.people import start_course
 
@@ -22,10 +25,9 @@ def first_date(course: Course) -> date | None:
 def roll_over(
     course: Course, teacher: Any, *, title: str, starts_on: date | None, carries_explanations: bool
 ) -> Course:
-    target = Course(
-        title=title, discipline=course.discipline, time_zone=course.time_zone, is_simulated=course.is_simulated
-    )
-    target = start_course(target, teacher).course
+    if not may_start_courses(teacher):
+        raise Refusal(_("Copy this course in your LMS instead. Its activities come along at the first launch."))
+    target = start_course(duplicate(course, title=title), teacher).course
     copies = Copies(course, target, is_whole_course=True, carries_explanations=carries_explanations)
     questions = course.questions.filter(is_archived=False, is_assignable=True).select_related("latest").order_by("pk")
     copy_content(copies, course.assignments.filter(is_archived=False), questions)

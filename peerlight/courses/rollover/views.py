@@ -8,7 +8,8 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.access import TEACHERS, course_view
+from peerlight.courses.access import TEACHERS, course_view, refuse
+from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.base import Form
 from peerlight.courses.models import Member
 from peerlight.courses.rest.base import CourseEndpoint
@@ -35,7 +36,10 @@ class RolloverForm(Form):
 def rollover(request: HttpRequest, member: Member) -> HttpResponseBase:
     form = RolloverForm(request.POST or None, initial={"title": member.course.title})
     if form.is_valid():
-        course = roll_over(member.course, request.user, **form.cleaned_data)
+        try:
+            course = roll_over(member.course, request.user, **form.cleaned_data)
+        except Refusal as refusal:
+            return refuse(request, refusal, member.course)
         messages.success(request, _("Here is next term's course. Check its dates, then invite your students."))
         return redirect(course)
     return render(request, "peerlight/rollover/rollover.html", {"form": form, "began": first_date(member.course)})

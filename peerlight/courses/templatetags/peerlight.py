@@ -10,8 +10,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from peerlight.courses.deadlines import window_of
 from peerlight.courses.extensions import PANELS, SITE_TABS, TABS
 from peerlight.courses.images import images_url
+from peerlight.courses.models import Attempt
 from peerlight.formats.markup import locate_images, render_markdown, render_plain
 
 register = template.Library()
@@ -84,3 +86,8 @@ def peerlight_panels(context: template.Context, slot: str) -> SafeString:
 @register.inclusion_tag("peerlight/parts/link.html", takes_context=True)
 def copyable_link(context: template.Context, target: Any, label: str) -> dict[str, Any]:
     return {"url": context["request"].build_absolute_uri(target.get_absolute_url()), "label": label}
+
+
+@register.inclusion_tag("peerlight/parts/late.html")
+def late_notice(attempt: Attempt | None) -> dict[str, Any]:
+    return {"window": window_of(attempt.activity)} if attempt and not attempt.finished_at else {}

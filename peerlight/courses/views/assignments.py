@@ -10,9 +10,11 @@ from peerlight.courses.deadlines import Window, get_activity, get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.extensions import ACTIVITY_KINDS
 from peerlight.courses.forms.assignments import AddQuestionsForm, AssignmentForm
+from peerlight.courses.library.forms import SearchForm
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.models.courses import counted
 from peerlight.courses.overview import finished_counts, student_standings
+from peerlight.courses.views.paging import page_of
 
 
 @course_view(EVERYONE)
@@ -72,7 +74,9 @@ def add_questions(request: HttpRequest, member: Member, assignment_id: int) -> H
         except Refusal as refusal:
             return refuse(request, refusal, request.path)
         return redirect(target)
-    return render(request, "peerlight/add_questions.html", {"form": form, "assignment": target})
+    search = SearchForm(request.GET, form.available)
+    context = {"form": form, "assignment": target, "search": search, "page": page_of(request, search.matches())}
+    return render(request, "peerlight/add_questions.html", context)
 
 
 @course_view(TEACHERS)

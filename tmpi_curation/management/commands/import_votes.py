@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError
 from django.db import transaction
 
 from peerlight.commands import PeerlightCommand
+from peerlight.courses.library.naming import course_called
 from peerlight.courses.models import Course
 from peerlight.formats.vote_sets import VoteSet
 from tmpi_curation.importing import import_vote_set
@@ -17,18 +17,17 @@ class Command(PeerlightCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("set", type=Path, help="a folder with texts.csv, and pairs.csv or reviews.csv")
         parser.add_argument("--course", required=True, help="its title; it is made if there is none")
-        parser.add_argument("--discipline", choices=Course.Discipline.values, default="other", help="of a new course")
+        parser.add_argument(
+            "--discipline", choices=Course.Discipline.values, help="text models are trained for each one"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        title = options["course"].strip()
-        if not 0 < len(title) <= 200:
-            raise CommandError("A course's title has 1 to 200 characters.")
         self.prepare_database()
         with transaction.atomic():
-            try:
-                course, _ = Course.objects.get_or_create(title=title, defaults={"discipline": options["discipline"]})
-            except Course.MultipleObjectsReturned as error:
-                raise CommandError(f"Several courses are called {title!r}. Rename one, or give a new title.") from error
+            course = course_called(options["course"], may_create=True)
+            if options["discipline"]:
+                course.discipline = options["discipline"]
+                course.save(update_fields=["discipline"])
             done = import_vote_set(VoteSet(options["set"]), course)
         self.stdout.write(
             f"Imported {done.questions} questions, {done.explanations} explanations and {done.votes} votes."
