@@ -6,9 +6,10 @@ from django.utils.translation import gettext_lazy as _
 
 from highlights.models import Reading
 from highlights.models.readings import LONG_FIELDS
+from peerlight.courses.forms.answers import confidence_field
 from peerlight.courses.forms.assignments import question_kinds
 from peerlight.courses.forms.base import Form, LongText, ModelForm, local_time_input
-from peerlight.courses.models import Attempt, Question
+from peerlight.courses.models import Question
 
 MAX_PASTED = 1_000_000
 SUFFIXES = ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf,.epub,.cnxml,.xml,.zip"
@@ -104,11 +105,4 @@ class LaterQuizForm(Form):
 class AnswerForm(Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     choice = forms.IntegerField(error_messages={"required": _("Pick an answer.")})
-    confidence = forms.TypedChoiceField(
-        label=_("How sure are you?"),
-        choices=Attempt.Confidence.choices,
-        coerce=int,
-        empty_value=None,
-        required=False,
-        widget=forms.RadioSelect,
-    )
+    confidence = confidence_field()

@@ -3,8 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.forms.answers import confidence_field
 from peerlight.courses.forms.base import Form, LongText, ModelForm
-from peerlight.courses.models import Attempt, Course
+from peerlight.courses.models import Course
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_COURSE
 from tmpi_curation.models import CourseRanking
@@ -24,14 +25,7 @@ class DraftForm(Form):
             "A sentence or two that would convince a classmate. Put maths between dollar signs, as in $a = F/m$."
         ),
     )
-    confidence = forms.TypedChoiceField(
-        label=_("How sure are you?"),
-        choices=Attempt.Confidence.choices,
-        coerce=int,
-        empty_value=None,
-        required=False,
-        widget=forms.RadioSelect,
-    )
+    confidence = confidence_field()
     is_shared = forms.BooleanField(label=_("Classmates may read this, without my name"), required=False, initial=True)
 
 

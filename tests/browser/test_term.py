@@ -50,6 +50,7 @@ def test_a_short_term_from_import_to_rollover(visit, classroom):
     second.reload()
     expect(second.get_by_text("it paid off")).to_be_visible()
     teacher.get_by_role("link", name="Grades", exact=True).click()
+    teacher.get_by_text("Download", exact=True).click()
     with teacher.expect_download() as download:
         teacher.get_by_role("link", name="Grades (CSV)").click()
     assert "100" in Path(download.value.path()).read_text("utf-8-sig")
