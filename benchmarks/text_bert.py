@@ -1,4 +1,4 @@
-"""Fine-tunes bert-base-uncased in the paper's three forms on UKP. It takes over half an hour on one core."""
+"""Fine-tunes bert-base-uncased on UKP, in the paper's three forms. It takes about half an hour on one core."""
 
 import time
 from dataclasses import replace
@@ -13,26 +13,30 @@ from tmpi_curation.text import registry
 from tmpi_curation.text.corpus import Corpus, Labels
 from tmpi_curation.text.evaluation import cross_validate, topic_folds
 
-FOLDS = 3
-STAND_IN_WORDS = 20
-PAPER = {"length": 0.54, "bert": 0.60, "bert_q": 0.64, "bert_a": "", "default": ""}
+STAND_IN_WORDS = 10
 
 
 def run(report: Report) -> None:
+    compare(report, ["length", "bert", "default"], debates=16, folds=3)
+    compare(report, ["length", "bert_q", "bert_a", "bert", "default"], debates=6, folds=2)
+
+
+def compare(report: Report, models: list[str], debates: int, folds: int) -> None:
+    """On the first few debates in name order."""
     corpus, labels = with_stand_in_experts(*public_set("ukp")[:2])
-    folds = topic_folds(corpus, FOLDS, by_group=True)
+    keep = np.unique([topic.group for topic in corpus.topics], return_inverse=True)[1][corpus.topic_of] < debates
+    corpus, labels = corpus.subset(keep), labels.subset(keep)
+    held_out = topic_folds(corpus, folds, by_group=True)
     shared = replace(resources(), bert_states=SqliteCache(CACHE / "bert-states.sqlite3"))
     rows = []
-    for name, published in PAPER.items():
+    for name in models:
         started = time.process_time()
-        result = cross_validate(partial(registry.create, name, shared), corpus, labels, folds)
-        rows.append([name, published, result.pearson, result.pair_accuracy, round(time.process_time() - started)])
-        report.progress(f"{name}: r = {result.pearson:.3f}, pairs {result.pair_accuracy:.3f}, {rows[-1][-1]} s")
-    report.table(
-        f"UKP, {FOLDS} folds of whole debates. bert_a reads a stand-in for the expert's text.",
-        ["Model", "Paper's r", "Our r", "Pair accuracy", "CPU seconds"],
-        rows,
-    )
+        result = cross_validate(partial(registry.create, name, shared), corpus, labels, held_out)
+        rows.append([name, result.pearson, result.pair_accuracy])
+        seconds = time.process_time() - started
+        report.progress(f"{name}: r = {result.pearson:.3f}, pairs {result.pair_accuracy:.3f}, {seconds:.0f} s")
+    title = f"UKP: {len(corpus):,} arguments of {debates} debates, in {folds} folds of whole debates"
+    report.table(title, ["Model", "Pearson r", "Pair accuracy"], rows)
 
 
 def with_stand_in_experts(corpus: Corpus, labels: Labels) -> tuple[Corpus, Labels]:

@@ -1,4 +1,4 @@
-"""A night's retraining at the paper's size. The class is simulated: public texts dealt out again, with made-up votes."""
+"""A night's retraining at the paper's size, on a simulated class: public texts dealt out again, with made-up votes."""
 
 import multiprocessing
 import resource

@@ -3,10 +3,15 @@ from pathlib import Path
 from typing import Any
 
 from peerlight.commands import PeerlightCommand
+from peerlight.conf import options as site
 from peerlight.formats.vote_sets import VoteSet
 from peerlight.ml.arrays import Floats
+from peerlight.ml.encoder import Encoder, EncoderUnavailable
 from tmpi_curation.ranking.loading import load_votes
 from tmpi_curation.ranking.methods import DEFAULT_METHOD, METHODS, rank
+from tmpi_curation.text.corpus import Corpus
+from tmpi_curation.text.model import Resources
+from tmpi_curation.text.starter import load_starter
 
 
 class Command(PeerlightCommand):
@@ -16,6 +21,7 @@ class Command(PeerlightCommand):
         parser.add_argument("set", type=Path, help="a folder with pairs.csv or reviews.csv, and optionally texts.csv")
         parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
         parser.add_argument("--preset", choices=["paper"], help="keep only what passes the paper's research filters")
+        parser.add_argument("--votes-only", action="store_true", help="use no text prior, and so load no encoder")
 
     def handle(self, *args: Any, **options: Any) -> None:
         vote_set = VoteSet(options["set"])
@@ -23,12 +29,16 @@ class Command(PeerlightCommand):
         votes, kept = loaded.votes, loaded.kept
         if options["preset"]:
             self.tell(f"The preset keeps {kept.sum():,} of {votes.size:,} explanations and {len(votes.pairs):,} pairs.")
-        uses_text = options["method"] == "choice" and loaded.texts
+        uses_text = options["method"] == "choice" and loaded.texts and not options["votes_only"]
         ranking = rank(votes, options["method"], self.text_prior(vote_set) if uses_text else None)
         sds = [""] * votes.size if ranking.sd is None else ranking.sd.round(8).tolist()
         rows = zip(loaded.keys, ranking.score.round(8).tolist(), sds, kept.tolist(), strict=True)
         self.write_csv(["topic", "id", "score", "sd"], ((*key, score, sd) for key, score, sd, keep in rows if keep))
 
     def text_prior(self, vote_set: VoteSet) -> Floats | None:
-        """A prediction for each of `vote_set.texts`, in order, from a model that has not seen that text's topic."""
-        return None
+        """A prediction for each of `vote_set.texts`, in order, from the starter model."""
+        try:
+            return load_starter(Resources(Encoder(site.ENCODER))).predict(Corpus.of_vote_set(vote_set))
+        except EncoderUnavailable as error:
+            self.tell(f"Ranking from votes alone. {error}")
+            return None
