@@ -40,7 +40,7 @@ class Corpus:
         return np.split(np.argsort(self.topic_of, kind="stable"), ends)[:-1]
 
     def subset(self, keep: Bools) -> "Corpus":
-        rows = np.flatnonzero(keep)
+        rows = np.flatnonzero(keep).tolist()
         return Corpus.of(
             [self.texts[row] for row in rows], [self.topics[t] for t in self.topic_of[rows]], self.passages
         )

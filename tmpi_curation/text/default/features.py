@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from peerlight.ml.arrays import Ints, Vectors
+from peerlight.ml.arrays import Floats, Ints, Vectors
 from peerlight.ml.encoder import Encoder, unit_rows
 from tmpi_curation.text.corpus import Corpus
 from tmpi_curation.text.default import company, surface
@@ -33,7 +33,7 @@ class Features:
         for topic, prompt, rows in zip(corpus.topics, prompts, corpus.topic_rows, strict=True):
             texts = [corpus.texts[row] for row in rows]
             among_peers[rows] = company.company_features(texts, layers[rows], prompt if topic.prompt else None)
-        blocks = [surface.surface_features(corpus.texts), among_peers, layers[:, LAYER]]
+        blocks: list[Floats | Vectors] = [surface.surface_features(corpus.texts), among_peers, layers[:, LAYER]]
         if style_encoder:
             blocks.append(unit_rows(style_encoder.layer_vectors(corpus.texts)[:, -1]))
         return cls(np.hstack(blocks, dtype=np.float32), [block.shape[1] for block in blocks], corpus.topic_rows)

@@ -22,7 +22,7 @@ def fit_head(design: Vectors, named: int, targets: Floats, weights: Floats, topi
     """The first `named` columns get one penalty and the rest another, both chosen on held-out training topics."""
     fold_of = np.unique(topics, return_inverse=True)[1] % INNER_FOLDS
     folds = [_Sums.of(design[rows], targets[rows], weights[rows]) for rows in group_rows(fold_of)]
-    whole = _Sums(*map(sum, zip(*folds, strict=True)))
+    whole = _Sums(*(np.sum(parts, axis=0) for parts in zip(*folds, strict=True)))
 
     def spread_out(penalties: tuple[float, float]) -> Floats:
         return np.repeat(penalties, [named, design.shape[1] - named]).astype(float)
@@ -40,7 +40,7 @@ def fit_head(design: Vectors, named: int, targets: Floats, weights: Floats, topi
         return by_scores
     by_pairs = fit_pairs(design, pairs, spread_out(penalties) / SPREAD**2)
     # Brought to the regression's scale, so that the mean still predicts a standard score.
-    by_pairs *= np.sqrt(by_scores @ whole.gram @ by_scores / max(by_pairs @ whole.gram @ by_pairs, 1e-12))
+    by_pairs *= np.sqrt(whole.energy(by_scores) / max(whole.energy(by_pairs), 1e-12))
     return (by_scores + by_pairs) / 2
 
 
@@ -64,9 +64,13 @@ class _Sums(NamedTuple):
         factor = linalg.cho_factor(matrix.T, overwrite_a=True, check_finite=False)
         return linalg.cho_solve(factor, self.moment.astype(np.float32), check_finite=False).astype(np.float64)
 
+    def energy(self, coefficients: Floats) -> float:
+        """The weighted sum of squared predictions."""
+        return float(coefficients @ self.gram @ coefficients)
+
     def error(self, coefficients: Floats) -> float:
         """Squared error, less a constant."""
-        return float(coefficients @ self.gram @ coefficients - 2 * coefficients @ self.moment)
+        return self.energy(coefficients) - 2 * float(coefficients @ self.moment)
 
 
 def fit_pairs(design: Vectors, pairs: Ints, precision: Floats) -> Floats:
