@@ -6,6 +6,12 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.jobs.kinds import KINDS
 
+MODELS_FOLDER = "peerlight/models"
+
+
+class Superseded(BaseException):
+    """The job was given up for dead, and another run has taken its place. No job should catch this."""
+
 
 class JobManager(models.Manager["Job"]):
     def unfinished(self) -> models.QuerySet["Job"]:
@@ -25,6 +31,8 @@ class Job(models.Model):
     # Set only while the job waits, so that repeated requests land on one row.
     queue_key = models.CharField(max_length=220, null=True, unique=True, editable=False)  # noqa: DJ001
     attempt = models.PositiveSmallIntegerField(default=1)
+    may_skip = models.BooleanField(default=False, help_text=_("Nobody asked for it, so it runs only after a change."))
+    inputs_digest = models.CharField(max_length=64, blank=True, editable=False)
     progress = models.FloatField(default=0)
     message = models.CharField(max_length=300, blank=True)
     error = models.TextField(blank=True)
@@ -37,7 +45,7 @@ class Job(models.Model):
     objects = JobManager()
 
     class Meta:
-        indexes = [models.Index(fields=["state", "run_after"])]
+        indexes = [models.Index(fields=["state", "run_after"]), models.Index(fields=["kind", "scope"])]
         constraints = [
             models.UniqueConstraint(
                 fields=["kind", "scope"], condition=models.Q(state="running"), name="peerlight_one_run_per_scope"
@@ -62,7 +70,9 @@ class Job(models.Model):
     def report(self, progress: float, message: str = "") -> None:
         """Progress runs from 0 to 1."""
         self.progress, self.message = progress, message[:300]
-        self.save(update_fields=["progress", "message"])
+        row = Job.objects.filter(pk=self.pk).exclude(state=Job.State.FAILED)
+        if not row.update(progress=self.progress, message=self.message):
+            raise Superseded
 
 
 class StoredModel(models.Model):
@@ -71,7 +81,7 @@ class StoredModel(models.Model):
     kind = models.CharField(max_length=50)
     scope = models.CharField(max_length=150, blank=True)
     name = models.CharField(max_length=100, blank=True)
-    file = models.FileField(upload_to="peerlight/models", max_length=200)
+    file = models.FileField(upload_to=MODELS_FOLDER, max_length=200)
     figures = models.JSONField(default=dict, blank=True)
     is_active = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)

@@ -1,6 +1,8 @@
 """Asking for work. The job's row is the record; a Celery message only says that it is worth a look."""
 
 import logging
+import time
+from collections import deque
 from datetime import timedelta
 from functools import partial
 
@@ -14,8 +16,15 @@ from peerlight.jobs.schedule import TICK_SECONDS
 
 logger = logging.getLogger(__name__)
 
+BROKER_PAUSE_SECONDS = 5
 
-def enqueue(kind: JobKind, scope: object = "", *, wait_seconds: float | None = None, attempt: int = 1) -> Job:
+_announced: deque[int] = deque(maxlen=100)
+_broker_paused_until = 0.0
+
+
+def enqueue(
+    kind: JobKind, scope: object = "", *, wait_seconds: float | None = None, attempt: int = 1, may_skip: bool = False
+) -> Job:
     """Call it last in the transaction that makes the work.
 
     Updating the waiting row locks it until that transaction commits, so a worker cannot take the job and miss the work.
@@ -27,18 +36,27 @@ def enqueue(kind: JobKind, scope: object = "", *, wait_seconds: float | None = N
     job = Job(
         kind=kind.name,
         scope=str(scope),
-        queue_key=f"{kind.name}:{scope}{slot}",
+        queue_key=f"{kind.name}:{scope}{slot}{'?' * may_skip}",
         attempt=attempt,
+        may_skip=may_skip,
         run_after=run_after,
     )
     Job.objects.bulk_create([job], update_conflicts=True, unique_fields=["queue_key"], update_fields=["state"])
     if wait <= TICK_SECONDS:
-        transaction.on_commit(partial(dispatch, job))
+        transaction.on_commit(partial(_announce, job))
     return job
 
 
+def _announce(job: Job) -> None:
+    """A burst of votes lands on one row, which needs one message."""
+    if job.pk not in _announced:
+        _announced.append(job.pk)
+        dispatch(job)
+
+
 def dispatch(job: Job) -> None:
-    if not options.USE_CELERY:
+    global _broker_paused_until
+    if not options.USE_CELERY or time.monotonic() < _broker_paused_until:
         return
     from kombu.exceptions import OperationalError
 
@@ -47,13 +65,15 @@ def dispatch(job: Job) -> None:
     try:
         run_job_task.apply_async([job.pk], queue=KINDS[job.kind].queue, eta=job.run_after, retry=False)
     except OperationalError:
+        # So that a broker which hangs costs one request its timeout, and not every request.
+        _broker_paused_until = time.monotonic() + BROKER_PAUSE_SECONDS
         logger.warning("The broker is unreachable; job %s will be sent again later.", job.pk)
 
 
-def retrain(course_id: int | None = None) -> list[Job]:
+def retrain(course_id: int | None = None, *, may_skip: bool = False) -> list[Job]:
     """Queue what runs each night, for one course or for all."""
     return [
-        enqueue(kind, scope)
+        enqueue(kind, scope, may_skip=may_skip)
         for kind in KINDS.values()
         if kind.retraining_scopes
         for scope in kind.retraining_scopes(course_id)

@@ -6,29 +6,40 @@ import traceback
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import NamedTuple
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from peerlight.conf import options
 from peerlight.formats.errors import InputError
-from peerlight.jobs.kinds import KINDS
-from peerlight.jobs.models import Job
+from peerlight.jobs.changes import inputs_digest, is_unchanged
+from peerlight.jobs.kinds import FAST, KINDS, NIGHTLY, kinds_on
+from peerlight.jobs.models import Job, Superseded
 from peerlight.jobs.queueing import dispatch, enqueue
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 10
-PRESUMED_DEAD = timedelta(seconds=90)
+HEARTBEAT_SECONDS = 5
+# A class waits on the fast queue. The nightly one runs at low priority, so its heartbeat can be late.
+PRESUMED_DEAD = {FAST: timedelta(seconds=30), NIGHTLY: timedelta(seconds=60)}
 MAX_ATTEMPTS = 3
+# A full disk or an absent database is waited out for longer: about two hours in all.
+OUTAGES = (OSError, OperationalError, InterfaceError)
+MAX_ATTEMPTS_IN_OUTAGE = 11
 RETRY_SECONDS = 15
 
 
-def due_jobs() -> QuerySet[Job]:
-    return Job.objects.filter(state=Job.State.QUEUED, run_after__lte=timezone.now(), kind__in=KINDS).order_by(
-        "run_after"
-    )
+class Failure(NamedTuple):
+    error: str
+    max_attempts: int
+
+
+def due_jobs(queue: str | None = None) -> QuerySet[Job]:
+    waiting = Job.objects.filter(state=Job.State.QUEUED, run_after__lte=timezone.now(), kind__in=kinds_on(queue))
+    return waiting.order_by("run_after")
 
 
 def run_job(job_id: int) -> bool:
@@ -36,19 +47,18 @@ def run_job(job_id: int) -> bool:
     if not _claim(job_id):
         return False
     job = Job.objects.get(pk=job_id)
-    try:
-        with _heartbeat(job_id):
-            import_string(KINDS[job.kind].function)(job)
-    except InputError as error:
-        _fail(job, str(error), retry=False)
-    except Exception as error:
-        # The type only: an error's message can quote a student's text.
-        logger.error("Job %s (%s) failed with %s.", job.pk, job.kind, type(error).__name__)
-        _fail(job, traceback.format_exc(), retry=True)
-    else:
-        Job.objects.filter(pk=job_id).update(state=Job.State.DONE, progress=1, finished_at=timezone.now())
-    for held_back in due_jobs().filter(kind=job.kind, scope=job.scope):
-        dispatch(held_back)
+    with _heartbeat(job_id), suppress(Superseded):
+        if failure := _try(job):
+            _fail(job, failure)
+        else:
+            _running(job).update(
+                state=Job.State.DONE, progress=1, inputs_digest=job.inputs_digest, finished_at=timezone.now()
+            )
+    # One that this run held back, and the next in line, whose message a broker may have lost.
+    waiting = due_jobs(KINDS[job.kind].queue)
+    if options.USE_CELERY:
+        for follower in {*waiting.filter(kind=job.kind, scope=job.scope), *waiting[:1]}:
+            dispatch(follower)
     return True
 
 
@@ -61,8 +71,10 @@ def run_waiting_jobs(kinds: Collection[str] = KINDS) -> None:
 
 
 def revive_dead_jobs() -> None:
-    for job in Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - PRESUMED_DEAD):
-        _fail(job, "The worker stopped in the middle of this job.", retry=job.kind in KINDS)
+    for job in Job.objects.filter(state=Job.State.RUNNING):
+        patience = PRESUMED_DEAD[KINDS[job.kind].queue if job.kind in KINDS else NIGHTLY]
+        if job.heartbeat_at and job.heartbeat_at < timezone.now() - patience:
+            _fail(job, Failure("The worker stopped in the middle of this job.", MAX_ATTEMPTS * (job.kind in KINDS)))
 
 
 def _claim(job_id: int) -> bool:
@@ -75,15 +87,34 @@ def _claim(job_id: int) -> bool:
         return False
 
 
+def _try(job: Job) -> Failure | None:
+    """The error is handed back as text, so that a fault in storing it cannot carry it into a log."""
+    try:
+        job.inputs_digest = inputs_digest(job)
+        if job.may_skip and is_unchanged(job):
+            job.report(1, "Nothing has changed since the last run")
+        else:
+            import_string(KINDS[job.kind].function)(job)
+    except InputError as error:
+        return Failure(str(error), 1)
+    except Exception as error:
+        # The type only: an error's message can quote a student's text.
+        logger.error("Job %s (%s) failed with %s.", job.pk, job.kind, type(error).__name__)
+        return Failure(traceback.format_exc(), MAX_ATTEMPTS_IN_OUTAGE if isinstance(error, OUTAGES) else MAX_ATTEMPTS)
+    return None
+
+
+def _running(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING)
+
+
 @transaction.atomic
-def _fail(job: Job, error: str, *, retry: bool) -> None:
-    running = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING)
-    if (
-        running.update(state=Job.State.FAILED, error=error, finished_at=timezone.now())
-        and retry
-        and job.attempt < MAX_ATTEMPTS
-    ):
-        enqueue(KINDS[job.kind], job.scope, wait_seconds=RETRY_SECONDS * (job.attempt - 1), attempt=job.attempt + 1)
+def _fail(job: Job, failure: Failure) -> None:
+    error = failure.error.replace("\0", "").encode(errors="replace").decode()
+    is_ours = _running(job).update(state=Job.State.FAILED, error=error, finished_at=timezone.now())
+    if is_ours and job.attempt < failure.max_attempts:
+        wait = RETRY_SECONDS * (2**job.attempt // 4)
+        enqueue(KINDS[job.kind], job.scope, wait_seconds=wait, attempt=job.attempt + 1)
 
 
 @contextmanager
@@ -92,7 +123,7 @@ def _heartbeat(job_id: int) -> Iterator[None]:
 
     def beat() -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
-            with suppress(DatabaseError):
+            with suppress(Error):
                 Job.objects.filter(pk=job_id).update(heartbeat_at=timezone.now())
             connection.close()
 

@@ -6,11 +6,10 @@ from django.db import InterfaceError, OperationalError, close_old_connections, c
 
 from peerlight.commands import PeerlightCommand
 from peerlight.jobs.clock import keep_time
-from peerlight.jobs.kinds import FAST, KINDS, NIGHTLY
+from peerlight.jobs.kinds import QUEUES, kinds_on
 from peerlight.jobs.running import due_jobs, run_job, run_waiting_jobs
 from peerlight.jobs.schedule import TICK_SECONDS
 
-QUEUES = {"fast": FAST, "nightly": NIGHTLY}
 POLL_SECONDS = 0.25
 
 
@@ -22,7 +21,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--until-idle", action="store_true", help="run what is waiting, then stop")
 
     def handle(self, *args: Any, queue: str | None, until_idle: bool, **options: Any) -> None:
-        kinds = [kind.name for kind in KINDS.values() if queue is None or kind.queue == QUEUES[queue]]
+        kinds = kinds_on(QUEUES.get(queue or ""))
         if until_idle:
             return run_waiting_jobs(kinds)
         next_tick = 0.0

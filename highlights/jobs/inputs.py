@@ -1,0 +1,21 @@
+"""What the nightly refit of a course reads, so that a night can tell that nothing has changed."""
+
+from collections.abc import Iterable
+
+from highlights.models import Analysis, Highlight, QuestionLink, Reading
+from peerlight.courses.models import Attempt, Choice, Member
+
+
+def of_course(course_id: str) -> list[Iterable[object]]:
+    links = QuestionLink.objects.filter(reading__course=course_id)
+    linked = links.values("question")
+    return [
+        Member.objects.filter(course=course_id).values_list("pk", "role", "is_active", "is_test"),
+        Reading.objects.filter(course=course_id).values_list("pk", "version"),
+        links.values_list("question", "reading", "question__latest", "question__bloom"),
+        Choice.objects.filter(question__in=linked).values_list("pk", "is_correct"),
+        Attempt.objects.filter(question__in=linked).values_list("pk", "first_choice"),
+        Highlight.objects.filter(reading__course=course_id).values_list("pk", "removed_at"),
+        # Each night on which the encoder failed is a reason to try again on the next.
+        Analysis.objects.filter(course=course_id).exclude(encoder_failed_at=None).values_list("encoder_failed_at"),
+    ]

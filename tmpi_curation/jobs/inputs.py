@@ -1,0 +1,26 @@
+"""What the nightly refit of a course reads, so that a night can tell that nothing has changed."""
+
+from collections.abc import Iterable
+
+from peerlight.courses.models import Choice, Course, Member, Question
+from peerlight.jobs.models import StoredModel
+from tmpi_curation.models import CourseRanking, Explanation, ImportedPair, ModelState, Review
+from tmpi_curation.scoring.versions import KIND
+
+
+def of_course(course_id: str) -> list[Iterable[object]]:
+    discipline = Course.objects.filter(pk=course_id).values_list("discipline", flat=True)
+    explanations = Explanation.objects.filter(question__course=course_id)
+    return [
+        discipline,
+        CourseRanking.objects.filter(course=course_id).values_list("method", "policy"),
+        Member.objects.filter(course=course_id).values_list("pk", "role", "is_active", "is_test"),
+        Question.objects.filter(course=course_id).values_list("pk", "latest"),
+        Choice.objects.filter(question__course=course_id).values_list("pk", "is_correct"),
+        explanations.values_list("pk", "origin", "is_shared", "verdict", "decision", "attempt__finished_at"),
+        Review.objects.filter(own__question__course=course_id).values_list("pk", "chosen"),
+        ImportedPair.objects.filter(winner__question__course=course_id).values_list("pk"),
+        StoredModel.objects.filter(kind=KIND, scope__in=discipline, is_active=True).values_list("pk"),
+        # A model that failed to load is tried again, and one that has come back has texts to catch up on.
+        ModelState.objects.filter(state=ModelState.State.FAILED).values_list("pk", "failures"),
+    ]
