@@ -8,6 +8,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 IS_CHECKOUT = (PACKAGE.parent / "manage.py").exists()
+SECRET_FILE = "secret-key"
 
 
 def data_folder() -> Path:
@@ -18,7 +19,7 @@ def data_folder() -> Path:
 
 
 def stored_secret(folder: Path) -> str:
-    path = folder / "secret-key"
+    path = folder / SECRET_FILE
     if not path.exists():
         # Linked into place, so that processes starting together agree on one complete secret.
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):

@@ -1,4 +1,4 @@
-"""The processes that make up a site on one machine, started and stopped together."""
+"""The processes that make up a site, started together on one machine or singly by a service manager."""
 
 import os
 import signal
@@ -6,70 +6,94 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import dataclass
+from typing import NoReturn
 
 from django.conf import settings
 
-from peerlight.jobs.kinds import FAST, NIGHTLY
+from peerlight.jobs.kinds import QUEUES
 
 from .data_folder import PACKAGE
 
+ROLES = ("web", *QUEUES, "beat")
 RESTART_PAUSE_SECONDS = 2
+# Pages come first. The nightly worker is not at the very back, since it sometimes holds SQLite's write lock.
+NICENESS = {"fast": 5, "nightly": 15}
+# Numerical libraries would otherwise each take every core.
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
 
 
-def web_command(host: str, port: int) -> list[str]:
+@dataclass(frozen=True)
+class Part:
+    """What follows `python -m`. It runs in the folder that holds our packages, since it imports from there."""
+
+    words: list[str]
+    niceness: int = 0
+
+    def start(self) -> subprocess.Popen[bytes]:
+        lower = None if sys.platform == "win32" else lambda: os.nice(self.niceness)
+        return subprocess.Popen(self._command(), cwd=PACKAGE.parent, env=_environment(), preexec_fn=lower)
+
+    def take_over(self) -> NoReturn:
+        if sys.platform == "win32":
+            sys.exit(self.start().wait())
+        os.nice(self.niceness)
+        os.chdir(PACKAGE.parent)
+        os.execve(sys.executable, self._command(), _environment())
+
+    def _command(self) -> list[str]:
+        return [sys.executable, "-m", *self.words]
+
+
+def _environment() -> dict[str, str]:
+    return ONE_THREAD | dict(os.environ) | {"PEERLIGHT_DATA": str(settings.DATA)}
+
+
+def site_parts(host: str, port: int) -> dict[str, Part]:
+    parts = {"web": Part(_web_words(host, port))}
+    if not settings.PEERLIGHT_USE_CELERY:
+        return parts | {name: Part(["django", "run_jobs", f"--queue={name}"], NICENESS[name]) for name in QUEUES}
+    celery = ["celery", f"--app={__package__}.celery", "--quiet"]
+    alone = ["--concurrency=1", "--without-mingle", "--without-gossip", "--without-heartbeat"]
+    for name, queue in QUEUES.items():
+        parts[name] = Part([*celery, "worker", f"--queues={queue}", f"--hostname={queue}@%h", *alone], NICENESS[name])
+    return parts | {"beat": Part([*celery, "beat"])}
+
+
+def _web_words(host: str, port: int) -> list[str]:
     application = f"{__package__}.wsgi:application"
     if sys.platform == "win32":
         return ["waitress", f"--listen={host}:{port}", application]
-    workers = os.environ.get("WEB_CONCURRENCY", "2")
     return [
         "gunicorn",
         f"--bind={host}:{port}",
-        f"--workers={workers}",
+        f"--workers={os.environ.get('WEB_CONCURRENCY', '2')}",
         "--threads=4",
         "--preload",
-        "--log-level=warning",
+        "--log-level=error",
         "--graceful-timeout=5",
         "--no-control-socket",
         application,
     ]
 
 
-def worker_commands() -> list[list[str]]:
-    if not settings.PEERLIGHT_USE_CELERY:
-        return [["django", "run_jobs", f"--queue={queue}"] for queue in ("fast", "nightly")]
-    celery = ["celery", f"--app={__package__}.celery", "--quiet"]
-    workers = [
-        [*celery, "worker", f"--queues={queue}", f"--hostname={queue}@%h", "--concurrency=1"]
-        for queue in (FAST, NIGHTLY)
-    ]
-    return [*workers, [*celery, "beat"]]
-
-
-def supervise(commands: list[list[str]]) -> None:
-    """Runs each `python -m` command, restarting any that ends, until interrupted."""
-
-    def start(command: list[str]) -> subprocess.Popen[bytes]:
-        # From the folder that holds our packages, since `python -m` imports from where it starts.
-        return subprocess.Popen(
-            [sys.executable, "-m", *command],
-            cwd=PACKAGE.parent,
-            env=os.environ | {"PEERLIGHT_DATA": str(settings.DATA)},
-        )
-
+def supervise(parts: list[Part]) -> None:
+    """Restarts any that ends, until interrupted."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    running = [start(command) for command in commands]
+    running = [part.start() for part in parts]
     try:
         with suppress(KeyboardInterrupt):
             while True:
                 time.sleep(RESTART_PAUSE_SECONDS)
                 running = [
-                    process if process.poll() is None else start(command)
-                    for process, command in zip(running, commands, strict=True)
+                    process if process.poll() is None else part.start()
+                    for process, part in zip(running, parts, strict=True)
                 ]
     finally:
         for process in running:
             process.terminate()
+        deadline = time.monotonic() + 10
         for process in running:
             with suppress(subprocess.TimeoutExpired):
-                process.wait(10)
+                process.wait(max(deadline - time.monotonic(), 0))
             process.kill()

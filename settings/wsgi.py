@@ -1,9 +1,16 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
+from tmpi_curation.text.screening.dictionary import letter_surprise
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", f"{__package__}.base")
 application = get_wsgi_application()
-# Imports every view now, so that the first student does not wait for it.
+# Imports every view and loads the screening rules' dictionary now, so that the first student does not wait for them.
 reverse("healthz")
+letter_surprise("peerlight")
+# What is loaded by now stays for good. Left unscanned, it costs no pauses and stays shared among forked workers.
+gc.collect()
+gc.freeze()

@@ -8,10 +8,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[1]
+# Never inherited, so that a developer's own site is safe from the tests.
+SITE_VARIABLES = (
+    "DJANGO_SETTINGS_MODULE",
+    "DATABASE_URL",
+    "REDIS_URL",
+    "EMAIL_URL",
+    "PEERLIGHT_URL",
+    "PEERLIGHT_S3_BUCKET",
+)
 
 
 def find_program(name):
@@ -24,12 +36,12 @@ def free_port():
         return server.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=180):
+def wait_for(condition, what, seconds=180, step=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Gave up waiting for {what}.")
-        time.sleep(0.1)
+        time.sleep(step)
     return result
 
 
@@ -39,29 +51,54 @@ def is_listening(port):
     return False
 
 
-@contextmanager
-def running(command, stop=signal.SIGTERM, **options):
-    process = subprocess.Popen(command, start_new_session=True, **options)
-    try:
-        yield process
-    finally:
-        process.send_signal(stop)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(20)
+class Server:
+    """Runs while its `with` block does. It can be killed and started again on the same port and folder."""
+
+    def __init__(self, url, command, is_ready, stop=signal.SIGTERM, **options):
+        self.url, self.command, self.is_ready, self.stop, self.options = url, command, is_ready, stop, options
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, start_new_session=True, **self.options)
+        wait_for(lambda: self.process.poll() is not None or self.is_ready(), self.command[0])
+        assert self.process.poll() is None, f"{self.command} stopped while starting."
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def kill(self):
+        """As a crash would. PostgreSQL's children leave its process group, so they are killed one by one."""
+        children = self.descendants() if self.process.poll() is None else []
         with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+            os.killpg(self.process.pid, signal.SIGKILL)
+        for child in children:
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def __exit__(self, *error):
+        self.process.send_signal(self.stop)
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(20)
+        self.kill()
 
 
-@contextmanager
+def has_postgres_and_redis():
+    return all(map(find_program, ["initdb", "redis-server"]))
+
+
 def redis():
+    """It saves nothing, so it comes back from a kill with its messages lost."""
     port = free_port()
-    with running(
-        [find_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
-        stdout=subprocess.DEVNULL,
-    ):
-        wait_for(lambda: is_listening(port), "Redis")
-        yield f"redis://127.0.0.1:{port}/0"
+    command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    return Server(f"redis://127.0.0.1:{port}/0", command, lambda: is_listening(port), stdout=subprocess.DEVNULL)
 
 
 @contextmanager
@@ -78,24 +115,19 @@ def postgres():
             **quietly,
         )
         port = str(free_port())
-        with running(
+        ask = [find_program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", port]
+        with Server(
+            f"postgres://peerlight@127.0.0.1:{port}/postgres",
             [find_program("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder],
+            lambda: subprocess.run(ask).returncode == 0,
             signal.SIGINT,
             **quietly,
-        ):
-            wait_for(
-                lambda: (
-                    subprocess.run([find_program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", port]).returncode == 0
-                ),
-                "PostgreSQL",
-            )
-            yield f"postgres://peerlight@127.0.0.1:{port}/postgres"
+        ) as server:
+            yield server
 
 
 def site_environment(data, **variables):
-    inherited = {
-        name: value for name, value in os.environ.items() if name not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
-    }
+    inherited = {name: value for name, value in os.environ.items() if name not in SITE_VARIABLES}
     return inherited | {"PEERLIGHT_DATA": str(data), "PEERLIGHT_ENCODER": "", **variables}
 
 
@@ -104,16 +136,22 @@ def manage(environment, *words):
     return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def site_server(environment, word="serve", **options):
+    port = free_port()
+    command = [sys.executable, str(ROOT / "manage.py"), word, f"--port={port}"]
+    options = {"env": environment, "stdout": subprocess.DEVNULL} | options
+    return Server(f"http://127.0.0.1:{port}", command, lambda: _answers(port), **options)
+
+
+def _answers(port):
+    with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
+        connection.request("GET", "/healthz")
+        return connection.getresponse().status == 200
+    return False
+
+
 @contextmanager
 def site(environment, word="serve"):
     """Yields its address and what it printed on starting."""
-    port = free_port()
-    with (
-        tempfile.NamedTemporaryFile("w+") as printed,
-        running(
-            [sys.executable, str(ROOT / "manage.py"), word, f"--port={port}"], env=environment, stdout=printed
-        ) as process,
-    ):
-        wait_for(lambda: process.poll() is not None or is_listening(port), "the site")
-        assert process.poll() is None, "The site stopped while starting."
-        yield f"http://127.0.0.1:{port}", Path(printed.name).read_text()
+    with tempfile.NamedTemporaryFile("w+") as printed, site_server(environment, word, stdout=printed) as server:
+        yield server.url, Path(printed.name).read_text()

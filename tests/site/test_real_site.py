@@ -32,11 +32,11 @@ def environment(request, tmp_path):
     with ExitStack() as stack:
         variables = {"WEB_CONCURRENCY": "1", "PEERLIGHT_NIGHTLY_HOUR": "0"}
         if "Celery" in request.param:
-            if not all(map(servers.find_program, ["initdb", "redis-server"])):
+            if not servers.has_postgres_and_redis():
                 pytest.skip("PostgreSQL or Redis is not installed.")
             variables |= {
-                "DATABASE_URL": stack.enter_context(servers.postgres()),
-                "REDIS_URL": stack.enter_context(servers.redis()),
+                "DATABASE_URL": stack.enter_context(servers.postgres()).url,
+                "REDIS_URL": stack.enter_context(servers.redis()).url,
             }
         yield servers.site_environment(tmp_path, **variables)
 

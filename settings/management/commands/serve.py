@@ -13,7 +13,7 @@ from peerlight.courses.models import Invitation
 from peerlight.courses.people import invite, open_invitations
 
 from ...backends import DEMO_DOMAIN
-from ...processes import supervise, web_command, worker_commands
+from ...processes import ROLES, site_parts, supervise
 
 
 class Command(PeerlightCommand):
@@ -22,8 +22,14 @@ class Command(PeerlightCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument("--only", choices=ROLES, help="run one part, for a service manager; it does not migrate")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
+        parts = site_parts(host, port)
+        if only:
+            if only not in parts:
+                raise CommandError("Beat is needed only with REDIS_URL. Without it, the fast worker keeps time.")
+            parts[only].take_over()
         try:
             socket.create_server((host, port)).close()
         except (OSError, OverflowError) as error:
@@ -35,7 +41,7 @@ class Command(PeerlightCommand):
         self.stdout.flush()
         self.tell(f"Peerlight is at {address}/  Stop it with Ctrl+C.")
         connection.close()
-        supervise([web_command(host, port), *worker_commands()])
+        supervise(list(parts.values()))
 
     def welcome(self, address: str) -> None:
         if not User.objects.filter(is_superuser=True, is_active=True).exclude(username__endswith=DEMO_DOMAIN).exists():
