@@ -1,4 +1,6 @@
+import os
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
@@ -10,10 +12,11 @@ from peerlight.jobs import running
 from peerlight.jobs.clock import keep_time
 from peerlight.jobs.kinds import KINDS, JobKind
 from peerlight.jobs.models import Job, StoredModel
-from peerlight.jobs.queueing import enqueue
+from peerlight.jobs.queueing import enqueue, retrain
 from peerlight.jobs.running import revive_dead_jobs, run_job, run_waiting_jobs
 from peerlight.jobs.store import VERSIONS_KEPT, activate_model, active_model, store_model
 from tests.classroom import Classroom, make_user, signed_in
+from tests.highlights.lesson import ICE, Lesson
 
 pytestmark = pytest.mark.django_db
 
@@ -118,3 +121,61 @@ def test_models_are_promoted_rolled_back_and_pruned():
     assert (active_model("m", 1), StoredModel.objects.count()) == (first, VERSIONS_KEPT + 1)
     activate_model(rejected)
     assert active_model("m", 1).read() == b"worse"
+
+
+def test_the_night_skips_what_has_not_changed_but_retrain_now_does_not(classroom):
+    def night():
+        Job.objects.filter(state="queued").delete()
+        jobs = retrain(may_skip=True)
+        run_waiting_jobs(["refit_course", "refit_comprehension"])
+        done = Job.objects.filter(pk__in=[job.pk for job in jobs], state="done")
+        return set(done.exclude(message__startswith="Nothing has changed").values_list("kind", flat=True))
+
+    (first, _), lesson = classroom.seed(), Lesson(classroom)
+    assert (night(), night()) == ({"refit_course", "refit_comprehension"}, set())
+    first.page(), first.vote_for(first)
+    assert "refit_course" in night()
+    lesson.mark(first, ICE)
+    assert "refit_comprehension" in night()
+    unasked, asked = enqueue(KINDS["refit_course"], classroom.course.pk, may_skip=True), retrain()[0]
+    run_waiting_jobs(["refit_course"])
+    assert [Job.objects.get(pk=job.pk).message[:7] for job in (unasked, asked)] == ["Nothing", "Mechani"]
+
+
+def test_one_scopes_failure_stops_no_other_and_stays_out_of_the_log(kind_that, caplog):
+    kind = kind_that(lambda job: job.scope == "good" or fail_with(ValueError("a student's words\0"))(job))
+    enqueue(kind, "bad"), enqueue(kind, "good")
+    run_waiting_jobs()
+    assert Job.objects.get(state="done").scope == "good"
+    assert "ValueError" in caplog.text and "words" not in caplog.text
+
+
+def test_an_outage_is_waited_out_for_longer(kind_that):
+    enqueue(kind_that(fail_with(PermissionError())))
+    waits = []
+    while job := Job.objects.filter(state="queued").first():
+        waits.append(round((job.run_after - job.created_at).total_seconds()))
+        run_job(job.pk)
+    assert waits == [0, 0, 15, 30, 60, 120, 240, 480, 960, 1920, 3840]
+
+
+def test_a_run_given_up_for_dead_stops_at_its_next_report(kind_that):
+    def stall(job):
+        Job.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
+        revive_dead_jobs()
+        job.report(0.5)
+        store_model("m", 1, b"stale", figures={}, promote=True)
+
+    run_job(enqueue(kind_that(stall)).pk)
+    assert (sorted(Job.objects.values_list("state", flat=True)), active_model("m", 1)) == (["failed", "queued"], None)
+
+
+def test_the_night_prunes_old_jobs_and_half_written_models(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    kept = Path(store_model("m", 1, b"whole", figures={}, promote=True).file.path)
+    abandoned, being_written = kept.with_name("abandoned"), kept.with_name("being-written")
+    abandoned.touch(), being_written.touch()
+    os.utime(abandoned, (0, 0)), os.utime(kept, (0, 0))
+    Job.objects.create(kind="old", state="done", finished_at=timezone.now() - timedelta(days=31))
+    run_job(enqueue(KINDS["night"]).pk)
+    assert (set(kept.parent.iterdir()), Job.objects.get().kind) == ({kept, being_written}, "night")
