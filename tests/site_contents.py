@@ -23,7 +23,8 @@ def contents():
 
 def evaluate_in(environment, expression):
     """On another site, with `contents`, `apps` and `import_string` in reach. The value comes back through JSON."""
-    script = f"from {__name__} import *; from django.utils.module_loading import import_string; print(json.dumps({expression}))"
+    imports = f"from {__name__} import *; from django.utils.module_loading import import_string"
+    script = f"{imports}; print(json.dumps({expression}))"
     return json.loads(servers.manage(environment, "shell", "-v0", "-c", script))
 
 

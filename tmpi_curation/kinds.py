@@ -35,6 +35,7 @@ REFIT_COURSE = register_job(
         "tmpi_curation.jobs.ranking.refit_course",
         NIGHTLY,
         retraining_scopes=_courses_with_explanations,
+        inputs="tmpi_curation.jobs.inputs.of_course",
     )
 )
 RETRAIN_TEXTS = register_job(
