@@ -1,0 +1,99 @@
+"""Queries that are built and compiled once, and then run with new values.
+
+Building a query with a few joins takes Django ten times as long as running it, which was most of a student's request.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import wraps
+from itertools import count
+from typing import Any, TypeVar
+
+from django.db import connections
+from django.db.models import BigIntegerField, QuerySet, Value
+
+Row = TypeVar("Row")
+
+
+class _Slot(Value):
+    """Stands where a value will go. It has the type of the first one, and leaves itself among the SQL's parameters."""
+
+    def __init__(self, value: object, place: int) -> None:
+        super().__init__(value, BigIntegerField() if isinstance(value, int) else None)
+        self.place = place
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+    def fill(self, values: Sequence[Any], connection: Any) -> Any:
+        value = values[self.place]
+        # As in Django's own lookups, an id too large for any row matches none.
+        if isinstance(value, int) and abs(value) > BigIntegerField.MAX_BIGINT:
+            return None
+        return self.output_field.get_db_prep_value(value, connection)
+
+
+class _Statement:
+    """A queryset that keeps one compiler, whose work is done but for the values. It belongs to one connection."""
+
+    def __init__(self, queryset: Any) -> None:
+        self.queryset, self.compiler = queryset, queryset.query.get_compiler(queryset.db)
+        self.sql, self.parameters = self.compiler.as_sql()
+        converters = self.compiler.get_converters([column for column, *_ in self.compiler.select])
+        self.compiler.get_converters = lambda columns: converters
+        queryset.query.get_compiler = lambda *args, **kwargs: self.compiler
+
+    def run(self, values: Sequence[Any]) -> list[Any]:
+        connection = self.compiler.connection
+        filled = tuple(each.fill(values, connection) if isinstance(each, _Slot) else each for each in self.parameters)
+        self.compiler.as_sql = lambda: (self.sql, filled)
+        return list(self.queryset._iterable_class(self.queryset))
+
+
+def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+    """Makes a function that returns a queryset return its rows.
+
+    `build` runs once, so whatever can change, the time included, must be an argument. It gets expressions in place of
+    numbers, strings, times and lists of these, and can only pass them to the ORM. Booleans, None and tuples arrive as
+    they are, and each of their values has its own statement.
+    """
+
+    @wraps(build)
+    def run(*arguments: Any) -> list[Row]:
+        padded = [_padded(each) if isinstance(each, list) else each for each in arguments]
+        key = (build, *map(_shape, padded))
+        statements = vars(connections["default"]).setdefault("peerlight_statements", {})
+        if key not in statements:
+            statements[key] = _Statement(build(*_with_slots(padded)))
+        values = [value for each in padded for value in (each if isinstance(each, list) else [each])]
+        return list(statements[key].run(values))
+
+    return run
+
+
+def first(rows: Sequence[Row]) -> Row | None:
+    return rows[0] if rows else None
+
+
+def _is_fixed(argument: object) -> bool:
+    return argument is None or isinstance(argument, bool | tuple)
+
+
+def _shape(argument: Any) -> Hashable:
+    return argument if _is_fixed(argument) else (list, len(argument)) if isinstance(argument, list) else type(argument)
+
+
+def _padded(values: list[Any]) -> list[Any]:
+    """With repeats, up to a power of two, so that a few statements serve lists of every length."""
+    return values + values[:1] * (2 ** (len(values) - 1).bit_length() - len(values))
+
+
+def _with_slots(arguments: list[Any]) -> list[Any]:
+    places = count()
+
+    def slot(argument: Any) -> Any:
+        if isinstance(argument, list):
+            return list(map(slot, argument))
+        place = next(places)
+        return argument if _is_fixed(argument) else _Slot(argument, place)
+
+    return list(map(slot, arguments))
