@@ -17,6 +17,8 @@ change_password = auth.PasswordChangeView.as_view(
 )
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
+    path("readyz", health.readyz, name="readyz"),
+    path("metrics", health.metrics, name="metrics"),
     path("accounts/sign-in/", auth.LoginView.as_view(form_class=accounts.SignInForm), name="login"),
     path("accounts/sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("accounts/sign-up/<slug:token>/", accounts.sign_up, name="sign_up"),

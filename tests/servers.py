@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # Never inherited, so that a developer's own site is safe from the tests.
 SITE_VARIABLES = (
     "DJANGO_SETTINGS_MODULE",
+    "DJANGO_ALLOW_ASYNC_UNSAFE",
     "DATABASE_URL",
     "REDIS_URL",
     "EMAIL_URL",

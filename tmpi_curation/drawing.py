@@ -1,13 +1,15 @@
 """Drawing the explanations that one student reviews, in a fixed number of bounded queries."""
 
 import random
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from peerlight.conf import options
 from peerlight.courses.models import Question, QuestionVersion
+from peerlight.prepared import first, prepared
 from tmpi_curation.models import Explanation, Pool, Shown
 from tmpi_curation.models.records import showable
 from tmpi_curation.ranking.selection import Candidate, draw
@@ -18,8 +20,8 @@ STAND_INS = 24
 
 def draw_for(own: Explanation, question: Question, version: QuestionVersion, count: int) -> list[Shown]:
     """Unsaved and in page order. Empty when there is nothing to review."""
-    pool = Pool.objects.filter(question=question).only("shortlist").first()
-    listed = {entry["id"] for entry in pool.shortlist["entries"]} if pool else set()
+    shortlist = first(_shortlists(question.pk))
+    listed = {entry["id"] for entry in shortlist["entries"]} if shortlist else set()
     available = {
         row.pk: row
         for row in _candidates(question, listed)
@@ -31,7 +33,7 @@ def draw_for(own: Explanation, question: Question, version: QuestionVersion, cou
         if row.pk not in listed
     ]
     picks = draw(
-        pool.shortlist if pool else None,
+        shortlist,
         first_choice=own.choice_id or 0,
         correct=question.key,
         own_id=own.pk,
@@ -55,14 +57,32 @@ def draw_for(own: Explanation, question: Question, version: QuestionVersion, cou
 def _candidates(question: Question, listed: set[int]) -> list[Explanation]:
     """The shortlist as it stands now, the samples, and any that the worker should have screened by this time."""
     overdue = timezone.now() - timedelta(seconds=options.SCREENING_WAIT_SECONDS)
-    own = Explanation.objects.filter(question=question)
-    newest = own.order_by("-created_at").values("pk")
-    waiting = newest.filter(verdict=Explanation.Verdict.PENDING, created_at__lte=overdue)[:STAND_INS]
-    stood_in = newest.filter(verdict=Explanation.Verdict.PROVISIONAL)[:STAND_INS]
-    samples = own.filter(origin=Explanation.Origin.SAMPLE).values("pk")
-    wanted = Explanation.objects.filter(Q(pk__in=listed) | Q(pk__in=waiting) | Q(pk__in=stood_in) | Q(pk__in=samples))
-    rows = list(wanted.annotate(is_showable=showable()))
+    rows = _wanted(question.pk, list(listed), overdue)
     if unscreened := [row for row in rows if row.verdict == Explanation.Verdict.PENDING]:
         screen_by_rules(question, unscreened, passing=Explanation.Verdict.PROVISIONAL)
-        rows = list(Explanation.objects.filter(pk__in=[row.pk for row in rows]).annotate(is_showable=showable()))
+        rows = _again([row.pk for row in rows])
     return [row for row in rows if row.is_showable]
+
+
+@prepared
+def _shortlists(question_id: int) -> QuerySet[Pool, Any]:
+    return Pool.objects.filter(question=question_id).values_list("shortlist", flat=True)
+
+
+@prepared
+def _wanted(question_id: int, listed: list[int], overdue: datetime) -> QuerySet[Explanation]:
+    ids = Explanation.objects.values("pk")
+    newest = ids.filter(question=question_id).order_by("-created_at")
+    waiting = newest.filter(verdict=Explanation.Verdict.PENDING, created_at__lte=overdue)[:STAND_INS]
+    stood_in = newest.filter(verdict=Explanation.Verdict.PROVISIONAL)[:STAND_INS]
+    samples = ids.filter(question=question_id, origin=Explanation.Origin.SAMPLE)
+    # A union, because PostgreSQL would answer an OR of these by reading the whole table.
+    return _for_drawing(samples.union(*(ids.filter(pk__in=some) for some in (listed, waiting, stood_in)), all=True))
+
+
+def _for_drawing(ids: Any) -> QuerySet[Explanation]:
+    rows = Explanation.objects.filter(pk__in=ids).only("choice", "author", "origin", "text", "verdict")
+    return rows.annotate(is_showable=showable())
+
+
+_again = prepared(_for_drawing)

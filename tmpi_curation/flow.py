@@ -3,15 +3,16 @@
 from enum import StrEnum
 
 from django.db import IntegrityError, transaction
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses import attempts
-from peerlight.courses.deadlines import require_open, visible_activities, window_of
+from peerlight.courses.deadlines import get_activity, require_open, window_of
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
 from peerlight.jobs.queueing import enqueue
+from peerlight.prepared import prepared
 from tmpi_curation.drawing import draw_for
 from tmpi_curation.kinds import PEER_QUESTION, REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, Phase
@@ -30,8 +31,7 @@ class Step(StrEnum):
 
 
 def get_question_activity(member: Member, activity_id: int) -> Activity:
-    activities = visible_activities(member).filter(kind__in=[PEER_QUESTION.name, LIVE_QUESTION.name])
-    return get_object_or_404(activities.select_related("live_round"), pk=activity_id)
+    return get_activity(member, activity_id, PEER_QUESTION, LIVE_QUESTION, related=("live_round",))
 
 
 def live_phase(activity: Activity) -> str | None:
@@ -107,7 +107,7 @@ def items_to_review(attempt: Attempt) -> list[Shown]:
                 return Shown.objects.bulk_create(drawn)
         except IntegrityError:
             own.review = Review.objects.get(own=own)
-    return [item for item in _drawn(own.review) if item.is_offered]
+    return [item for item in _drawn(own.review.pk) if item.is_offered]
 
 
 def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = "") -> None:
@@ -118,7 +118,7 @@ def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = ""
     if not attempt.answered_at or not hasattr(attempt.explanation, "review"):
         raise Refusal(_("There is nothing to vote on yet."))
     own = attempt.explanation
-    drawn = _drawn(own.review)
+    drawn = _drawn(own.review.pk)
     chosen = {None: own, **{item.position: item.explanation for item in drawn if item.is_offered}}.get(position)
     if chosen is None:
         raise Refusal(_("That explanation is no longer on offer. Please choose again."))
@@ -128,7 +128,8 @@ def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = ""
         if is_open and Review.objects.filter(own=own, voted_at=None).update(chosen=chosen, voted_at=timezone.now()):
             if attempt.activity.assignment.allows_rewriting and rewritten_text not in ("", own.text):
                 Explanation.objects.filter(pk=own.pk).update(rewritten_text=rewritten_text)
-            Shown.objects.filter(pk__in=[item.pk for item in drawn if not item.is_offered]).update(was_withdrawn=True)
+            if withdrawn := [item.pk for item in drawn if not item.is_offered]:
+                Shown.objects.filter(pk__in=withdrawn).update(was_withdrawn=True)
             enqueue(REFIT_QUESTION, own.question_id)
 
 
@@ -154,5 +155,7 @@ def set_sharing(attempt: Attempt, is_shared: bool) -> None:
     enqueue(REFIT_QUESTION, attempt.question_id)
 
 
-def _drawn(review: Review) -> list[Shown]:
-    return list(review.shown.select_related("explanation").annotate(is_showable=showable("explanation")))
+@prepared
+def _drawn(review_id: int) -> QuerySet[Shown]:
+    shown = Shown.objects.filter(review=review_id).select_related("explanation")
+    return shown.annotate(is_showable=showable("explanation"))

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from highlights.models import Analysis, Highlight, QuestionLink, Reading
+from peerlight.conf import options
 from peerlight.courses.models import Attempt, Choice, Member
 
 
 def of_course(course_id: str) -> list[Iterable[object]]:
     links = QuestionLink.objects.filter(reading__course=course_id)
     linked = links.values("question")
+    failures = Analysis.objects.filter(course=course_id).exclude(encoder_failed_at=None)
     return [
         Member.objects.filter(course=course_id).values_list("pk", "role", "is_active", "is_test"),
         Reading.objects.filter(course=course_id).values_list("pk", "version"),
@@ -17,5 +19,5 @@ def of_course(course_id: str) -> list[Iterable[object]]:
         Attempt.objects.filter(question__in=linked).values_list("pk", "first_choice"),
         Highlight.objects.filter(reading__course=course_id).values_list("pk", "removed_at"),
         # Each night on which the encoder failed is a reason to try again on the next.
-        Analysis.objects.filter(course=course_id).exclude(encoder_failed_at=None).values_list("encoder_failed_at"),
+        failures.values_list("encoder_failed_at") if options.ENCODER else [],
     ]

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from math import ceil
+from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -14,6 +16,7 @@ from django.utils.translation import gettext as _
 from peerlight.courses.errors import Refusal
 from peerlight.courses.extensions import ACTIVITY_KINDS, ActivityKind
 from peerlight.courses.models import Activity, Assignment, Extension, Member
+from peerlight.prepared import first, prepared
 
 DAY = timedelta(days=1)
 
@@ -111,23 +114,40 @@ def visible_assignments(member: Member) -> QuerySet[Assignment]:
 
 def visible_activities(member: Member) -> QuerySet[Activity]:
     """With what the student's pages need, and their extension, in one query."""
+    activities = _activities(member.course_id, member.pk or 0, member.is_staff, timezone.now(), tuple(ACTIVITY_KINDS))
+    return activities.annotate(extra_hours=Value(member.extra_hours))
+
+
+def _activities(
+    course_id: int, member_id: int, is_staff: bool, now: datetime, kinds: tuple[str, ...]
+) -> QuerySet[Activity]:
     activities = Activity.objects.filter(
-        assignment__course_id=member.course_id, assignment__is_archived=False, is_removed=False, kind__in=ACTIVITY_KINDS
+        assignment__course_id=course_id, assignment__is_archived=False, is_removed=False, kind__in=kinds
     )
-    if not member.is_staff:
-        activities = activities.filter(assignment__is_published=True).exclude(assignment__opens_at__gt=timezone.now())
-    extension = Extension.objects.filter(assignment=OuterRef("assignment"), member_id=member.pk or 0).values("due_at")
-    terms = {"extended_to": Subquery(extension), "extra_hours": Value(member.extra_hours)}
+    if not is_staff:
+        activities = activities.filter(assignment__is_published=True).exclude(assignment__opens_at__gt=now)
+    extension = Extension.objects.filter(assignment=OuterRef("assignment"), member_id=member_id).values("due_at")
+    terms = {"extended_to": Subquery(extension)}
     return activities.select_related("assignment", "question__latest").annotate(**terms)
+
+
+@prepared
+def _one_activity(activity_id: int, related: tuple[str, ...], *visibility: Any) -> QuerySet[Activity]:
+    return _activities(*visibility).select_related("assignment", *related).filter(pk=activity_id)
 
 
 def get_assignment(member: Member, assignment_id: int) -> Assignment:
     return get_object_or_404(visible_assignments(member), pk=assignment_id)
 
 
-def get_activity(member: Member, activity_id: int, kind: ActivityKind | None = None) -> Activity:
-    activities = visible_activities(member)
-    return get_object_or_404(activities.filter(kind=kind.name) if kind else activities, pk=activity_id)
+def get_activity(member: Member, activity_id: int, *kinds: ActivityKind, related: tuple[str, ...] = ()) -> Activity:
+    """One of `visible_activities`, and of any kind if none is named."""
+    names = tuple(kind.name for kind in kinds) or tuple(ACTIVITY_KINDS)
+    visibility = member.course_id, member.pk or 0, member.is_staff, timezone.now(), names
+    if (activity := first(_one_activity(activity_id, related, *visibility))) is None:
+        raise Http404
+    activity.extra_hours = member.extra_hours
+    return activity
 
 
 def window_of(activity: Activity) -> Window:

@@ -11,9 +11,10 @@ from tmpi_curation.scoring.versions import KIND
 def of_course(course_id: str) -> list[Iterable[object]]:
     discipline = Course.objects.filter(pk=course_id).values_list("discipline", flat=True)
     explanations = Explanation.objects.filter(question__course=course_id)
+    settings = CourseRanking.of(int(course_id))
     return [
         discipline,
-        CourseRanking.objects.filter(course=course_id).values_list("method", "policy"),
+        [settings.method, settings.policy],
         Member.objects.filter(course=course_id).values_list("pk", "role", "is_active", "is_test"),
         Question.objects.filter(course=course_id).values_list("pk", "latest"),
         Choice.objects.filter(question__course=course_id).values_list("pk", "is_correct"),

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +13,7 @@ from peerlight.courses.deadlines import window_of
 from peerlight.courses.extensions import PANELS, PERSONAL_DATA, SITE_TABS, Tab
 from peerlight.courses.models import Member, Question
 from peerlight.courses.signals import content_copied, member_erased, question_saved
+from peerlight.prepared import first, prepared
 from tmpi_curation.models import Explanation, HintProfile, TextScore
 from tmpi_curation.scoring.reference import given_texts
 from tmpi_curation.scoring.wording import word_hint
@@ -43,9 +45,14 @@ def hints(context: dict[str, Any]) -> str:
     attempt = context["attempt"]
     if not window_of(attempt.activity).shows_key:
         return ""
-    profile = HintProfile.objects.filter(question_id=attempt.question_id).values_list("profile", flat=True).first()
+    profile = first(_profiles(attempt.question_id))
     worded = [word_hint(hint) for hint in give_hints(profile, context["result"].own.text)]
     return render_to_string("peerlight/scoring/parts/hints.html", {"hints": worded}) if worded else ""
+
+
+@prepared
+def _profiles(question_id: int) -> QuerySet[HintProfile, Any]:
+    return HintProfile.objects.filter(question=question_id).values_list("profile", flat=True)
 
 
 def text_scores(member: Member) -> list[Any]:
