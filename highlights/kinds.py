@@ -44,5 +44,6 @@ REFIT_COMPREHENSION = register_job(
         "highlights.jobs.refitting.refit",
         NIGHTLY,
         retraining_scopes=_courses_with_linked_questions,
+        inputs="highlights.jobs.inputs.of_course",
     )
 )

@@ -1,5 +1,6 @@
 """Forgotten passwords: by email or, on a site that sends none, by a link from the student's teacher."""
 
+from datetime import timedelta
 from typing import Any, cast
 
 from django.contrib import messages
@@ -7,11 +8,13 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.auth.views import PasswordResetConfirmView
-from django.core.cache import cache
+from django.contrib.sessions.models import Session
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.urls import reverse, reverse_lazy
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -25,13 +28,20 @@ from peerlight.courses.models import ApiToken, Member, Role
 
 from .backends import AccountBackend
 
-SECONDS_BETWEEN_MAILS = 300
+TIME_BETWEEN_MAILS = timedelta(minutes=5)
 
 
 class ResetForm(Styled, auth_forms.PasswordResetForm):
     def get_users(self, email: str) -> Any:
         """So that the form cannot be used to flood a mailbox."""
-        return [user for user in super().get_users(email) if cache.add(f"reset-{user.pk}", 1, SECONDS_BETWEEN_MAILS)]
+        return [user for user in super().get_users(email) if _takes_turn(user)]
+
+
+def _takes_turn(user: User) -> bool:
+    """The session table holds the mark, since every process shares it and its rows expire."""
+    now, key = timezone.now(), salted_hmac("peerlight.reset-mail", str(user.pk)).hexdigest()
+    Session.objects.filter(pk=key, expire_date__lte=now).delete()
+    return Session.objects.get_or_create(pk=key, defaults={"expire_date": now + TIME_BETWEEN_MAILS})[1]
 
 
 class NewPasswordForm(Styled, auth_forms.SetPasswordForm):

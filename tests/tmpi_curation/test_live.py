@@ -87,3 +87,11 @@ def test_exposure_is_spread_when_everyone_reviews_at_once(lecture):
     )
     assert len(seen) >= 25
     assert max(seen.values()) < 0.6 * len(rows)
+
+
+def test_the_projector_offers_a_code_only_where_students_have_a_link(lecture, settings):
+    settings.PEERLIGHT_URL = "https://peerlight.example.org"
+    assertContains(lecture.teacher.get("live_projector"), "https://peerlight.example.org/live/")
+    lecture.course.invitations.all().delete()
+    page = lecture.teacher.get("live_projector").text
+    assert "the Live tab" in page and "QR code" not in page

@@ -7,6 +7,7 @@ from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
+from peerlight.courses.access import public_path
 from tmpi_curation.live.rounds import current_round
 
 READS_PER_SECOND = 5
@@ -15,6 +16,11 @@ SALT = "peerlight.live"
 
 def beacon_url(course_id: int) -> str:
     return reverse("peerlight:live_beacon", args=[signing.Signer(salt=SALT, sep=".").sign(str(course_id))])
+
+
+def beacon_path(request: HttpRequest, course_id: int) -> str:
+    """Outside an LMS's visit, which would cost each poll a query."""
+    return public_path(request, beacon_url(course_id))
 
 
 def state_of(course_id: int) -> str:

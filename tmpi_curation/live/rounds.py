@@ -3,11 +3,11 @@
 Attempts stay unfinished until the reveal, so every rule that guards the key elsewhere guards it here too.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, OuterRef, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
@@ -17,6 +17,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Course, Question
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.queueing import enqueue
+from peerlight.prepared import first, prepared
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
 from tmpi_curation.models import Review
@@ -32,8 +33,13 @@ class Counts(NamedTuple):
 
 
 def current_round(course_id: int) -> LiveRound | None:
+    return first(_latest_round(course_id, timezone.now() - RESULTS_LINGER))
+
+
+@prepared
+def _latest_round(course_id: int, stale_before: datetime) -> QuerySet[LiveRound]:
     rounds = LiveRound.objects.filter(course_id=course_id, activity__is_removed=False)
-    return rounds.exclude(phase=Phase.RESULTS, changed_at__lt=timezone.now() - RESULTS_LINGER).order_by("pk").last()
+    return rounds.exclude(phase=Phase.RESULTS, changed_at__lt=stale_before).order_by("-pk")[:1]
 
 
 @transaction.atomic
@@ -95,7 +101,7 @@ def tallies_of(activity: Activity) -> list[Tally]:
     """Of this round alone, though the question may also have been set elsewhere."""
     answered = activity.attempts.filter(counted("member"), answered_at__isnull=False)
     moves = [
-        Move(first, final, None, n)
-        for first, final, n in answered.values_list("first_choice", "final_choice").annotate(Count("pk"))
+        Move(before, after, None, n)
+        for before, after, n in answered.values_list("first_choice", "final_choice").annotate(Count("pk"))
     ]
     return tally(moves, activity.asked.version.option_list, activity.asked.current_key)

@@ -1,12 +1,13 @@
+from contextlib import suppress
 from typing import Any
 
 import segno
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.access import EVERYONE, STAFF, course_view, memberships, refuse
+from peerlight.courses.access import EVERYONE, STAFF, course_view, memberships, public_url, refuse
 from peerlight.courses.deadlines import get_activity, visible_activities
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Member, Role
@@ -15,7 +16,7 @@ from peerlight.courses.questions import get_question
 from peerlight.courses.views.paging import page_of
 from peerlight.courses.views.people import join
 from tmpi_curation.live import rounds
-from tmpi_curation.live.beacon import beacon_url
+from tmpi_curation.live.beacon import beacon_path
 from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
 
 
@@ -27,12 +28,13 @@ def live(request: HttpRequest, member: Member) -> HttpResponseBase:
         planned = visible_activities(member).filter(kind=LIVE_QUESTION.name, live_round=None)
         context = {"current": current, "planned": planned, "page": page_of(request, questions, 50)}
         return render(request, "peerlight/live/choose.html", context)
-    if current and visible_activities(member).filter(pk=current.activity_id).exists():
-        return redirect("peerlight:peer_question", member.course_id, current.activity_id)
+    if current:
+        with suppress(Http404):
+            return redirect("peerlight:peer_question", member.course_id, get_activity(member, current.activity_id).pk)
     return render(
         request,
         "peerlight/live/lobby.html",
-        {"beacon": beacon_url(member.course_id), "states": current.state if current else "none"},
+        {"beacon": beacon_path(request, member.course_id), "states": current.state if current else "none"},
     )
 
 
@@ -80,7 +82,9 @@ def console(request: HttpRequest, member: Member, activity_id: int) -> HttpRespo
 @course_view(STAFF)
 def projector(request: HttpRequest, member: Member) -> HttpResponseBase:
     current = rounds.current_round(member.course_id)
-    context: dict[str, Any] = {"beacon": beacon_url(member.course_id), "states": "none"} | _joining(request, member)
+    context: dict[str, Any] = {"beacon": beacon_path(request, member.course_id), "states": "none"} | _joining(
+        request, member
+    )
     if current:
         activity = get_object_or_404(Activity.objects.select_related("question__latest"), pk=current.activity_id)
         context |= _round_context(activity, current) | {"states": current.state}
@@ -99,11 +103,8 @@ def _round_context(activity: Activity, current: LiveRound | None) -> dict[str, A
 
 
 def _joining(request: HttpRequest, member: Member) -> dict[str, str]:
-    invitation = open_invitations().filter(course=member.course, role=Role.STUDENT).first()
-    path = (
-        reverse("peerlight:join_live", args=[invitation.token])
-        if invitation
-        else reverse("peerlight:live", args=[member.course_id])
-    )
-    address = request.build_absolute_uri(path)
+    """Nothing where the course has no link for students, as when they come through an LMS."""
+    if not (invitation := open_invitations().filter(course=member.course, role=Role.STUDENT).first()):
+        return {}
+    address = public_url(request, reverse("peerlight:join_live", args=[invitation.token]))
     return {"address": address, "qr_code": segno.make_qr(address).svg_data_uri(omitsize=True, light="#fff")}

@@ -16,7 +16,7 @@ from peerlight.courses.models import Attempt, Member
 from tmpi_curation import flow
 from tmpi_curation.flow import Step
 from tmpi_curation.forms import AnswerForm, DraftForm, VoteForm
-from tmpi_curation.live.beacon import beacon_url, state_of
+from tmpi_curation.live.beacon import beacon_path, state_of
 from tmpi_curation.live.models import Phase
 from tmpi_curation.results import result_of
 from tmpi_curation.screening import nudge
@@ -58,7 +58,7 @@ def _show(
         "activity": attempt.activity,
         "version": flow.visible_version(attempt),
     }
-    context |= _following(attempt, step)
+    context |= _following(request, attempt, step)
     if step == Step.REVIEW:
         return render_review(request, context, attempt.explanation, flow.items_to_review(attempt), vote_form)
     if step == Step.RESULT:
@@ -68,7 +68,7 @@ def _show(
     return render_step(request, step, context)
 
 
-def _following(attempt: Attempt, step: Step) -> dict[str, Any]:
+def _following(request: HttpRequest, attempt: Attempt, step: Step) -> dict[str, Any]:
     """For a live question, the states in which this page is still the right one."""
     activity, phase = attempt.activity, flow.live_phase(attempt.activity)
     if phase is None:
@@ -79,7 +79,11 @@ def _following(attempt: Attempt, step: Step) -> dict[str, Any]:
     else:
         # Someone still writing when the review starts is left to finish.
         states = f"{activity.pk}:{phase}" + (f" {activity.pk}:{Phase.REVIEW}" if step == Step.ANSWER else "")
-    return {"beacon": beacon_url(course_id), "states": states, "elsewhere": reverse("peerlight:live", args=[course_id])}
+    return {
+        "beacon": beacon_path(request, course_id),
+        "states": states,
+        "elsewhere": reverse("peerlight:live", args=[course_id]),
+    }
 
 
 def _act(request: HttpRequest, attempt: Attempt) -> HttpResponseBase | None:
