@@ -61,10 +61,12 @@ def _database_problem() -> str:
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
     """In Prometheus's text format."""
-    token = settings.PEERLIGHT_METRICS_TOKEN
+    token = getattr(settings, "PEERLIGHT_METRICS_TOKEN", "")
     has_token = token and constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}")
     if not (has_token or is_site_admin(request.user)):
-        raise Http404
+        if request.user.is_authenticated:
+            raise Http404
+        return HttpResponse(status=HTTPStatus.UNAUTHORIZED, headers={"WWW-Authenticate": "Bearer"})
     samples, lines = list(_samples()), []
     for name, meaning in HELP.items():
         lines += [f"# HELP peerlight_{name} {meaning}", f"# TYPE peerlight_{name} gauge"]
