@@ -61,6 +61,7 @@ def test_a_short_term_from_import_to_rollover(visit, classroom):
     teacher.get_by_label("New date").fill("2091-01-15")
     teacher.get_by_role("button", name="Create course").click()
     expect(teacher.locator("li", has_text="Collisions")).to_contain_text("15 Jan 2091, 23:00")
+    classroom.work()
     teacher.get_by_role("link", name="Collisions").click()
     teacher.get_by_role("link", name="Preview").click()
     teacher.get_by_role("radio", name="The lorry").check()
