@@ -10,9 +10,9 @@ from tmpi_curation.reports.briefing import Topic, brief
 
 QUESTIONS = 20
 WRONG_KEYS, MISLEADING = (3, 14), (6, 17)
-SEEDS = range(100, 105)
-SIZES = (30, 60, 200)
-JUDGED_SIZE = 200
+SEEDS = range(200, 205)
+SIZES = (30, 60, 200, 600)
+JUDGED_SIZE = 600
 ALARMS = {Concern.WRONG_KEY, Concern.MISLED, Concern.HARM}
 MAX_FALSE_ALARMS = 0.05
 

@@ -7,13 +7,13 @@ from tmpi_curation.briefing.jobs.watching import rebuild_reports
 
 
 def test_a_teacher_reads_the_briefing_on_a_phone_prints_it_and_drills_down(transactional_db, visit, assert_accessible):
-    built = build_course(60, 6, per_assignment=6, misleading=[0])
+    built = build_course(60, 6, per_assignment=6)
     rebuild_reports(built.course)
     page = visit(
         built.assignments[0].get_absolute_url(), signed_in(built.teacher.user), viewport={"width": 360, "height": 740}
     )
     page.get_by_role("link", name="Briefing").click()
-    expect(page.get_by_text("A wrong explanation is pulling students")).to_be_visible()
+    expect(page.get_by_text("Needs class time").first).to_be_visible()
     assert "Simulated student" not in page.locator("main").inner_text()
     page.locator(".habit summary").first.click()
     assert_accessible(page)

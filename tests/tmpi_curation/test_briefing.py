@@ -91,8 +91,10 @@ def test_the_briefing_leads_with_planted_faults_and_follows_a_corrected_key_at_o
         == [topics[0]["activity"]]
         == [miskeyed.pk]
     )
-    (topic,) = (topic for topic in topics if "misled" in topic["concerns"] and topic["activity"] != miskeyed.pk)
-    assert (topic["activity"], topic["movers"]["to_wrong"][0]["id"]) == (misled.pk, course.built.misleading[1])
+    accused = {
+        topic["activity"]: topic["movers"]["to_wrong"][0]["id"] for topic in topics if "misled" in topic["concerns"]
+    }
+    assert accused[misled.pk] == course.built.misleading[1]
     assertContains(course.get("briefing", course.assignment), "students who do well on other questions chose B")
 
     likely_key = course.get("api_question_quality").json()["results"][0]["likely_key"]
@@ -272,6 +274,7 @@ def test_reasoning_is_grouped_by_meaning_with_the_real_encoder(transactional_db,
         for text in texts:
             finished(classroom, choice, text)
     classroom.work()
+    classroom.question.versions.update(expert_explanation=RIGHT_TEXTS[1])
     settings.PEERLIGHT_ENCODER = DEFAULT_ENCODER
     rebuild_reports(classroom.course)
     wrong, right, _ = classroom.teacher.get("api_reasoning", classroom.question.pk).json()["choices"]

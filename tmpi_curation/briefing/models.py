@@ -62,6 +62,7 @@ class Reasoning(models.Model):
     pool_as_of = models.DateTimeField(null=True, blank=True, help_text=_("It is stale once the pool's time differs."))
     lines = models.JSONField(help_text=_("By activity: each line's choice and size, and the ids to quote."))
     movers = models.JSONField(help_text=_("The ids of the explanations that most often changed minds."))
+    has_misled = models.BooleanField(default=False, help_text=_("One explanation stands out for misleading."))
     members = models.JSONField(help_text=_("The ids of all the explanations in each line."))
 
     def __str__(self) -> str:

@@ -7,12 +7,11 @@ import numpy as np
 
 from peerlight.ml.arrays import Floats, Ints
 from peerlight.ml.metrics import group_rows, pearson
+from tmpi_curation.insight.intervals import Z_95
 
 MIN_OTHER_QUESTIONS = 2
 MIN_STUDENTS = 20
 MIN_CHOOSERS = 5
-# 99% one-sided, since every wrong choice of every question is tested.
-Z = 2.33
 
 
 class Item(NamedTuple):
@@ -51,4 +50,4 @@ def _rival(choice: Ints, strength: Floats, key: Collection[int]) -> int | None:
         for wrong in np.unique(choice[~is_right])
         if (picked := choice == wrong).sum() >= MIN_CHOOSERS and strength[picked].mean() > bar
     }
-    return max((wrong for wrong, z in evidence.items() if z > Z), key=evidence.__getitem__, default=None)
+    return max((wrong for wrong, z in evidence.items() if z > Z_95), key=evidence.__getitem__, default=None)

@@ -16,7 +16,6 @@ from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
 from tmpi_curation.briefing.models import CourseFigures, Reasoning
 from tmpi_curation.insight.counts import Concern, Counts, Priority
-from tmpi_curation.models import Explanation
 from tmpi_curation.reports.quality import Quality, describe_harm, keys_of
 from tmpi_curation.reports.reasoning import Arguments, Line, Quotations, stored_lines
 from tmpi_curation.reports.students import HabitGroup, habit_groups
@@ -51,7 +50,6 @@ class Topic:
 
     activity: Activity
     key: frozenset[int]
-    has_misled: bool
     # Only for those that the briefing covers in full.
     arguments: Arguments | None = field(default=None, init=False)
     is_in_full: bool = field(default=False, init=False)
@@ -87,7 +85,7 @@ class Topic:
     def concerns(self) -> list[Concern]:
         return self.counts.concerns(
             doubts_key=bool(self.quality and self.quality.rival),
-            has_misled=self.has_misled and self.counts.right_to_wrong > 0,
+            has_misled=bool(self.reasoning and self.reasoning.has_misled and self.counts.right_to_wrong),
             unlike_expert=self.unlike_expert,
         )
 
@@ -215,7 +213,4 @@ def _topics(activities: QuerySet[Activity]) -> list[Topic]:
     related = asked.select_related("question__latest", "question__figures", "question__reasoning")
     rows = list(related.defer("question__reasoning__members"))
     keys = keys_of([activity.asked.pk for activity in rows])
-    # Among the stored movers, which spares a search through every explanation.
-    movers = [pk for row in rows if hasattr(row.asked, "reasoning") for pk in row.asked.reasoning.movers]
-    misled = set(Explanation.objects.filter(pk__in=movers, is_rested=True).values_list("question", flat=True))
-    return [Topic(row, keys.get(row.asked.pk, frozenset()), row.question_id in misled) for row in rows]
+    return [Topic(row, keys.get(row.asked.pk, frozenset())) for row in rows]

@@ -8,6 +8,7 @@ from peerlight.ml.encoder import unit_rows
 from tmpi_curation.insight.counts import Concern, Counts, Priority, Row
 from tmpi_curation.insight.habits import Answers, Kind, find_habits, find_stopped
 from tmpi_curation.insight.intervals import wilson
+from tmpi_curation.insight.misleading import stands_out
 from tmpi_curation.insight.quality import analyse_items
 from tmpi_curation.insight.reasoning import MAX_LINES, NO_LINE, SAMPLE, group
 
@@ -104,3 +105,10 @@ def test_any_texts_give_few_lines_and_none_of_one(count, distinct, seed):
     labels = group(unit_rows(rng.normal(size=(distinct, 8)))[rng.integers(distinct, size=count)])
     sizes = np.bincount(labels[labels != NO_LINE]).tolist()
     assert len(sizes) <= MAX_LINES and min(sizes, default=2) >= 2 and sizes == sorted(sizes, reverse=True)
+
+
+def test_a_misleading_explanation_stands_out_but_luck_and_a_hard_question_do_not():
+    assert stands_out([10, 20, 20, 20], [6, 1, 2, 0]) == [True, False, False, False]
+    assert not any(stands_out([4, 20, 20, 20], [2, 2, 2, 2]))
+    assert not any(stands_out([40, 40, 40], [20, 18, 22]))
+    assert stands_out([], []) == []

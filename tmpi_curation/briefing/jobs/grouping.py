@@ -13,6 +13,7 @@ from peerlight.jobs.models import Job
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
 from tmpi_curation.briefing.models import Reasoning
 from tmpi_curation.insight.intervals import wilson
+from tmpi_curation.insight.misleading import stands_out
 from tmpi_curation.insight.reasoning import find_lines
 from tmpi_curation.jobs.loading import NotLoaded, StillLoading, loaded_encoder
 from tmpi_curation.models import Explanation, Pool, Standing
@@ -53,6 +54,7 @@ def group_question(question_id: int, *, wait: bool) -> None:
         pool_as_of=None if state == Reasoning.State.WAITING else pool.as_of,
         lines=lines,
         movers=_movers(pool.question),
+        has_misled=_has_misled(pool.question),
         members=members,
     ).save()
 
@@ -100,3 +102,14 @@ def _movers(question: Question) -> list[int]:
     for pk, choice, _moved, _shown in sorted(rows, key=lambda row: -wilson(row[2], row[3])[0]):
         sides[choice in question.key].append(pk)
     return [pk for side in sides.values() for pk in side[:MOVERS_KEPT]]
+
+
+def _has_misled(question: Question) -> bool:
+    """Only by one that can be quoted, since the teacher will want to see it."""
+    wrong = question.explanations.filter(standing__shown_to_other_side__gt=0).exclude(choice__in=question.key)
+    fields = "standing__shown_to_other_side", "standing__won_over", "is_rested", "is_quotable"
+    rows = list(wrong.annotate(is_quotable=quotable()).values_list(*fields))
+    flags = stands_out([row[0] for row in rows], [row[1] for row in rows])
+    return any(
+        (flag or is_rested) and is_quotable for flag, (*_, is_rested, is_quotable) in zip(flags, rows, strict=True)
+    )
