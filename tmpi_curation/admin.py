@@ -1,8 +1,12 @@
+from importlib import import_module
+from importlib.util import find_spec
+
 from django.contrib import admin
 from django.urls import reverse
 
 from peerlight.admin import RecordAdmin
 from tmpi_curation import models
+from tmpi_curation.apps import PARTS
 
 
 @admin.register(models.Explanation)
@@ -41,3 +45,8 @@ class PlainAdmin(RecordAdmin):
 )
 class TextModelAdmin(RecordAdmin):
     list_select_related = True
+
+
+for part in PARTS:
+    if find_spec(f"tmpi_curation.{part}.admin"):
+        import_module(f"tmpi_curation.{part}.admin")

@@ -1,6 +1,6 @@
 from django.urls import include, path
+from django.views.i18n import set_language
 
-from peerlight.courses.acting import naming_the_actor
 from peerlight.courses.rest import urls as rest
 from peerlight.courses.views import (
     account,
@@ -50,19 +50,18 @@ in_course = [
     path("images/<str:name>", content.image, name="image"),
     path("preview-text/", content.preview_text, name="preview_text"),
 ]
-urlpatterns = naming_the_actor(
-    [
-        path("", include("peerlight.courses.library.urls")),
-        path("", include("peerlight.courses.privacy.urls")),
-        path("", home.home, name="home"),
-        path("due/", account.due, name="due"),
-        path("reminders/stop/<str:token>/", account.stop_reminders, name="stop_reminders"),
-        path("account/tokens/", account.api_tokens, name="tokens"),
-        path("join/<slug:token>/", people.join, name="join"),
-        path("site/", site.all_courses, name="all_courses"),
-        path("site/jobs/", site.jobs, name="jobs"),
-        path("courses/new/", home.new_course, name="new_course"),
-        path("courses/<int:course_id>/", include(in_course)),
-        path("api/courses/", include(rest)),
-    ]
-)
+urlpatterns = [
+    path("", include("peerlight.courses.library.urls")),
+    path("", include("peerlight.courses.privacy.urls")),
+    path("", home.home, name="home"),
+    path("language/", set_language, name="set_language"),
+    path("due/", account.due, name="due"),
+    path("reminders/stop/<str:token>/", account.stop_reminders, name="stop_reminders"),
+    path("account/tokens/", account.api_tokens, name="tokens"),
+    path("join/<slug:token>/", people.join, name="join"),
+    path("site/", site.all_courses, name="all_courses"),
+    path("site/jobs/", site.jobs, name="jobs"),
+    path("courses/new/", home.new_course, name="new_course"),
+    path("courses/<int:course_id>/", include(in_course)),
+    path("api/courses/", include(rest)),
+]

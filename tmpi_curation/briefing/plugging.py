@@ -8,7 +8,6 @@ from django.template.loader import render_to_string
 from peerlight.courses.extensions import PANELS, PERSONAL_DATA
 from peerlight.courses.models import Assignment, Course, Member, Question
 from peerlight.courses.signals import grades_changed, question_saved, roster_changed
-from tmpi_curation.briefing import admin  # noqa: F401
 from tmpi_curation.briefing.freshness import mark_stale
 from tmpi_curation.reports.students import reason_for
 

@@ -14,6 +14,7 @@ def rows(room):
     student = room.enrol().member
     attempt = student.attempts.create(activity=room.activity, question=room.question)
     table = {
+        "set_language": Row(ANYONE, statuses=(302,)),
         "home": Row(SIGNED_IN),
         "join": Row(ANYONE, (room.course.invitations.get().token,), statuses=(200, 302)),
         "all_courses": Row(ADMIN),
