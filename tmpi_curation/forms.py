@@ -54,10 +54,12 @@ class VoteForm(Form):
 
 class RankingSettingsForm(ModelForm):
     heading = _("Peer instruction")
-    policy = forms.ChoiceField(label=_("Which explanations students see"), choices=list(POLICIES.items()))
+    policy = forms.ChoiceField(
+        label=_("Which explanations students see"), choices=[(name, _(title)) for name, title in POLICIES.items()]
+    )
     method = forms.ChoiceField(
         label=_("How votes become a ranking"),
-        choices=[(name, method.title) for name, method in METHODS.items()],
+        choices=[(name, _(method.title)) for name, method in METHODS.items()],
         help_text=_("The others are there for research. None of them affects grades."),
     )
 

@@ -7,6 +7,7 @@ import re
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from PIL import Image
 
 from peerlight.formats.errors import InputError
@@ -36,13 +37,13 @@ def copy_images(text: str, source_id: int, target_id: int) -> None:
 def store_image(course_id: int, data: bytes) -> str:
     """Returns the name to use in Markdown or HTML."""
     if len(data) > MAX_IMAGE_BYTES:
-        raise InputError(f"The image is over the limit of {MAX_IMAGE_BYTES // 2**20} MB.")
+        raise InputError(_("The image is over the limit of %(size)s MB.") % {"size": MAX_IMAGE_BYTES // 2**20})
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             extension = {"MPO": "jpeg"}.get(image.format or "", (image.format or "").lower())
             image.verify()
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError("That file is not a PNG, JPEG, GIF or WebP image that can be read.") from error
+        raise InputError(_("That file is not a PNG, JPEG, GIF or WebP image that can be read.")) from error
     name = f"{hashlib.sha256(data).hexdigest()[:24]}.{extension}"
     if not default_storage.exists(image_path(course_id, name)):
         default_storage.save(image_path(course_id, name), ContentFile(data))

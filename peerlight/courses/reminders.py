@@ -9,6 +9,7 @@ from django.db.models import Count, Max, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from peerlight.courses import mail
 from peerlight.courses.deadlines import Windows
@@ -40,7 +41,7 @@ def run(job: Job) -> None:
             for reminder in owed:
                 _send(connection, reminder)
                 reminder.save()
-    job.report(1, f"Sent {len(owed)} reminders")
+    job.report(1, ngettext("Sent %d reminder", "Sent %d reminders", len(owed)) % len(owed))
 
 
 def _coming_up(course: Course, now: datetime) -> list[Assignment]:

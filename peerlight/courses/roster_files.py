@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from peerlight.formats.errors import InputError
 from peerlight.formats.tables import parse_table
+from peerlight.formats.wording import grouped
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_STUDENTS = 20_000
@@ -42,14 +43,18 @@ class Skipped(NamedTuple):
 
 def read_roster(file_name: str, data: bytes) -> tuple[list[Entry], list[Skipped]]:
     if len(data) > MAX_BYTES:
-        raise InputError(f"the file is over the limit of {MAX_BYTES // 2**20} MB.", file_name)
+        raise InputError(_("the file is over the limit of %(size)s MB.") % {"size": MAX_BYTES // 2**20}, file_name)
     table = parse_table(file_name, data, [], list(HEADINGS), HEADINGS)
     if len(table) > MAX_STUDENTS:
-        raise InputError(f"the file has more than the limit of {MAX_STUDENTS:,} students.", file_name)
+        raise InputError(
+            _("the file has more than the limit of %(limit)s students.") % {"limit": grouped(MAX_STUDENTS)}, file_name
+        )
     if not any(table["email"] + table["student id"]) or not any(
         table["name"] + table["first name"] + table["last name"]
     ):
-        raise InputError("it needs a header row, then each student's name, and their email or student ID.", file_name)
+        raise InputError(
+            _("it needs a header row, then each student's name, and their email or student ID."), file_name
+        )
     rows = zip(*(table[column] for column in HEADINGS), strict=True)
     entries = [Entry(_full_name(name, first, last), *others) for name, first, last, *others in rows]
     return sift(entries, table.lines)

@@ -12,6 +12,7 @@ from numbers import Number
 from typing import Any
 
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext, grouped
 
 Rows = Iterable[Iterable[object]]
 
@@ -101,19 +102,27 @@ def read_sheets(data: bytes, source: str) -> list[list[list[str]]]:
     cells = 0
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"the workbook unpacks to over the limit of {MAX_UNPACKED_BYTES // 2**20} MB.", source)
+            raise InputError(
+                gettext("the workbook unpacks to over the limit of %(size)s MB.")
+                % {"size": MAX_UNPACKED_BYTES // 2**20},
+                source,
+            )
         with warnings.catch_warnings(action="ignore"):
             for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
                 sheet.reset_dimensions()  # some programs record them wrongly
                 sheets.append([])
                 for row in sheet.iter_rows():
                     if (cells := cells + len(row) + 1) > MAX_CELLS:
-                        raise InputError(f"the workbook has more than the limit of {MAX_CELLS:,} cells.", source)
+                        raise InputError(
+                            gettext("the workbook has more than the limit of %(limit)s cells.")
+                            % {"limit": grouped(MAX_CELLS)},
+                            source,
+                        )
                     sheets[-1].append([_as_shown(cell) for cell in row])
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
-        raise InputError("this is not a workbook that can be read. Save it as XLSX or CSV.", source) from error
+        raise InputError(gettext("this is not a workbook that can be read. Save it as XLSX or CSV."), source) from error
     return sheets
 
 

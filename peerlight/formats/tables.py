@@ -14,6 +14,7 @@ from typing import NamedTuple
 from peerlight.formats.errors import InputError
 from peerlight.formats.spreadsheets import read_sheets, unguard
 from peerlight.formats.text import decode
+from peerlight.formats.wording import gettext
 
 MAX_BYTES = 512 * 1024 * 1024
 SEPARATORS = ",;\t"
@@ -53,12 +54,12 @@ class Table:
                 return number
         except ValueError:
             pass
-        raise self.error(row, f"{column} must be a number, not {cell!r}.")
+        raise self.error(row, gettext("%(column)s must be a number, not %(cell)r.") % {"column": column, "cell": cell})
 
     def require_filled(self, *columns: str) -> None:
         for column in columns:
             if "" in self[column]:
-                raise self.error(self[column].index(""), f"{column} is empty.")
+                raise self.error(self[column].index(""), gettext("%(column)s is empty.") % {"column": column})
 
     def index_by(self, *columns: str) -> dict[tuple[str, ...], int]:
         """Each row's number by the values of columns that together must be unique."""
@@ -88,7 +89,7 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         _check_size(path.stat().st_size, path)
         return parse_table(path, path.read_bytes(), required, optional)
     except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror}).", path) from error
+        raise InputError(gettext("cannot be read (%(reason)s).") % {"reason": error.strerror}, path) from error
 
 
 def parse_table(
@@ -114,7 +115,9 @@ def parse_table(
     for line, cells in header.rows_below():
         if len(cells) != len(names):
             if header.separator and any(cell.strip() for cell in cells[len(names) :]):
-                problem = f"more cells than the header has. Put quotes around any text that holds {header.separator!r}."
+                problem = gettext(
+                    "more cells than the header has. Put quotes around any text that holds %(separator)r."
+                ) % {"separator": header.separator}
                 raise InputError(problem, source, line)
             cells += [""] * (len(names) - len(cells))
         lines.append(line)
@@ -136,7 +139,7 @@ class _Header(NamedTuple):
 
 def _check_size(size: int, source: Path) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"the file is over the limit of {MAX_BYTES // 2**20} MB.", source)
+        raise InputError(gettext("the file is over the limit of %(size)s MB.") % {"size": MAX_BYTES // 2**20}, source)
 
 
 def _heading(text: str) -> str:
@@ -171,8 +174,14 @@ def _find_header(
         if len(missing) < len(closest[1]):
             closest = (header.line, missing)
     if not required:
-        raise MissingColumns(f"the header needs one of {', '.join(dict.fromkeys(known.values()))}.", source)
-    problem = f"the header lacks {', '.join(closest[1])}. It needs {', '.join(required)}."
+        raise MissingColumns(
+            gettext("the header needs one of %(columns)s.") % {"columns": ", ".join(dict.fromkeys(known.values()))},
+            source,
+        )
+    problem = gettext("the header lacks %(missing)s. It needs %(required)s.") % {
+        "missing": ", ".join(closest[1]),
+        "required": ", ".join(required),
+    }
     raise MissingColumns(problem, source, closest[0])
 
 
@@ -181,7 +190,7 @@ def _best_named(column: str, aliases: Sequence[str], header: _Header, source: Pa
     headings = [_heading(cell) for cell in header.cells]
     best = next(heading for heading in map(_heading, (column, *aliases)) if heading in headings)
     if headings.count(best) > 1:
-        raise InputError(f"the column {column} appears twice.", source, header.line)
+        raise InputError(gettext("the column %(column)s appears twice.") % {"column": column}, source, header.line)
     return headings.index(best)
 
 
@@ -202,4 +211,6 @@ def _rows(text: str, separator: str, header_line: int, path: Path) -> Iterator[t
                 yield line, cells
             line = header_line + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"this row cannot be read ({error}). Check its quotes.", path, line) from error
+        raise InputError(
+            gettext("this row cannot be read (%(reason)s). Check its quotes.") % {"reason": error}, path, line
+        ) from error

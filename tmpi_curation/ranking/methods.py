@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from peerlight.formats.wording import gettext_noop
 from peerlight.ml.arrays import Floats
 from tmpi_curation.ranking.results import Effects, Ranking
 from tmpi_curation.ranking.votes import Votes
@@ -15,13 +16,13 @@ class Method(NamedTuple):
 
 DEFAULT_METHOD = "choice"
 METHODS = {
-    "choice": Method("Choice model (recommended)", "choice:choice_model"),
+    "choice": Method(gettext_noop("Choice model (recommended)"), "choice:choice_model"),
     "bt": Method("Bradley-Terry", "bradley_terry:bradley_terry"),
-    "bt-ilsr": Method("Bradley-Terry, as in the paper (ILSR)", "ilsr:ilsr"),
+    "bt-ilsr": Method(gettext_noop("Bradley-Terry, as in the paper (ILSR)"), "ilsr:ilsr"),
     "crowdbt": Method("CrowdBT", "crowd_bt:crowd_bt"),
     "elo": Method("Elo", "elo:elo"),
-    "winrate": Method("Share of pairs won", "rates:win_rate"),
-    "chosen-rate": Method("Times chosen over times shown", "rates:chosen_rate"),
+    "winrate": Method(gettext_noop("Share of pairs won"), "rates:win_rate"),
+    "chosen-rate": Method(gettext_noop("Times chosen over times shown"), "rates:chosen_rate"),
 }
 
 

@@ -8,13 +8,14 @@ from itertools import islice, repeat
 from statistics import fmean
 from typing import NamedTuple, TypedDict
 
+from peerlight.formats.wording import gettext_noop
 from tmpi_curation.ranking.fingerprints import fingerprint, is_near_copy
 
 DEFAULT_POLICY = "adaptive"
 POLICIES = {
-    "adaptive": "Convincing ones, while giving new ones a chance (recommended)",
-    "random": "Random",
-    "most-voted": "Most voted",
+    "adaptive": gettext_noop("Convincing ones, while giving new ones a chance (recommended)"),
+    "random": gettext_noop("Random"),
+    "most-voted": gettext_noop("Most voted"),
 }
 MYDALITE = "mydalite"
 """One much-voted explanation among random ones. A baseline for benchmarks, not a setting."""

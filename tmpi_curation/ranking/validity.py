@@ -9,6 +9,7 @@ import numpy as np
 
 from peerlight.formats.errors import InputError
 from peerlight.formats.vote_sets import TRANSITIONS
+from peerlight.formats.wording import gettext_noop
 from peerlight.ml import metrics
 from peerlight.ml.arrays import Floats, Ints
 from tmpi_curation.ranking.methods import METHODS, rank
@@ -16,8 +17,14 @@ from tmpi_curation.ranking.votes import Pairs, Votes, distinct_voters
 
 LENGTH = "length"
 ALL = "all"
-TITLES = {name: method.title for name, method in METHODS.items()} | {LENGTH: "Longer text wins"}
-SUBSET_TITLES = {ALL: "All", "rr": "Right → right", "rw": "Right → wrong", "wr": "Wrong → right", "ww": "Wrong → wrong"}
+TITLES = {name: method.title for name, method in METHODS.items()} | {LENGTH: gettext_noop("Longer text wins")}
+SUBSET_TITLES = {
+    ALL: gettext_noop("All"),
+    "rr": gettext_noop("Right → right"),
+    "rw": gettext_noop("Right → wrong"),
+    "wr": gettext_noop("Wrong → right"),
+    "ww": gettext_noop("Wrong → wrong"),
+}
 MIN_REFERENCES = 3  # in a topic; two points always correlate perfectly
 Z_95 = 1.96
 

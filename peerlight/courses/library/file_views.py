@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 
 from peerlight.courses.access import TEACHERS, course_view, refuse
 from peerlight.courses.errors import Refusal
@@ -68,9 +68,10 @@ def question_import(request: HttpRequest, member: Member, import_id: int) -> Htt
 
 @course_view(TEACHERS)
 def question_template(request: HttpRequest, member: Member) -> HttpResponseBase:
+    rows: list[list[object]] = [[gettext(cell) for cell in row] for row in TEMPLATE]
     if request.GET.get("format") == "csv":
-        return download(write_csv(TEMPLATE), "questions.csv")
-    return download(write_xlsx({"Questions": TEMPLATE}, as_text=True), "questions.xlsx")
+        return download(write_csv(rows), "questions.csv")
+    return download(write_xlsx({"Questions": rows}, as_text=True), "questions.xlsx")
 
 
 @course_view(TEACHERS)

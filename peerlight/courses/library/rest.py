@@ -36,8 +36,11 @@ class QuestionFileSerializer(serializers.Serializer):
 
 class RemarkSerializer(serializers.Serializer):
     where = serializers.CharField()
-    reason = serializers.CharField()
+    reason = serializers.SerializerMethodField()
     detail = serializers.CharField()
+
+    def get_reason(self, remark: dict[str, str]) -> str:
+        return _(remark["reason"])
 
 
 class QuestionImportSerializer(serializers.ModelSerializer):

@@ -9,6 +9,7 @@ from peerlight.formats.banks.model import MAX_CHOICES
 from peerlight.formats.banks.reading import Answer, Reading, category_tags, number
 from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.maths import MATHS
+from peerlight.formats.wording import gettext
 
 # While a question is split up, an escaped character is held as a lone surrogate, which no decoded text contains.
 _HELD = {character: chr(0xD800 + index) for index, character in enumerate("\\:#={}~n")}
@@ -88,11 +89,11 @@ def _add(source: str, name: str, tags: list[str], reading: Reading) -> None:
 
 def _answers(block: str, kind: str, reading: Reading) -> list[Answer]:
     if not block or block.startswith("#"):
-        raise Unusable(reasons.OTHER_TYPE, "numerical" if block else "essay")
+        raise Unusable(reasons.OTHER_TYPE, gettext("numerical") if block else gettext("essay"))
     if "~" not in block:
         verdict, if_wrong, if_right = [*block.split("#", 2), "", ""][:3]
         if (truth := _TRUTH.get(verdict.strip().upper())) is None:
-            raise Unusable(reasons.OTHER_TYPE, "matching" if "->" in block else "short answer")
+            raise Unusable(reasons.OTHER_TYPE, gettext("matching") if "->" in block else gettext("short answer"))
         return [
             Answer(str(value), value == truth, _text(if_right if value == truth else if_wrong, kind, reading))
             for value in (True, False)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from string import ascii_uppercase
 
 from peerlight.formats.tables import Table, parse_table
+from peerlight.formats.wording import gettext
 
 BEST_PER_CHOICE = 5
 WORDS = range(4, 200)
@@ -39,9 +40,9 @@ def _position(table: Table, row: int, column: str, choice_count: int) -> int | N
     for position, letter in enumerate(ascii_uppercase[:choice_count]):
         if label in (letter, str(position + 1)):
             return position
-    problem = (
-        f"{column} is {label[:20]!r}, but this question has {choice_count} choices. Is this another question's file?"
-    )
+    problem = gettext(
+        "%(column)s is %(cell)r, but this question has %(count)s choices. Is this another question's file?"
+    ) % {"column": column, "cell": label[:20], "count": choice_count}
     raise table.error(row, problem)
 
 

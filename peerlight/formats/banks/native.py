@@ -10,6 +10,7 @@ from peerlight.formats.banks.model import MAX_CHOICES, MAX_NAME, MAX_TEXT, Bank,
 from peerlight.formats.banks.reading import Reading
 from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext
 
 NAME = "peerlight-questions"
 VERSION = 1
@@ -51,14 +52,20 @@ def read_native(text: str, source: str, reading: Reading) -> None:
     try:
         content = json.loads(text)
     except RecursionError as error:
-        raise InputError("This is nested too deeply.", source) from error
+        raise InputError(gettext("This is nested too deeply."), source) from error
     except ValueError as error:
-        raise InputError(f"This is not valid JSON: {error}.", source, getattr(error, "lineno", None)) from error
+        raise InputError(
+            gettext("This is not valid JSON: %(reason)s.") % {"reason": error}, source, getattr(error, "lineno", None)
+        ) from error
     if content.get("format") != NAME or content.get("version") != VERSION:
-        raise InputError(f"This is not version {VERSION} of Peerlight's format, the only one read here.", source)
+        raise InputError(
+            gettext("This is not version %(version)s of Peerlight's format, the only one read here.")
+            % {"version": VERSION},
+            source,
+        )
     records, images = content.get("questions"), content.get("images", {})
     if not isinstance(records, list) or not isinstance(images, dict):
-        raise InputError("Its questions must be a list, and its images an object.", source)
+        raise InputError(gettext("Its questions must be a list, and its images an object."), source)
     for name, data in images.items():
         with reading.question(None, name):
             if reading.add_image(f"data:;base64,{data}") != name.replace(".jpg", ".jpeg"):

@@ -7,6 +7,7 @@ from peerlight.formats.banks import reasons
 from peerlight.formats.banks.reading import Answer, Reading, marked, number
 from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.documents.trees import Element, inner_html, text_of
+from peerlight.formats.wording import gettext
 
 RESPONSES = ("response_lid", "response_str", "response_num", "response_xy", "response_grp")
 MATERIALS = ("mattext", "matemtext", "mat_formattedtext", "matimage", "mataudio", "matvideo", "matapplication")
@@ -25,7 +26,7 @@ def read_qti1(root: Element, reading: Reading) -> None:
     for reference in root.iter("sourcebank_ref"):
         if text_of(reference) not in reading.question_banks:
             with reading.question(reference.sourceline, text_of(reference)):
-                raise Unusable(reasons.NOT_IN_FILE, "question bank")
+                raise Unusable(reasons.NOT_IN_FILE, gettext("question bank"))
 
 
 def _add(item: Element, reading: Reading) -> None:

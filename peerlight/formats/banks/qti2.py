@@ -6,6 +6,7 @@ from peerlight.formats.banks import reasons
 from peerlight.formats.banks.reading import Answer, Reading, marked, number
 from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.documents.trees import Element, inner_html, text_of
+from peerlight.formats.wording import gettext
 
 FEEDBACK = ("modalfeedback", "feedbackblock", "feedbackinline")
 PICK_ONE = ("choiceinteraction", "inlinechoiceinteraction")
@@ -37,7 +38,9 @@ def _add(item: Element, reading: Reading) -> None:
     is_open = reading.is_ours and kind == "extendedtextinteraction"
     if body is None or (kind not in PICK_ONE and not is_open):
         name = kind.removesuffix("interaction")
-        raise Unusable(reasons.OTHER_TYPE, {"textentry": "short answer", "extendedtext": "essay"}.get(name, name))
+        raise Unusable(
+            reasons.OTHER_TYPE, {"textentry": gettext("short answer"), "extendedtext": gettext("essay")}.get(name, name)
+        )
     if item.find("templateprocessing") is not None and body.find(".//printedvariable") is not None:
         raise Unusable(reasons.GENERATED)
     interaction = interactions[0]

@@ -36,6 +36,7 @@ from peerlight.formats.documents.tidying import WEB_ADDRESS, remove_invisible, t
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import HTML_TAGS, MATHML_TAGS
+from peerlight.formats.wording import gettext, on_line
 
 MAX_QUESTIONS = 50_000
 MAX_IMAGE_BYTES = 10 * limits.MEGABYTE
@@ -85,7 +86,7 @@ class Reading:
         self._image_names: dict[str, str] = {}
 
     def each(self, items: Sequence[Item]) -> Iterator[Item]:
-        limits.check_count(len(self.bank.questions) + len(items), MAX_QUESTIONS, "questions", self.source)
+        limits.check_count(len(self.bank.questions) + len(items), MAX_QUESTIONS, gettext("questions"), self.source)
         for done, item in enumerate(items):
             if not self.file:
                 self.progress(done / len(items))
@@ -95,7 +96,7 @@ class Reading:
     def question(self, line: int | None, name: str = "") -> Iterator[None]:
         """Read one question inside this. Where it is unusable, it is listed, and the file goes on."""
         name = " ".join(name[:300].split())
-        place = [self.file, f"line {line}" if line else "", name and f"“{name[:60]}{'…' * (len(name) > 60)}”"]
+        place = [self.file, on_line(line), name and f"“{name[:60]}{'…' * (len(name) > 60)}”"]
         where = ", ".join(filter(None, place)) or self.source
         self._warnings = {}
         try:

@@ -1,9 +1,6 @@
 """Why a question is skipped or changed, worded for teachers."""
 
-
-def gettext_noop(message: str) -> str:
-    """The name is what Django's makemessages looks for."""
-    return message
+from peerlight.formats.wording import gettext_noop
 
 
 class Unusable(Exception):

@@ -21,11 +21,12 @@ from peerlight.formats.documents.trees import CONTROL_CHARACTERS, Element, local
 from peerlight.formats.errors import InputError
 from peerlight.formats.tables import MissingColumns
 from peerlight.formats.text import decode
+from peerlight.formats.wording import gettext, gettext_noop
 
 MAX_BYTES = 100 * limits.MEGABYTE
 MAX_ELEMENTS = 2_000_000
 MEMBER_SUFFIXES = (".xml", ".qti", ".dat", ".gift", ".txt", ".csv", ".tsv", ".xlsx", ".json")
-UNKNOWN = (
+UNKNOWN = gettext_noop(
     "No questions were recognised. Use Moodle XML, GIFT, Aiken, QTI, ubcpi XML, a Peerlight export, or a spreadsheet "
     "with the columns Question, Choice A, Choice B and Correct."
 )
@@ -52,7 +53,7 @@ def read_path(path: Path) -> Bank:
         limits.check_size(path.stat().st_size, MAX_BYTES, str(path))
         return read_bank(str(path), path.read_bytes())
     except OSError as error:
-        raise InputError(f"This cannot be read ({error.strerror}).", path) from error
+        raise InputError(gettext("This cannot be read (%(reason)s).") % {"reason": error.strerror}, path) from error
 
 
 def read_bank(name: str, data: bytes, progress: Callable[[float], None] = lambda share: None) -> Bank:
@@ -66,7 +67,9 @@ def read_bank(name: str, data: bytes, progress: Callable[[float], None] = lambda
 
 def _finished(reading: Reading) -> Bank:
     if not reading.bank.questions and not reading.bank.skipped:
-        raise InputError("There are no questions in this file." if reading.bank.format else UNKNOWN, reading.source)
+        raise InputError(
+            gettext("There are no questions in this file.") if reading.bank.format else gettext(UNKNOWN), reading.source
+        )
     return reading.bank
 
 
@@ -91,7 +94,7 @@ def _read_bundle(bundle: Bundle, progress: Callable[[float], None]) -> Bank:
             if len(names) == 1:
                 raise
             reading.bank.skipped.append(Remark(name, reasons.UNREADABLE, error.problem))
-        limits.check_count(len(reading.bank.questions), MAX_QUESTIONS, "questions", bundle.source)
+        limits.check_count(len(reading.bank.questions), MAX_QUESTIONS, gettext("questions"), bundle.source)
     reading.bank.format = ", ".join(formats)
     return _finished(reading)
 
@@ -124,7 +127,7 @@ def _read_file(data: bytes, source: str, reading: Reading) -> str:
         native.read_native(text, source, reading)
         return "Peerlight"
     if text.count("\0", 0, 1000) > 3:  # a binary file
-        raise Unrecognised(UNKNOWN, source)
+        raise Unrecognised(gettext(UNKNOWN), source)
     if not is_workbook:
         limits.check_size(len(data), limits.MARKUP_BYTES, source)
     try:
@@ -152,7 +155,7 @@ def _read_typed(text: str, as_table: MissingColumns, source: str, reading: Readi
         return "GIFT"
     if as_table.line:  # some of the columns are there
         raise as_table
-    raise Unrecognised(UNKNOWN, source)
+    raise Unrecognised(gettext(UNKNOWN), source)
 
 
 def _read_xml(text: str, source: str, reading: Reading) -> str:
@@ -170,8 +173,8 @@ def _read_xml(text: str, source: str, reading: Reading) -> str:
     elif next(root.iter("ubcpi"), None) is not None:
         name, read = "ubcpi", read_ubcpi
     elif root.tag == "assessmentTest" and not reading.file:
-        raise InputError("This QTI test only lists its questions. Import the whole zip.", source)
+        raise InputError(gettext("This QTI test only lists its questions. Import the whole zip."), source)
     else:
-        raise Unrecognised(UNKNOWN, source)
+        raise Unrecognised(gettext(UNKNOWN), source)
     read(root, reading)
     return name

@@ -7,6 +7,7 @@ from peerlight.formats.banks import reasons
 from peerlight.formats.banks.reading import Answer, Reading
 from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.tables import parse_table
+from peerlight.formats.wording import gettext_noop as _
 
 ALIASES = {
     "question": ("question text", "stem", "prompt", "énoncé"),
@@ -24,14 +25,18 @@ ALIASES = {
     for number, letter in enumerate(ascii_lowercase, start=1)
 }
 REQUIRED = ("question", "choice a", "choice b", "correct")
-TEMPLATE: list[list[object]] = [
-    ["Question", "Choice A", "Choice B", "Choice C", "Choice D", "Choice E", "Correct", "Explanation", "Title", "Tags"],
+# A translation's headings must be among the aliases.
+TEMPLATE: list[list[str]] = [
     [
-        "A ball is thrown straight up. What is its acceleration at the top?",
-        *("Zero", "$g$, downwards", "$g$, upwards", "", "", "B"),
-        *("Gravity still acts while the ball is at rest.", "Ball at the top", "kinematics, free fall"),
+        *(_("Question"), _("Choice A"), _("Choice B"), _("Choice C"), _("Choice D"), _("Choice E")),
+        *(_("Correct"), _("Explanation"), _("Title"), _("Tags")),
     ],
-    ["Which helps you more before a test?", "Rereading", "Solving problems", "", "", "", "", "", "Study habits", ""],
+    [
+        _("A ball is thrown straight up. What is its acceleration at the top?"),
+        *(_("Zero"), _("$g$, downwards"), _("$g$, upwards"), "", "", "B"),
+        *(_("Gravity still acts while the ball is at rest."), _("Ball at the top"), _("kinematics, free fall")),
+    ],
+    [_("Which helps you more before a test?"), _("Rereading"), _("Solving problems"), *[""] * 5, _("Study habits"), ""],
 ]
 
 

@@ -15,6 +15,7 @@ from peerlight.formats.documents.tidying import tidy
 from peerlight.formats.documents.trees import HtmlElement, inner_html, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import sanitise
+from peerlight.formats.wording import gettext
 
 LICENCE_NOTICE = re.compile(
     r"licen[sc]ed under|under (?:a|the) creative commons|all rights reserved|\bCC[ -](?:BY|0)\b|©\s*\d{4}"
@@ -56,7 +57,7 @@ class Assembly:
         given_title = title
         title, parts = split_at_headings(body, title)
         chapter = title if len(parts) > 1 and title != given_title else ""
-        limits.check_count(len(self._sections) + len(parts), limits.SECTIONS, "sections", self.source)
+        limits.check_count(len(self._sections) + len(parts), limits.SECTIONS, gettext("sections"), self.source)
         for part_title, part in parts:
             self.add_section(part, part_title, referrer, chapter)
         return title
@@ -74,16 +75,18 @@ class Assembly:
         if text_of(root) or questions:
             html = unicodedata.normalize("NFC", sanitise(inner_html(root))).strip()
             self._sections.append(Section(title, html, images, questions, licence, chapter))
-            limits.check_count(len(self._sections), limits.SECTIONS, "sections", self.source)
+            limits.check_count(len(self._sections), limits.SECTIONS, gettext("sections"), self.source)
         elif images:
-            self.note(title, "This part has pictures but no text, and was left out.")
+            self.note(title, gettext("This part has pictures but no text, and was left out."))
 
     def finish(self) -> Document:
         if not self._sections:
-            raise InputError("There is no text in it to read.", self.source)
+            raise InputError(gettext("There is no text in it to read."), self.source)
         sections = [replace(section, licence=section.licence or self.licence) for section in self._sections]
         notes = [
-            note if count == 1 else Note(note.where, f"{note.reason} ({count} times)")
+            note
+            if count == 1
+            else Note(note.where, gettext("%(reason)s (%(count)s times)") % {"reason": note.reason, "count": count})
             for note, count in self._notes.items()
         ]
         self.progress(1.0)
@@ -103,12 +106,20 @@ class Assembly:
             try:
                 name, data = load_image(address, self.bundle, referrer)
             except UnusableImage as problem:
-                label = "An embedded image" if address.startswith("data:") else f"The image {address[:200]}"
-                self.note(where, f"{label} {problem}, so it was left out.")
+                self.note(where, _left_out(address, problem))
             else:
                 images[name] = self._images.setdefault(name, data)
                 image.set("src", name)
         return images
+
+
+def _left_out(address: str, problem: UnusableImage) -> str:
+    if address.startswith("data:"):
+        return gettext("An embedded image %(problem)s, so it was left out.") % {"problem": problem}
+    return gettext("The image %(address)s %(problem)s, so it was left out.") % {
+        "address": address[:200],
+        "problem": problem,
+    }
 
 
 def _one_line(text: str) -> str:

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from peerlight.formats.documents import limits
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext, grouped
 
 
 class Bundle(ABC):
@@ -36,7 +37,7 @@ class Bundle(ABC):
 
     def read(self, name: str) -> bytes:
         if (size := self._size(name)) is None:
-            raise InputError(f"The file {name} is missing from it.", self.source)
+            raise InputError(gettext("The file %(name)s is missing from it.") % {"name": name}, self.source)
         # Counted on every read, since a small archive can refer to one large file many times.
         self._bytes_read += size
         limits.check_size(self._bytes_read, limits.UNPACKED_BYTES, self.source)
@@ -65,14 +66,18 @@ class Archive(Bundle):
         try:
             self._zip = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise InputError("This archive is damaged or incomplete.", source) from error
+            raise InputError(gettext("This archive is damaged or incomplete."), source) from error
         entries = self._zip.infolist()
-        limits.check_count(len(entries), limits.ARCHIVE_ENTRIES, "files", source)
+        limits.check_count(len(entries), limits.ARCHIVE_ENTRIES, gettext("files"), source)
         unpacked = sum(entry.file_size for entry in entries)
         if unpacked > min(limits.UNPACKED_BYTES, max(limits.MARKUP_BYTES, limits.COMPRESSION_RATIO * packed)):
-            raise InputError(f"This archive unpacks to {unpacked // limits.MEGABYTE:,} MB, over the limit.", source)
+            raise InputError(
+                gettext("This archive unpacks to %(size)s MB, over the limit.")
+                % {"size": grouped(unpacked // limits.MEGABYTE)},
+                source,
+            )
         if outside := next((entry.filename for entry in entries if _escapes(entry.filename)), None):
-            raise InputError(f"The entry {outside} points outside the archive.", source)
+            raise InputError(gettext("The entry %(name)s points outside the archive.") % {"name": outside}, source)
         self._entries = {
             posixpath.normpath(entry.filename.replace("\\", "/")): entry for entry in entries if not entry.is_dir()
         }
@@ -87,12 +92,14 @@ class Archive(Bundle):
         entry = self._entries[name]
         # Python unpacks the other methods with no bound on memory.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError("This archive uses an unusual compression. Save it as an ordinary zip.", self.source)
+            raise InputError(
+                gettext("This archive uses an unusual compression. Save it as an ordinary zip."), self.source
+            )
         try:
             with self._zip.open(entry) as member:
                 return member.read(entry.file_size + 1)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
-            raise InputError("This file is damaged or needs a password.", self.place(name)) from error
+            raise InputError(gettext("This file is damaged or needs a password."), self.place(name)) from error
 
 
 class Folder(Bundle):
@@ -105,7 +112,7 @@ class Folder(Bundle):
         for folder, subfolders, files in os.walk(self._root):
             subfolders[:] = [name for name in subfolders if not _is_hidden(name)]
             found += [Path(folder, name).relative_to(self._root).as_posix() for name in files if not _is_hidden(name)]
-            limits.check_count(len(found), limits.ARCHIVE_ENTRIES, "files", self.source)
+            limits.check_count(len(found), limits.ARCHIVE_ENTRIES, gettext("files"), self.source)
         return sorted(name for name in found if name in self)
 
     def _size(self, name: str) -> int | None:

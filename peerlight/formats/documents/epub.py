@@ -6,6 +6,7 @@ from peerlight.formats.documents.pages import parse_web_page
 from peerlight.formats.documents.trees import HtmlElement, parse_xml, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
+from peerlight.formats.wording import gettext
 
 CONTAINER = "META-INF/container.xml"
 FRONT_PAGES = {"cover", "titlepage", "halftitlepage", "toc"}
@@ -16,7 +17,7 @@ def read_epub(bundle: Bundle, container: str, assembly: Assembly) -> None:
     root = container.removesuffix(CONTAINER)
     rootfile = parse_xml(bundle.read_markup(container), bundle.place(container)).find(".//{*}rootfile")
     if rootfile is None or not (package_name := bundle.resolve(rootfile.get("full-path", ""), root)):
-        raise InputError("This EPUB has no list of its contents.", bundle.source)
+        raise InputError(gettext("This EPUB has no list of its contents."), bundle.source)
     package = parse_xml(bundle.read_markup(package_name), bundle.place(package_name))
     assembly.title = text_of(package.find("{*}metadata//{*}title")) or assembly.title
     assembly.licence = text_of(package.find("{*}metadata//{*}rights"))
@@ -27,16 +28,18 @@ def read_epub(bundle: Bundle, container: str, assembly: Assembly) -> None:
         assembly.progress(index / len(spine))
         item = items.get(identifier)
         if item is None or not (name := bundle.resolve(item.get("href", ""), package_name)):
-            assembly.note(str(identifier if item is None else item.get("href")), "This part is missing from the EPUB.")
+            assembly.note(
+                str(identifier if item is None else item.get("href")), gettext("This part is missing from the EPUB.")
+            )
         elif name in locked:
-            raise InputError("This EPUB is locked with DRM, so its text cannot be read.", bundle.source)
+            raise InputError(gettext("This EPUB is locked with DRM, so its text cannot be read."), bundle.source)
         elif "html" not in item.get("media-type", "html"):
-            assembly.note(name, "This part is not text, and was left out.")
+            assembly.note(name, gettext("This part is not text, and was left out."))
         elif "nav" not in item.get("properties", "").split():
             body, title = parse_web_page(decode(bundle.read_markup(name)), bundle.place(name), assembly)
             if _is_front_page(body):
                 assembly.find_notice(body)
-                assembly.note(name, "The cover, title page or list of contents was left out.")
+                assembly.note(name, gettext("The cover, title page or list of contents was left out."))
             else:
                 assembly.add_page(body, title or f"Part {index + 1}", name)
 

@@ -12,6 +12,7 @@ from string import ascii_lowercase
 from peerlight.formats.documents.model import Choice, Question
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, inner_html, text_of
 from peerlight.formats.markup import render_markdown, sanitise
+from peerlight.formats.wording import gettext
 
 LETTERED = re.compile(r"\s*\(?([a-jA-J])[.)]\s+")
 ANSWER_LINE = re.compile(r"(?:correct )?answer\s*:", re.IGNORECASE)
@@ -38,12 +39,15 @@ def take_questions(root: HtmlElement) -> tuple[list[Question], list[str]]:
             continue
         if outcome:
             opening = max(map(text_of, exercise.xpath(".//*[@data-type='problem']/p") or [exercise]), key=len)[:50]
-            reasons.append(f"The exercise “{opening}…” stays in the text and is not a question: {outcome}.")
+            reasons.append(
+                gettext("The exercise “%(opening)s…” stays in the text and is not a question: %(outcome)s.")
+                % {"opening": opening, "outcome": outcome}
+            )
         # A worked example is there to show its solution.
         if not exercise.xpath("ancestor::*[@data-type='example']"):
             for solution in exercise.xpath(".//*[@data-type='solution'][not(ancestor::*[@data-type='solution'])]"):
                 solution.drop_tree()
-                reasons.append("An exercise's solution was left out, so that students do not see it.")
+                reasons.append(gettext("An exercise's solution was left out, so that students do not see it."))
     return questions, reasons
 
 
@@ -68,14 +72,18 @@ def _as_question(exercise: HtmlElement, classes: str) -> Question | str | None:
     if problem is None or len(choices := _take_choices(problem)) < 2:
         return None
     if FIGURE_SECTION.search(classes):
-        return "it goes with a figure in the text"
+        return gettext("it goes with a figure in the text")
     if solution is None:
-        return "its key is only in a comment" if exercise.get("data-solution-in-comment") else "it has no key"
+        return (
+            gettext("its key is only in a comment")
+            if exercise.get("data-solution-in-comment")
+            else gettext("it has no key")
+        )
     for label in solution.xpath(".//*[@data-type='solution-title']"):
         label.drop_tree()
     key = _take_key(solution, [text_of(choice) for choice in choices], bool(CHOICE_SECTION.search(classes)))
     if key is None:
-        return "its solution does not name one choice"
+        return gettext("its solution does not name one choice")
     return Question(
         stem=as_markdown(inner_html(problem)),
         choices=[Choice(as_markdown(inner_html(choice)), index == key) for index, choice in enumerate(choices)],

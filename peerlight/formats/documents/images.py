@@ -10,6 +10,7 @@ from PIL import Image
 
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Bundle
+from peerlight.formats.wording import gettext
 
 WEB_FORMATS = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "GIF": "gif", "WEBP": "webp"}
 # Not SVG, which can hold scripts, nor EPS, which Pillow hands to another program.
@@ -32,11 +33,11 @@ def image_bytes(address: str, bundle: Bundle | None, referrer: str) -> bytes:
             data = unquote_to_bytes(payload)
             return base64.b64decode(data) if header.endswith("base64") else data
         except ValueError as error:
-            raise UnusableImage("is damaged") from error
+            raise UnusableImage(gettext("is damaged")) from error
     if address.lower().startswith(("http:", "https:", "//")):
-        raise UnusableImage("is on another site, and nothing is fetched")
+        raise UnusableImage(gettext("is on another site, and nothing is fetched"))
     if bundle is None or (name := bundle.resolve(address, referrer)) is None:
-        raise UnusableImage("is not among the files")
+        raise UnusableImage(gettext("is not among the files"))
     return bundle.read(name)
 
 
@@ -51,7 +52,9 @@ def data_address(data: bytes) -> str:
 
 
 def prepare_image(data: bytes) -> tuple[str, bytes]:
-    too_large = UnusableImage(f"is over the limit of {limits.IMAGE_PIXELS // 10**6} megapixels")
+    too_large = UnusableImage(
+        gettext("is over the limit of %(size)s megapixels") % {"size": limits.IMAGE_PIXELS // 10**6}
+    )
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=READABLE_FORMATS) as image:
             if image.width * image.height > limits.IMAGE_PIXELS:
@@ -61,5 +64,5 @@ def prepare_image(data: bytes) -> tuple[str, bytes]:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, ValueError, SyntaxError) as error:
-        raise UnusableImage("is not a readable PNG, JPEG, GIF, WebP, BMP or TIFF") from error
+        raise UnusableImage(gettext("is not a readable PNG, JPEG, GIF, WebP, BMP or TIFF")) from error
     return f"{hashlib.sha256(data).hexdigest()[:24]}.{extension}", data

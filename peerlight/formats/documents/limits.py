@@ -1,6 +1,7 @@
 """How much an import takes on. docs/importing-readings.md lists these."""
 
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext, grouped
 
 MEGABYTE = 2**20
 
@@ -19,9 +20,15 @@ IMAGE_PIXELS = 50_000_000
 
 def check_size(size: int, limit: int, source: str) -> None:
     if size > limit:
-        raise InputError(f"This is over the limit of {limit // MEGABYTE} MB. Import it in parts.", source)
+        raise InputError(
+            gettext("This is over the limit of %(size)s MB. Import it in parts.") % {"size": limit // MEGABYTE}, source
+        )
 
 
 def check_count(count: int, limit: int, things: str, source: str) -> None:
     if count > limit:
-        raise InputError(f"This has more than the limit of {limit:,} {things}. Import it in parts.", source)
+        raise InputError(
+            gettext("This has more than the limit of %(limit)s %(things)s. Import it in parts.")
+            % {"limit": grouped(limit), "things": things},
+            source,
+        )

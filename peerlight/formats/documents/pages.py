@@ -7,6 +7,7 @@ from peerlight.formats.documents.assembly import Assembly
 from peerlight.formats.documents.tidying import remove_invisible, render_mathjax
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html, text_of
 from peerlight.formats.markup import markdown_parser, render_plain
+from peerlight.formats.wording import gettext
 
 HTML_START = re.compile(
     r"\s*<(?:!doctype html|\?xml|!--|(?:html|head|body|meta|title|div|p|h[1-6]|article|section|main)\b)", re.I
@@ -45,7 +46,9 @@ def parse_web_page(markup: str, name: str, assembly: Assembly) -> tuple[HtmlElem
         assembly.consider_notice(text_of(notice))
     if len(main := body.xpath(".//main | .//*[@role='main']")) == 1:
         if text_of(main[0]) != text_of(body):
-            assembly.note(name, "What surrounds the page's main content, such as its banner and footer, was left out.")
+            assembly.note(
+                name, gettext("What surrounds the page's main content, such as its banner and footer, was left out.")
+            )
         main[0].tail = body.text = None
         body[:] = main
     render_mathjax(body)

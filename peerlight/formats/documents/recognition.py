@@ -17,14 +17,16 @@ from peerlight.formats.documents.pages import parse_text
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, parse_xml
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
+from peerlight.formats.wording import gettext, gettext_noop
 
-FORMATS = "text, Markdown, HTML, DOCX, PDF, EPUB or OpenStax CNXML"
 PAGE_SUFFIXES = (".md", ".markdown", ".html", ".htm", ".xhtml", ".txt")
 OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "This is an old Word file, or one with a password. Save it as DOCX, with no password.",
-    b"{\\rtf": "This is an RTF file. Save it as DOCX.",
-    b"\x89PNG": "This is a picture, with no text to highlight.",
-    b"\xff\xd8\xff": "This is a picture, with no text to highlight.",
+    b"\xd0\xcf\x11\xe0": gettext_noop(
+        "This is an old Word file, or one with a password. Save it as DOCX, with no password."
+    ),
+    b"{\\rtf": gettext_noop("This is an RTF file. Save it as DOCX."),
+    b"\x89PNG": gettext_noop("This is a picture, with no text to highlight."),
+    b"\xff\xd8\xff": gettext_noop("This is a picture, with no text to highlight."),
 }
 PDF_HEADER = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?\s*%PDF-\d")
 # The root element's name, after any declaration, comments and DOCTYPE.
@@ -49,7 +51,9 @@ def read_path(path: str | Path, progress: Progress = _ignore) -> Document:
             _read_file(file, path.resolve().relative_to(root).as_posix(), assembly)
             return assembly.finish()
     except OSError as error:
-        raise InputError(f"This cannot be read: {error.strerror or error}.", path) from error
+        raise InputError(
+            gettext("This cannot be read: %(reason)s.") % {"reason": error.strerror or error}, path
+        ) from error
 
 
 def read_upload(name: str, data: bytes, progress: Progress = _ignore) -> Document:
@@ -64,7 +68,7 @@ def read_pasted(text: str, title: str, stored_images: Iterable[str] = ()) -> Doc
 
     An image whose address is among `stored_images` keeps it, for a text that was imported and is now being edited.
     """
-    assembly = Assembly("The pasted text", title, _ignore)
+    assembly = Assembly(gettext("The pasted text"), title, _ignore)
     assembly.stored_images.update(stored_images)
     limits.check_size(len(text), limits.MARKUP_BYTES, assembly.source)
     body, _ = parse_text(text, assembly.source, assembly)
@@ -93,9 +97,12 @@ def _read_file(file: BinaryIO, name: str, assembly: Assembly) -> None:
 
         read_pdf(file, assembly)
     elif problem := next((problem for start, problem in OTHER_FORMATS.items() if opening.startswith(start)), None):
-        raise InputError(problem, assembly.source)
+        raise InputError(gettext(problem), assembly.source)
     elif (suffix := PurePath(name).suffix.lower()) in (".pdf", ".docx", ".epub", ".zip") and b"<" not in opening[:50]:
-        raise InputError(f"This is named {suffix} but is not such a file. It may be damaged.", assembly.source)
+        raise InputError(
+            gettext("This is named %(suffix)s but is not such a file. It may be damaged.") % {"suffix": suffix},
+            assembly.source,
+        )
     else:
         limits.check_size(size, limits.MARKUP_BYTES, assembly.source)
         _read_markup(file.read(), name, assembly)
@@ -104,16 +111,20 @@ def _read_file(file: BinaryIO, name: str, assembly: Assembly) -> None:
 def _read_markup(data: bytes, name: str, assembly: Assembly) -> None:
     text = decode(data)
     if len(CONTROL_CHARACTERS.findall(text[:4096])) > max(4, len(text[:4096]) // 50):
-        raise InputError(f"This is not {FORMATS}.", assembly.source)
+        raise InputError(
+            gettext("This is not text, Markdown, HTML, DOCX, PDF, EPUB or OpenStax CNXML."), assembly.source
+        )
     root = match[1].lower() if (match := XML_ROOT.match(text[:20_000])) else ""
     if root == "document" or name.lower().endswith(".cnxml"):
         read_module(parse_xml(data, assembly.source), name, assembly)
     elif root == "collection" and assembly.bundle:
         read_book(assembly.bundle, assembly, name)
     elif root == "collection":
-        raise InputError("This only lists a book's modules. Import the whole book as a zip.", assembly.source)
+        raise InputError(gettext("This only lists a book's modules. Import the whole book as a zip."), assembly.source)
     elif text.lstrip().startswith("<?xml") and root != "html":
-        raise InputError(f"This XML is not {FORMATS}.", assembly.source)
+        raise InputError(
+            gettext("This XML is not text, Markdown, HTML, DOCX, PDF, EPUB or OpenStax CNXML."), assembly.source
+        )
     else:
         body, title = parse_text(text, assembly.source, assembly)
         assembly.title = assembly.add_page(body, title or assembly.title, name)
@@ -138,10 +149,12 @@ def _read_pages(bundle: Bundle, names: list[str], assembly: Assembly) -> None:
     """Pages with their images, as word processors and note-taking programs export them."""
     pages = sorted((name for name in names if name.lower().endswith(PAGE_SUFFIXES)), key=_natural_order)
     if not pages:
-        raise InputError("There is no OpenStax book in it, nor any text, Markdown or HTML file.", bundle.source)
+        raise InputError(
+            gettext("There is no OpenStax book in it, nor any text, Markdown or HTML file."), bundle.source
+        )
     for name in names:
         if name.lower().endswith((".pdf", ".docx", ".epub", ".zip")):
-            assembly.note(name, "This file was left out. Import it on its own.")
+            assembly.note(name, gettext("This file was left out. Import it on its own."))
     for index, name in enumerate(pages):
         assembly.progress(index / len(pages))
         body, title = parse_text(decode(bundle.read_markup(name)), bundle.place(name), assembly)

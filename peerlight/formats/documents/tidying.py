@@ -9,16 +9,17 @@ from lxml import etree
 from peerlight.formats.documents.core_maths import rewrite_as_core
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name, replace_with_markup
 from peerlight.formats.maths import MATHS, render_match
+from peerlight.formats.wording import gettext, gettext_noop
 
 NEVER_SHOWN = ("script", "style", "template", "noscript", "head", "nav", "button", "select", "textarea", "input")
 EMBEDDED = {
-    "iframe": "An embedded page",
-    "object": "An embedded object",
-    "embed": "An embedded object",
-    "video": "A video",
-    "audio": "A sound",
-    "canvas": "A scripted drawing",
-    "svg": "An SVG drawing",
+    "iframe": gettext_noop("An embedded page"),
+    "object": gettext_noop("An embedded object"),
+    "embed": gettext_noop("An embedded object"),
+    "video": gettext_noop("A video"),
+    "audio": gettext_noop("A sound"),
+    "canvas": gettext_noop("A scripted drawing"),
+    "svg": gettext_noop("An SVG drawing"),
 }
 # The sanitiser would unwrap these, and so run their text into its neighbours'.
 RENAMED = dict.fromkeys(("article", "main", "header", "footer", "address", "center", "details", "form"), "div")
@@ -75,18 +76,18 @@ def tidy(root: HtmlElement) -> Iterator[str]:
 
 
 def _replace_embedded(element: HtmlElement) -> str | None:
-    kind, address = EMBEDDED[element.tag], element.get("src") or element.get("data") or ""
+    kind, address = gettext(EMBEDDED[element.tag]), element.get("src") or element.get("data") or ""
     # E-books wrap whole-page pictures in SVG, to scale them.
     if element.tag == "svg" and [child.tag for child in element] == ["image"]:
         picture = element[0].get("xlink:href") or element[0].get("href") or ""
         replace_with_markup(element, f'<img alt="" src="{escape(picture)}">')
         return None
     if WEB_ADDRESS.match(address):
-        label = element.get("title") or "Open this on its own site"
+        label = element.get("title") or gettext("Open this on its own site")
         replace_with_markup(element, f'<a href="{escape(address)}">{escape(label)}</a>')
-        return f"{kind} became a link: {address}"
+        return gettext("%(kind)s became a link: %(address)s") % {"kind": kind, "address": address}
     element.drop_tree()
-    return f"{kind} was left out."
+    return gettext("%(kind)s was left out.") % {"kind": kind}
 
 
 def _start_headings_at_two(root: HtmlElement) -> None:

@@ -8,13 +8,13 @@ from lxml import etree, html
 
 from peerlight.formats.documents import limits
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext, gettext_noop
 
 Element: TypeAlias = etree._Element
 HtmlElement: TypeAlias = html.HtmlElement
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-TOO_DEEP = f"Its elements are nested more than {limits.NESTING} deep."
-ENTITIES = "It declares XML entities, which are not accepted."
+ENTITIES = gettext_noop("It declares XML entities, which are not accepted.")
 CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 CONTROL_REFERENCES = re.compile(
     r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?", re.I
@@ -28,23 +28,29 @@ XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 
 def parse_xml(data: bytes, source: str, *, max_bytes: int = 0, max_elements: int = 0) -> Element:
     limits.check_size(len(data), max_bytes or limits.MARKUP_BYTES, source)
-    limits.check_count(data.count(b"<") - data.count(b"</"), max_elements or limits.ELEMENTS, "elements", source)
+    limits.check_count(
+        data.count(b"<") - data.count(b"</"), max_elements or limits.ELEMENTS, gettext("elements"), source
+    )
     if b"<!ENTITY" in data.replace(b"\0", b""):  # without the zeros of UTF-16
-        raise InputError(ENTITIES, source)
+        raise InputError(gettext(ENTITIES), source)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_pis=True)
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        problem = TOO_DEEP if "depth" in error.msg else f"This is not well-formed XML: {error.msg}."
+        problem = (
+            _too_deep()
+            if "depth" in error.msg
+            else gettext("This is not well-formed XML: %(reason)s.") % {"reason": error.msg}
+        )
         raise InputError(problem, source, error.lineno) from error
     return _within_depth(root, source)
 
 
 def parse_html(markup: str, source: str) -> HtmlElement:
     """The page's <body>. Its parent is the <html> element."""
-    limits.check_count(markup.count("<") - markup.count("</"), limits.ELEMENTS, "elements", source)
+    limits.check_count(markup.count("<") - markup.count("</"), limits.ELEMENTS, gettext("elements"), source)
     if "<!ENTITY" in markup:
-        raise InputError(ENTITIES, source)
+        raise InputError(gettext(ENTITIES), source)
     markup = CONTROL_REFERENCES.sub(" ", CONTROL_CHARACTERS.sub(" ", XML_DECLARATION.sub("", markup)))
     parser = html.HTMLParser(remove_comments=True, remove_pis=True, huge_tree=True, encoding="utf-8")
     root = etree.fromstring(SELF_CLOSED.sub(r"<\1\2></\1>", PAGE_END.sub("", markup)).encode(), parser)
@@ -58,9 +64,13 @@ def parse_html(markup: str, source: str) -> HtmlElement:
     return body
 
 
+def _too_deep() -> str:
+    return gettext("Its elements are nested more than %(limit)d deep.") % {"limit": limits.NESTING}
+
+
 def _within_depth(root: Element, source: str) -> Element:
     if too_deep := _TOO_DEEP_ELEMENTS(root):
-        raise InputError(TOO_DEEP, source, too_deep[0].sourceline)
+        raise InputError(_too_deep(), source, too_deep[0].sourceline)
     return root
 
 

@@ -14,6 +14,7 @@ from peerlight.formats.documents.bundles import Bundle
 from peerlight.formats.documents.trees import Element, HtmlElement, parse_html, parse_xml, text_of
 from peerlight.formats.documents.word_maths import OMML, as_mathml
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext, gettext_noop
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Headings move down a level, which leaves the top one to the title.
@@ -31,10 +32,10 @@ STYLE_MAP = "\n".join(
     ]
 )
 LEFT_OUT = {
-    "{*}chart": "A chart was left out. Paste it into the document as a picture to keep it.",
-    "{*}relIds": "A SmartArt diagram was left out. Paste it into the document as a picture to keep it.",
-    "{*}OLEObject": "An embedded object, such as an old-style equation, was left out.",
-    "{*}commentReference": "A reviewer's comment was left out.",
+    "{*}chart": gettext_noop("A chart was left out. Paste it into the document as a picture to keep it."),
+    "{*}relIds": gettext_noop("A SmartArt diagram was left out. Paste it into the document as a picture to keep it."),
+    "{*}OLEObject": gettext_noop("An embedded object, such as an old-style equation, was left out."),
+    "{*}commentReference": gettext_noop("A reviewer's comment was left out."),
 }
 
 
@@ -52,11 +53,13 @@ def read_word(bundle: Bundle, assembly: Assembly) -> None:
             external_file_access=False,
         )
     except Exception as error:  # mammoth has no error of its own for a malformed document
-        raise InputError("This Word document is damaged. Open it in Word and save it again.", bundle.source) from error
+        raise InputError(
+            gettext("This Word document is damaged. Open it in Word and save it again."), bundle.source
+        ) from error
     assembly.progress(0.8)
     for message in converted.messages:
         if "image" in message.message and "unlikely to display" not in message.message:
-            assembly.note(bundle.source, "A picture that is linked rather than embedded was left out.")
+            assembly.note(bundle.source, gettext("A picture that is linked rather than embedded was left out."))
     markup = re.sub(rf"{marker}:(\d+);", lambda match: equations[int(match[1])], converted.value)
     body = parse_html("<body>" + markup, bundle.source)
     _join_captions(body)
@@ -95,7 +98,7 @@ def _read_properties(root: Element, assembly: Assembly) -> None:
     elif root.tag == WORD + "document":
         for tag, reason in LEFT_OUT.items():
             for _ in root.iter(tag):
-                assembly.note(assembly.source, reason)
+                assembly.note(assembly.source, gettext(reason))
 
 
 def _refer_to_image(image: Any) -> dict[str, str]:

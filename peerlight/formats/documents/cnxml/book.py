@@ -12,6 +12,7 @@ from peerlight.formats.documents.cnxml.module import ModuleWriter
 from peerlight.formats.documents.trees import Element, local_name, parse_html, parse_xml, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
+from peerlight.formats.wording import gettext, ngettext
 
 CREATIVE_COMMONS_TITLE = re.compile(r"(?:Creative Commons )?(Attribution[\w -]* \d\.\d \w+)")
 
@@ -29,11 +30,21 @@ def read_book(bundle: Bundle, assembly: Assembly, collection_name: str | None = 
         assembly.title = text_of(collections[chosen].find("{*}metadata/{*}title")) or assembly.title
         assembly.licence = _licence(collections[chosen], assembly.title)
         if absent := [module for module in chapters if module not in files]:
-            assembly.note(chosen, f"{len(absent)} of its modules are not among the files: {_some(absent)}.")
+            reason = ngettext(
+                "%(count)d of its modules is not among the files: %(names)s.",
+                "%(count)d of its modules are not among the files: %(names)s.",
+                len(absent),
+            )
+            assembly.note(chosen, reason % {"count": len(absent), "names": _some(absent)})
         if unlisted := sorted(module for module in files if module not in chapters):
-            assembly.note(chosen, f"{len(unlisted)} modules that it does not list were left out: {_some(unlisted)}.")
+            reason = ngettext(
+                "%(count)d module that it does not list was left out: %(names)s.",
+                "%(count)d modules that it does not list were left out: %(names)s.",
+                len(unlisted),
+            )
+            assembly.note(chosen, reason % {"count": len(unlisted), "names": _some(unlisted)})
     assembly.licence = assembly.licence or _licence_file(bundle, names)
-    limits.check_count(len(chapters.keys() & files.keys()), limits.SECTIONS, "sections", bundle.source)
+    limits.check_count(len(chapters.keys() & files.keys()), limits.SECTIONS, gettext("sections"), bundle.source)
     modules = {module: _parse(bundle, files[module]) for module in chapters if module in files}
     labels = {module: label_module(root) for module, root in modules.items()}
     for index, (module, root) in enumerate(modules.items()):
@@ -54,7 +65,7 @@ def _add_module(
     root: Element, labels: Labels, book: dict[str, Labels], assembly: Assembly, name: str, chapter: str
 ) -> None:
     if local_name(root) != "document":
-        raise InputError(f"{name} is not a CNXML module.", assembly.source)
+        raise InputError(gettext("%(name)s is not a CNXML module.") % {"name": name}, assembly.source)
     markup = ModuleWriter(labels, book, partial(assembly.note, labels.title)).html(root)
     assembly.add_section(parse_html(markup, name), labels.title, name, chapter, _licence(root, labels.title))
 

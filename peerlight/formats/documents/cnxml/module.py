@@ -5,6 +5,7 @@ from html import escape
 
 from peerlight.formats.documents.cnxml.labels import Labels
 from peerlight.formats.documents.trees import Element, local_name, text_of
+from peerlight.formats.wording import gettext
 
 MATHML = "{http://www.w3.org/1998/Math/MathML}"
 SAME_MEANING = (
@@ -69,7 +70,7 @@ class ModuleWriter:
         if element.tag.startswith(MATHML):
             return _mathml(element)
         if "os-teacher" in element.get("class", "").split():
-            self.note("Material for teachers only was left out.")
+            self.note(gettext("Material for teachers only was left out."))
             return ""
         if name in self.writers:
             return self.writers[name](element)
@@ -120,7 +121,7 @@ class ModuleWriter:
     def _link(self, element: Element) -> str:
         address, text = element.get("url", ""), self._content(element)
         if "os-embed" in element.get("class", "") or address.startswith(("#ost/", "#exercise/")):
-            self.note("An exercise that OpenStax keeps on its own server, not in the book, was left out.")
+            self.note(gettext("An exercise that OpenStax keeps on its own server, not in the book, was left out."))
             return ""
         if address:
             return f'<a href="{escape(address)}">{text.strip() or escape(address)}</a>'

@@ -14,8 +14,9 @@ from peerlight.formats.documents.pdf.extraction import Line, Picture, has_image,
 from peerlight.formats.documents.pdf.layout import Layout
 from peerlight.formats.documents.trees import parse_html
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext, gettext_noop
 
-SCANNED = (
+SCANNED = gettext_noop(
     "This PDF is scanned: its pages are pictures, with no text to highlight. "
     "Run it through text recognition (OCR), or import the original document."
 )
@@ -28,11 +29,15 @@ _pdfium_lock = threading.Lock()  # PDFium is not thread-safe, even across docume
 def read_pdf(file: BinaryIO, assembly: Assembly) -> None:
     try:
         with _pdfium_lock, pdfium.PdfDocument(file) as pdf:
-            limits.check_count(len(pdf), limits.PDF_PAGES, "pages", assembly.source)
+            limits.check_count(len(pdf), limits.PDF_PAGES, gettext("pages"), assembly.source)
             pages = _read_pages(pdf, assembly)
     except pdfium.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-        problem = "This PDF needs a password. Save a copy without one." if locked else "This PDF is damaged."
+        problem = (
+            gettext("This PDF needs a password. Save a copy without one.")
+            if locked
+            else gettext("This PDF is damaged.")
+        )
         raise InputError(problem, assembly.source) from error
     running = _running_lines([lines for lines, _ in pages])
     for line in sorted(running, key=lambda line: (line.page, -line.baseline)):
@@ -41,8 +46,10 @@ def read_pdf(file: BinaryIO, assembly: Assembly) -> None:
     if not (lines := [line for lines, _ in pages for line in lines]):
         return
     if running:
-        assembly.note(assembly.source, "Page numbers, running headers and footers were left out.")
-    assembly.note(assembly.source, "A PDF's equations arrive as plain text, and its line drawings are left out.")
+        assembly.note(assembly.source, gettext("Page numbers, running headers and footers were left out."))
+    assembly.note(
+        assembly.source, gettext("A PDF's equations arrive as plain text, and its line drawings are left out.")
+    )
     items = [item for lines, pictures in pages for item in _in_reading_order(lines, pictures)]
     assembly.title = assembly.add_page(parse_html(Layout(lines).html(items), assembly.source), assembly.title)
 
@@ -64,9 +71,12 @@ def _read_pages(pdf: pdfium.PdfDocument, assembly: Assembly) -> list[tuple[list[
         limits.check_size(characters, limits.MARKUP_BYTES, assembly.source)
         limits.check_size(picture_bytes, limits.FILE_BYTES, assembly.source)
     if len(scanned) > 0.8 * len(pages) or (scanned and characters < STAMP_CHARACTERS * len(scanned)):
-        raise InputError(SCANNED, assembly.source)
+        raise InputError(gettext(SCANNED), assembly.source)
     for number in scanned:
-        assembly.note(f"Page {number}", "This page is scanned or is only a picture, so it has no text to highlight.")
+        assembly.note(
+            gettext("Page %(number)s") % {"number": number},
+            gettext("This page is scanned or is only a picture, so it has no text to highlight."),
+        )
     return pages
 
 
