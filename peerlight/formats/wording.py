@@ -11,8 +11,6 @@ from typing import Protocol
 class Translator(Protocol):
     def gettext(self, message: str, /) -> str: ...
 
-    def ngettext(self, singular: str, plural: str, count: int, /) -> str: ...
-
 
 _translator: Translator = NullTranslations()
 
@@ -24,10 +22,6 @@ def use_translator(translator: Translator) -> None:
 
 def gettext(message: str) -> str:
     return _translator.gettext(message)
-
-
-def ngettext(singular: str, plural: str, count: int) -> str:
-    return _translator.ngettext(singular, plural, count)
 
 
 def gettext_noop(message: str) -> str:

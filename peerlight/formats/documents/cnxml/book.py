@@ -12,7 +12,7 @@ from peerlight.formats.documents.cnxml.module import ModuleWriter
 from peerlight.formats.documents.trees import Element, local_name, parse_html, parse_xml, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
-from peerlight.formats.wording import gettext, ngettext
+from peerlight.formats.wording import gettext
 
 CREATIVE_COMMONS_TITLE = re.compile(r"(?:Creative Commons )?(Attribution[\w -]* \d\.\d \w+)")
 
@@ -30,18 +30,10 @@ def read_book(bundle: Bundle, assembly: Assembly, collection_name: str | None = 
         assembly.title = text_of(collections[chosen].find("{*}metadata/{*}title")) or assembly.title
         assembly.licence = _licence(collections[chosen], assembly.title)
         if absent := [module for module in chapters if module not in files]:
-            reason = ngettext(
-                "%(count)d of its modules is not among the files: %(names)s.",
-                "%(count)d of its modules are not among the files: %(names)s.",
-                len(absent),
-            )
+            reason = gettext("%(count)d of its modules are not among the files: %(names)s.")
             assembly.note(chosen, reason % {"count": len(absent), "names": _some(absent)})
         if unlisted := sorted(module for module in files if module not in chapters):
-            reason = ngettext(
-                "%(count)d module that it does not list was left out: %(names)s.",
-                "%(count)d modules that it does not list were left out: %(names)s.",
-                len(unlisted),
-            )
+            reason = gettext("%(count)d modules that it does not list were left out: %(names)s.")
             assembly.note(chosen, reason % {"count": len(unlisted), "names": _some(unlisted)})
     assembly.licence = assembly.licence or _licence_file(bundle, names)
     limits.check_count(len(chapters.keys() & files.keys()), limits.SECTIONS, gettext("sections"), bundle.source)
