@@ -1,6 +1,7 @@
 """Who gets a briefing by mail, and when."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -52,6 +53,6 @@ def assignments_to_mail() -> QuerySet[Assignment]:
     return due.filter(has_questions, Exists(waiting))
 
 
-def _waiting(assignment: int | OuterRef, **conditions: object) -> QuerySet[Member]:
+def _waiting(assignment: Any, **conditions: object) -> QuerySet[Member]:
     sent = BriefingMailing.objects.filter(assignment=assignment, member=OuterRef("pk"))
     return Member.objects.filter(~Exists(sent), role__in=STAFF, is_active=True, **conditions)

@@ -21,4 +21,4 @@ def stands_out(seen_by_right: Sequence[int], misled: Sequence[int]) -> list[bool
     is_strong = (pulled >= MIN_MISLED) & (pulled >= seen * np.maximum(MIN_PULL, TIMES_THE_OTHERS * others))
     chance = np.ones(len(seen))
     chance[is_strong] = hypergeom.sf(pulled[is_strong] - 1, seen.sum(), pulled.sum(), seen[is_strong])
-    return (chance * max(np.count_nonzero(seen >= MIN_MISLED), 1) < ALPHA).tolist()
+    return (chance * max(int(np.count_nonzero(seen >= MIN_MISLED)), 1) < ALPHA).tolist()

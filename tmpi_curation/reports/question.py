@@ -58,7 +58,8 @@ def ranked_explanations(question: Question) -> QuerySet[Explanation]:
     rows = question.explanations.filter(from_the_class()).exclude(
         origin__in=[Explanation.Origin.SAMPLE, Explanation.Origin.ERASED], is_shared=False
     )
-    return rows.select_related("standing", "author").annotate(is_showable=showable()).order_by(*BEST_FIRST)
+    ranked = rows.select_related("standing", "author").order_by(*BEST_FIRST)
+    return ranked.annotate(is_showable=showable())  # type: ignore[no-redef]
 
 
 def report_on(question: Question) -> QuestionReport:

@@ -72,7 +72,7 @@ def _rows(students: list[Member], activities: list[Activity], marked: set[int]) 
         )
         where = activity.pk, activity.assignment_id, activity.question_id or 0
         for member, version, first, final, confidence, started, finished, kept_own in attempts:
-            if member in places:
+            if finished and member in places:
                 times = finished.timestamp(), (finished - started).total_seconds()
                 flags = (
                     version in marked,
