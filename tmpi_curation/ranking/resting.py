@@ -1,7 +1,8 @@
 """Convincing is not correct: finding the explanations that pull students off the right answer."""
 
-import math
 from collections.abc import Sequence
+
+from tmpi_curation.insight.intervals import wilson
 
 MIN_PULL = 0.25
 USUAL_PULL = 0.1
@@ -24,11 +25,6 @@ def misleading(seen_by_right: Sequence[int], misled: Sequence[int]) -> list[bool
     def misleads(seen: int, pulled: int) -> bool:
         # Ten imagined showings steady the others' rate while they have hardly been seen.
         others = (all_misled - pulled + 10 * USUAL_PULL) / (all_seen - seen + 10)
-        return pulled >= MIN_MISLED and _lower_bound(pulled, seen) > max(MIN_PULL, TIMES_THE_OTHERS * others)
+        return pulled >= MIN_MISLED and wilson(pulled, seen, Z)[0] > max(MIN_PULL, TIMES_THE_OTHERS * others)
 
     return [bool(misleads(seen, pulled)) for seen, pulled in zip(seen_by_right, misled, strict=True)]
-
-
-def _lower_bound(hits: int, tries: int) -> float:
-    """Wilson's, for a proportion."""
-    return (hits + Z**2 / 2 - Z * math.sqrt(hits * (tries - hits) / tries + Z**2 / 4)) / (tries + Z**2)
