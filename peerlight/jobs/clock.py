@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.conf import options
@@ -29,7 +30,7 @@ def keep_time() -> None:
 
 
 def start_night(job: Job) -> None:
-    job.report(0.5, f"Queued {len(retrain(may_skip=True))} jobs")
+    job.report(0.5, gettext("Queued %(count)s jobs") % {"count": len(retrain(may_skip=True))})
     Job.objects.filter(finished_at__lt=timezone.now() - HISTORY).delete()
     remove_stray_files()
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.utils.translation import gettext
+
 from peerlight.conf import options
 from peerlight.jobs.models import Embedding
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
@@ -23,5 +25,5 @@ class DatabaseCache:
 def site_encoder() -> Encoder:
     """Raises EncoderUnavailable where an empty PEERLIGHT_ENCODER has turned the text models off."""
     if not options.ENCODER:
-        raise EncoderUnavailable("The text models are off, because PEERLIGHT_ENCODER is empty.")
+        raise EncoderUnavailable(gettext("The text models are off, because PEERLIGHT_ENCODER is empty."))
     return Encoder(options.ENCODER, DatabaseCache())

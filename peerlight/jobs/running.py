@@ -12,6 +12,7 @@ from django.db import Error, IntegrityError, InterfaceError, OperationalError, c
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext
 
 from peerlight.conf import options
 from peerlight.formats.errors import InputError
@@ -74,7 +75,10 @@ def revive_dead_jobs() -> None:
     for job in Job.objects.filter(state=Job.State.RUNNING):
         patience = PRESUMED_DEAD[KINDS[job.kind].queue if job.kind in KINDS else NIGHTLY]
         if job.heartbeat_at and job.heartbeat_at < timezone.now() - patience:
-            _fail(job, Failure("The worker stopped in the middle of this job.", MAX_ATTEMPTS * (job.kind in KINDS)))
+            _fail(
+                job,
+                Failure(gettext("The worker stopped in the middle of this job."), MAX_ATTEMPTS * (job.kind in KINDS)),
+            )
 
 
 def _claim(job_id: int) -> bool:
@@ -92,7 +96,7 @@ def _try(job: Job) -> Failure | None:
     try:
         job.inputs_digest = inputs_digest(job)
         if job.may_skip and is_unchanged(job):
-            job.report(1, "Nothing has changed since the last run")
+            job.report(1, gettext("Nothing has changed since the last run"))
         else:
             import_string(KINDS[job.kind].function)(job)
     except InputError as error:

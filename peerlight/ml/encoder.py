@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from peerlight.formats.wording import gettext
 from peerlight.ml.arrays import Ints, Vectors
 from peerlight.ml.vector_cache import VectorCache
 
@@ -119,15 +120,18 @@ def length_sorted_batches(lengths: Sequence[int] | Ints, tokens_per_batch: int =
 def _unavailable(name: str, error: Exception) -> EncoderUnavailable:
     reason = str(error).strip().partition("\n")[0]
     return EncoderUnavailable(
-        f"The model {name} could not be loaded: {reason} Check the connection to the Hugging Face hub, "
-        "or name a folder that holds the model."
+        gettext(
+            "The model %(name)s could not be loaded: %(reason)s "
+            "Check the connection to the Hugging Face hub, or name a folder that holds the model."
+        )
+        % {"name": name, "reason": reason}
     )
 
 
 @cache
 def _sentence_transformer(name: str, layers: int | None) -> Any:
     if not name:
-        raise EncoderUnavailable("No encoder is set. Name one in PEERLIGHT_ENCODER.")
+        raise EncoderUnavailable(gettext("No encoder is set. Name one in PEERLIGHT_ENCODER."))
     from sentence_transformers import SentenceTransformer
 
     config = {"num_hidden_layers": layers} if layers else None

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from peerlight.courses.models import Course, Question
 from peerlight.jobs.models import Job
@@ -50,7 +51,9 @@ def refit_course(job: Job) -> None:
     if not questions:
         return
     for done, question in enumerate(questions):
-        job.report(0.5 * done / len(questions), f"Screening and scoring {question.title}")
+        job.report(
+            0.5 * done / len(questions), gettext("Screening and scoring %(question)s") % {"question": question.title}
+        )
         read_all_texts(question)
     ledger = load_ledger([question.pk for question in questions])
     learned = rank(ledger.votes, "choice", ledger.priors)
@@ -60,7 +63,7 @@ def refit_course(job: Job) -> None:
         fit.publish(question)
         rebuild_hints(question, ledger)
     rebuild_traits(course, ledger)
-    job.report(0.9, "Checking the ranking methods")
+    job.report(0.9, gettext("Checking the ranking methods"))
     _store_reliability(course, ledger, learned)
     learning = {
         "effects": learned.effects and learned.effects.to_json(),
@@ -68,7 +71,11 @@ def refit_course(job: Job) -> None:
         "fitted_at": timezone.now(),
     }
     CourseRanking.objects.update_or_create(course=course, defaults=learning)
-    job.report(1, f"{course.title}: {len(questions)} questions, {len(ledger.rows)} explanations")
+    job.report(
+        1,
+        gettext("%(course)s: %(questions)s questions, %(explanations)s explanations")
+        % {"course": course.title, "questions": len(questions), "explanations": len(ledger.rows)},
+    )
 
 
 def _validity(ledger: Ledger) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from peerlight.conf import options
 from peerlight.formats.errors import InputError
@@ -61,12 +62,12 @@ class Trial:
 def retrain_discipline(job: Job) -> None:
     discipline, settings = job.scope, TrainingSettings.current()
     if not options.ENCODER:
-        return job.report(1, "The text models are off")
-    job.report(0, "Loading the encoder")
+        return job.report(1, gettext("The text models are off"))
+    job.report(0, gettext("Loading the encoder"))
     try:
         encoder = loaded_encoder(wait=True)
     except NotLoaded as error:
-        raise InputError(f"Nothing was trained. {error}") from error
+        raise InputError(gettext("Nothing was trained. %(reason)s") % {"reason": error}) from error
     for question in real_questions(discipline):
         screen_all(question)
     data = load_training_set(discipline)
@@ -79,23 +80,25 @@ def retrain_discipline(job: Job) -> None:
     digest = data.digest(replace(resources, encoder=Encoder(encoder.name)), groups_off(resources))
     last = Retraining.objects.filter(discipline=discipline, digest=digest).first()
     if last and (not last.figures["left_out"] or _fetch(resources).keys() == last.figures["left_out"].keys()):
-        return job.report(1, "Nothing has changed since the last retraining")
+        return job.report(1, gettext("Nothing has changed since the last retraining"))
 
     scorer = scorer_for(discipline, wait=True)
     incumbent = scorer.version if scorer else None
     if not (parts := data.split(incumbent)):
         Retraining(discipline, Retraining.Outcome.TOO_LITTLE, {"questions": len(data.families)}).save()
         return job.report(
-            1, f"Too little data: {len(data.families)} well-voted questions, of {FEWEST_QUESTIONS} needed"
+            1,
+            gettext("Too little data: %(count)s well-voted questions, of %(needed)s needed")
+            % {"count": len(data.families), "needed": FEWEST_QUESTIONS},
         )
     training, held_out = parts
     length = Trial.of(registry.create("length"), held_out)
     to_beat = Trial.of(scorer.model, held_out) if scorer else length
-    job.report(0.05, "Downloading models")
+    job.report(0.05, gettext("Downloading models"))
     left_out = _fetch(resources)
     trials = _try_candidates(job, resources, left_out, training, held_out)
     best = max(trials, key=lambda trial: trial.evaluation.pearson)
-    job.report(0.9, "Measuring the importance of each feature")
+    job.report(0.9, gettext("Measuring the importance of each feature"))
     figures = {
         "trained": _size(training),
         "held_out": _size(held_out),
@@ -152,7 +155,10 @@ def _try_candidates(
         resources = replace(resources, style_encoder="")
     trials = []
     for done, name in enumerate(names):
-        job.report(0.1 + 0.8 * done / len(names), f"Training {name} on {len(training.corpus)} explanations")
+        job.report(
+            0.1 + 0.8 * done / len(names),
+            gettext("Training %(name)s on %(count)s explanations") % {"name": name, "count": len(training.corpus)},
+        )
         started = time.monotonic()
         try:
             model = registry.create(name, resources).fit(training.corpus, training.labels)

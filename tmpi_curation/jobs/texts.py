@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from peerlight.conf import options
 from peerlight.courses.models import Question
@@ -58,7 +59,7 @@ def catch_up(job: Job) -> None:
     try:
         loaded_encoder(wait=False)
     except NotLoaded:
-        job.report(1, "The encoder is not ready yet")
+        job.report(1, gettext("The encoder is not ready yet"))
         return
     # Imports can be large, so they are left to the nightly queue.
     written = Explanation.objects.exclude(origin=Explanation.Origin.IMPORTED)
@@ -67,7 +68,7 @@ def catch_up(job: Job) -> None:
     behind |= {question.pk for question in unscored.select_related("course", "latest") if _scorer(question, wait=False)}
     for question_id in behind:
         enqueue(REFIT_QUESTION, question_id)
-    job.report(1, f"Queued {len(behind)} questions")
+    job.report(1, gettext("Queued %(count)s questions") % {"count": len(behind)})
 
 
 def _screen_batch(question: Question, *, wait: bool) -> int:

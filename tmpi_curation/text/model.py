@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from peerlight.formats.errors import InputError
+from peerlight.formats.wording import gettext
 from peerlight.ml.arrays import Floats
 from peerlight.ml.encoder import Encoder
 from peerlight.ml.vector_cache import VectorCache
@@ -34,12 +35,12 @@ class Resources:
 
 class NothingToLearn(InputError):
     def __init__(self) -> None:
-        super().__init__("No topic has two texts that votes tell apart, so there is nothing to learn from.")
+        super().__init__(gettext("No topic has two texts that votes tell apart, so there is nothing to learn from."))
 
 
 class StaleModel(InputError):
     def __init__(self) -> None:
-        super().__init__("This text model was stored by another version of Peerlight. Train it again.")
+        super().__init__(gettext("This text model was stored by another version of Peerlight. Train it again."))
 
 
 class TextModel(ABC):

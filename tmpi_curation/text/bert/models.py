@@ -12,6 +12,7 @@ import safetensors.torch
 import torch
 
 from peerlight.formats.vote_sets import Topic
+from peerlight.formats.wording import gettext
 from peerlight.ml.arrays import Floats
 from peerlight.ml.encoder import length_sorted_batches
 from peerlight.ml.vector_cache import SqliteCache
@@ -56,9 +57,15 @@ class Bert(TextModel):
         done = self._train(self._tokenize(corpus), targets)
         self._notes = self._missing_context(corpus)
         if self.network.frozen:
-            self._notes.append(f"Only the top {self.recipe.trained_layers} layers were trained. A GPU trains them all.")
+            self._notes.append(
+                gettext("Only the top %(count)s layers were trained. A GPU trains them all.")
+                % {"count": self.recipe.trained_layers}
+            )
         if done < 1:
-            self._notes.append(f"The time budget ended fine-tuning after {done:.0%} of its steps.")
+            self._notes.append(
+                gettext("The time budget ended fine-tuning after %(percent).0f%% of its steps.")
+                % {"percent": 100 * done}
+            )
         return self
 
     @torch.no_grad()
@@ -130,7 +137,11 @@ class BertQ(Bert):
         return topic.prompt
 
     def _missing_context(self, corpus: Corpus) -> list[str]:
-        return [] if any(topic.prompt for topic in corpus.topics) else ["No question has a text, so none was read."]
+        return (
+            []
+            if any(topic.prompt for topic in corpus.topics)
+            else [gettext("No question has a text, so none was read.")]
+        )
 
 
 class BertA(BertQ):
@@ -145,5 +156,5 @@ class BertA(BertQ):
     def _missing_context(self, corpus: Corpus) -> list[str]:
         notes = super()._missing_context(corpus)
         if not any(topic.expert for topic in corpus.topics):
-            notes.append("No question has an expert's explanation, so this model is the same as bert_q.")
+            notes.append(gettext("No question has an expert's explanation, so this model is the same as bert_q."))
         return notes

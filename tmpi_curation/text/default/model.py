@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from safetensors.numpy import load, save
 
+from peerlight.formats.wording import gettext
 from peerlight.ml.arrays import Floats
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
 from tmpi_curation.text.corpus import Corpus, Labels
@@ -89,7 +90,7 @@ class DefaultModel(TextModel):
                 _fingerprint(self._own_style_encoder())
                 self.style_encoder = self._own_style_encoder()
             except EncoderUnavailable as error:
-                self._notes = (f"Off: the style encoder. {error}",)
+                self._notes = (gettext("Off: the style encoder. %(reason)s") % {"reason": error},)
 
 
 def _fingerprint(encoder: Encoder) -> list[float]:
