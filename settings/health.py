@@ -12,7 +12,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
-from peerlight.lti.models import Score
 
 from peerlight.courses.access import is_site_admin
 from peerlight.courses.models.courses import counted
@@ -20,6 +19,7 @@ from peerlight.jobs.clock import last_good_night
 from peerlight.jobs.kinds import QUEUES, kinds_on
 from peerlight.jobs.models import Job
 from peerlight.jobs.running import due_jobs
+from peerlight.lti.models import Score
 
 HELP = {
     "jobs_waiting": "Jobs that are due and have not started.",

@@ -12,7 +12,6 @@ from pathlib import Path
 from django.db import connection
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
-from tests.peerlight.lti.lms import Lms
 
 from benchmarks.faults.injuries import INJURIES, Scene
 from benchmarks.faults.school import School, Write, stored_writes
@@ -22,6 +21,7 @@ from highlights.model.pooled import PooledModel
 from peerlight.courses.grades import grade_assignment
 from peerlight.jobs.models import Job, StoredModel
 from tests import servers
+from tests.peerlight.lti.lms import Lms
 from tests.site_contents import contents, evaluate_in
 from tmpi_curation.models import Pool
 

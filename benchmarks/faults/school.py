@@ -12,16 +12,16 @@ from uuid import uuid4
 from django.contrib.auth.models import User
 from django.db.models import F
 from django.urls import reverse
-from peerlight.lti import keys
-from peerlight.lti.models import Column, LmsCourse, LmsMember, Platform
-from peerlight.lti.vocabulary import SCORE_SCOPE
-from tests.peerlight.lti.lms import Lms
 
 from benchmarks.load.crowd import Browser, Reply, pick_from, signed_in
 from benchmarks.load.writing import answers_to
 from highlights.models import Highlight
 from peerlight.courses.models import Member
+from peerlight.lti import keys
+from peerlight.lti.models import Column, LmsCourse, LmsMember, Platform
+from peerlight.lti.vocabulary import SCORE_SCOPE
 from settings.demo.course import make_demo_course
+from tests.peerlight.lti.lms import Lms
 from tmpi_curation.models import Explanation
 
 STUDENTS_PER_SECOND = 4
