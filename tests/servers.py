@@ -137,9 +137,9 @@ def manage(environment, *words):
     return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def site_server(environment, word="serve", **options):
+def site_server(environment, *words, **options):
     port = free_port()
-    command = [sys.executable, str(ROOT / "manage.py"), word, f"--port={port}"]
+    command = [sys.executable, str(ROOT / "manage.py"), *(words or ["serve"]), f"--port={port}"]
     options = {"env": environment, "stdout": subprocess.DEVNULL} | options
     return Server(f"http://127.0.0.1:{port}", command, lambda: _answers(port), **options)
 

@@ -1,7 +1,9 @@
 """The site as `./run` starts it, used over HTTP."""
 
 import re
-from contextlib import ExitStack
+import signal
+import sys
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -27,24 +29,39 @@ class Visitor(httpx.Client):
         return self
 
 
-@pytest.fixture(params=["SQLite and the local runner", "PostgreSQL, Redis and Celery"])
-def environment(request, tmp_path):
-    with ExitStack() as stack:
-        variables = {"WEB_CONCURRENCY": "1", "PEERLIGHT_NIGHTLY_HOUR": "0"}
-        if "Celery" in request.param:
-            if not servers.has_postgres_and_redis():
-                pytest.skip("PostgreSQL or Redis is not installed.")
-            variables |= {
-                "DATABASE_URL": stack.enter_context(servers.postgres()).url,
-                "REDIS_URL": stack.enter_context(servers.redis()).url,
-            }
-        yield servers.site_environment(tmp_path, **variables)
+INVITE_ADMIN = """
+from django.core.management import call_command
+from peerlight.courses.people import invite
+call_command("migrate", verbosity=0)
+print(f"sign-up/{invite(None, Invitation.ADMIN).token}/")
+"""
 
 
-def test_from_the_first_start_to_a_vote_that_changes_the_ranking(environment):
-    with servers.site(environment) as (address, printed):
+@contextmanager
+def all_in_one(data, **variables):
+    with servers.site(servers.site_environment(data, **variables)) as started:
+        yield started
+
+
+@contextmanager
+def apart_with_celery(data, **variables):
+    """As the files in deploy/ run it."""
+    if not servers.has_postgres_and_redis():
+        pytest.skip("PostgreSQL or Redis is not installed.")
+    with servers.postgres() as database, servers.redis() as broker, ExitStack() as stack:
+        environment = servers.site_environment(data, DATABASE_URL=database.url, REDIS_URL=broker.url, **variables)
+        printed = servers.manage(environment, "shell", "-c", INVITE_ADMIN)
+        for part in ("beat", "fast", "nightly"):
+            command = [sys.executable, servers.ROOT / "manage.py", "serve", f"--only={part}"]
+            stack.enter_context(servers.Server("", command, lambda: True, signal.SIGKILL, env=environment))
+        yield stack.enter_context(servers.site_server(environment, "serve", "--only=web")).url, printed
+
+
+@pytest.mark.parametrize("site", [all_in_one, apart_with_celery])
+def test_from_the_first_start_to_a_vote_that_changes_the_ranking(site, tmp_path):
+    with site(tmp_path, WEB_CONCURRENCY="1", PEERLIGHT_NIGHTLY_HOUR="0") as (address, printed):
         admin = Visitor(address).sign_up(re.search(r"sign-up/([\w-]+)/", printed)[1], "admin")
-        assert admin.get("/healthz").text == "ok\n"
+        assert admin.get("/healthz").text == admin.get("/readyz").text == "ok\n"
         assert "/vote/" in admin.get("/api/schema/").text
         assert "--accent" in admin.get("/static/peerlight/base.css").text
         admin.submit("/courses/new/", title="Mechanics", discipline="physics", time_zone="UTC")
