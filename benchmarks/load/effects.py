@@ -14,32 +14,42 @@ LOOK_SECONDS = 0.5
 
 
 class Watcher(threading.Thread):
-    """A vote counts once a shortlist that read it is stored. A text must also have been screened and scored."""
+    """A vote counts once a shortlist that read it is stored, and a text once it has a verdict and a ranking."""
 
     def __init__(self, question: Question) -> None:
         super().__init__(daemon=True)
         self.question, self.since, self.finished = question, timezone.now(), threading.Event()
         # When each shortlist was first seen, by the time up to which it had read.
         self.seen: dict[datetime, datetime] = {}
+        # By explanation. Under pressure its first verdict is provisional, and the encoder's comes later.
+        self.judged: dict[int, datetime] = {}
         self.settled: dict[int, datetime] = {}
 
     def run(self) -> None:
-        scored = Q(verdict=Explanation.Verdict.PASSED, text_score__isnull=False)
-        judged = self.question.explanations.filter(scored | Q(verdict=Explanation.Verdict.WITHHELD))
-        ranked = judged.filter(standing__isnull=False).values_list("pk", flat=True)
+        ranked = self.question.explanations.filter(standing__isnull=False).exclude(verdict=Explanation.Verdict.PENDING)
+        settled = ranked.filter(Q(verdict=Explanation.Verdict.WITHHELD) | Q(text_score__isnull=False))
         while not self.finished.wait(LOOK_SECONDS):
             as_of = Pool.objects.values_list("as_of", flat=True).get(question=self.question)
             if as_of not in self.seen:
-                self.seen[as_of] = timezone.now()
-                self.settled = dict.fromkeys(ranked.all(), timezone.now()) | self.settled
+                self.seen[as_of] = now = timezone.now()
+                self.judged = dict.fromkeys(ranked.values_list("pk", flat=True), now) | self.judged
+                self.settled = dict.fromkeys(settled.values_list("pk", flat=True), now) | self.settled
         connection.close()
 
-    def delays(self) -> tuple[list[float], list[float]]:
-        """Seconds for each vote and for each explanation, and infinite where there has been no effect yet."""
+    def delays(self) -> dict[str, list[float]]:
+        """In seconds, and infinite where there has been no effect yet."""
         seen, never = sorted(self.seen.copy().items()), float("inf")
         votes = Review.objects.filter(own__question=self.question, voted_at__gt=self.since)
         texts = self.question.explanations.filter(created_at__gt=self.since).values_list("pk", "created_at")
-        return [
-            next(((at - voted).total_seconds() for as_of, at in seen if voted and as_of > voted), never)
-            for voted in votes.values_list("voted_at", flat=True)
-        ], [(self.settled[pk] - made).total_seconds() if pk in self.settled else never for pk, made in texts]
+
+        def until(moments: dict[int, datetime]) -> list[float]:
+            return [(moments[pk] - made).total_seconds() if pk in moments else never for pk, made in texts]
+
+        return {
+            "Until a vote counts, in s": [
+                next(((at - voted).total_seconds() for as_of, at in seen if voted and as_of > voted), never)
+                for voted in votes.values_list("voted_at", flat=True)
+            ],
+            "Until a text can be selected, in s": until(self.judged),
+            "Until the encoder has screened and scored it, in s": until(self.settled),
+        }

@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
+import psutil
 from django.db.models import F, Value
 from django.db.models.functions import Concat
 from django.urls import reverse
@@ -78,15 +80,17 @@ class Rush:
     clicks: list[float] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
     seconds: float = 0
+    idle_cores: float = 0
 
     def run(self) -> None:
         async def everyone() -> None:
             await asyncio.gather(*(self._student(browser, start) for browser in self.browsers))
 
         self.watcher.start()
-        start = time.monotonic() + 0.5
+        start, before = time.monotonic() + 0.5, psutil.cpu_times()
         asyncio.run(everyone())
         self.seconds = time.monotonic() - start
+        self.idle_cores = (psutil.cpu_times().idle - before.idle) / self.seconds
 
     async def _student(self, browser: Browser, start: float) -> None:
         """The times are fixed beforehand, so a slow site gets no relief and its delays add up."""
@@ -112,13 +116,12 @@ class Rush:
     def judge(self, report: Report, name: str) -> None:
         memory = max(process.memory_info().rss for process in processes_of(self.site, "gunicorn")) / 2**20
         with suppress(TimeoutError):
-            servers.wait_for(lambda: np.isfinite(np.concatenate(self.watcher.delays())).all(), "the last refit", 60)
+            servers.wait_for(lambda: np.isfinite([*chain(*self.watcher.delays().values())]).all(), "refits", 90, 1)
         self.watcher.finished.set()
-        votes, texts = self.watcher.delays()
-        rows = {"A click, in ms": 1000 * np.array(self.clicks), "A vote's effect, in s": votes, "A text's, in s": texts}
+        rows = {"A click, in ms": [1000 * seconds for seconds in self.clicks]} | self.watcher.delays()
         figures = {row: np.percentile(values, [50, 95, 99, 100], method="higher") for row, values in rows.items()}
         report.table(
-            f"{name} (simulated): {5 * len(self.browsers):,} requests in {self.seconds:.0f} s",
+            f"{name} (simulated): {5 * len(self.browsers):,} requests in {self.seconds:.0f} s, {self.idle_cores:.1f} cores idle",
             ["", "Median", "p95", "p99", "Worst"],
             [[row, *(f"{value:.1f}" for value in values)] for row, values in figures.items()],
         )
@@ -127,7 +130,7 @@ class Rush:
         complete = written.filter(review__voted_at__isnull=False, attempt__is_complete=True)
         stored = Counter(complete.values_list("author", "choice", "text"))
         once = sum(stored[member, *answer] == 1 for member, answer in self.answers.items())
-        click, *effects = (values[1] for values in figures.values())
+        click, *effects, _scored = (values[1] for values in figures.values())
         report.check(f"{name}: p95", f"{click:.0f} ms", "under 250 ms", click < 250)
         report.check(f"{name}: all finished", f"in {self.seconds:.1f} s", "60 s", self.seconds <= 60)
         report.check(f"{name}: errors", str(dict(self.errors) or 0), "none", not self.errors)

@@ -1,9 +1,12 @@
 """Screening and scoring a question's texts. The models run outside any transaction, and each write is small."""
 
+import time
 from contextlib import suppress
+from datetime import timedelta
 
 import numpy as np
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from peerlight.conf import options
@@ -11,6 +14,7 @@ from peerlight.courses.models import Question
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.ml.arrays import Floats
+from peerlight.ml.encoder import Encoder
 from tmpi_curation.jobs.loading import NotLoaded, loaded_encoder, wait_briefly
 from tmpi_curation.jobs.scorers import Scorer, scorer_for, topic_of
 from tmpi_curation.kinds import REFIT_QUESTION
@@ -24,6 +28,10 @@ Verdict = Explanation.Verdict
 
 # The most that one fast run takes on, so that a backlog delays no ranking by more than a few seconds.
 BATCH = 200
+# Where a rush outruns the encoder, a run embeds for this long, and texts that have waited pass on the other checks.
+EMBEDDING_SECONDS = 2
+EMBEDDED_AT_ONCE = 16
+LONGEST_WAIT = timedelta(seconds=5)
 # A new text is checked against this many of the latest for copying, and is scored among this many of the first.
 MOST_EARLIER = 2000
 COMPANY = 100
@@ -31,11 +39,11 @@ COMPANY = 100
 
 def read_new_texts(question: Question) -> bool:
     """For the fast queue, so it never waits for a model. False if it left some for another run."""
-    screened, scored = _screen_batch(question, wait=False), 0
+    has_screened_all, scored = _screen_batch(question, wait=False), 0
     _drop_lapsed_scores(question)
     if _unscored(question.explanations.all()).exists() and (scorer := _scorer(question, wait=False)):
         scored = _score_batch(question, scorer)
-    return max(screened, scored) < BATCH
+    return has_screened_all and scored < BATCH
 
 
 def read_all_texts(question: Question) -> None:
@@ -47,7 +55,7 @@ def read_all_texts(question: Question) -> None:
 
 
 def screen_all(question: Question) -> None:
-    while _screen_batch(question, wait=True) == BATCH:
+    while not _screen_batch(question, wait=True):
         pass
 
 
@@ -71,19 +79,42 @@ def catch_up(job: Job) -> None:
     job.report(1, gettext("Queued %(count)s questions") % {"count": len(behind)})
 
 
-def _screen_batch(question: Question, *, wait: bool) -> int:
-    """Until the encoder is ready, what passes the rest of the screen is provisional, and is screened again later."""
+def _screen_batch(question: Question, *, wait: bool) -> bool:
+    """False if more are waiting. What passes without the encoder is provisional, and is screened again later."""
     waiting = question.explanations.filter(verdict__in=UNSCREENED)
     if not waiting.exists():
-        return 0
+        return True
     encoder = None
     if options.ENCODER:
         with suppress(NotLoaded):
             encoder = loaded_encoder(wait=wait)
     passing = Verdict.PROVISIONAL if options.ENCODER and not encoder else Verdict.PASSED
-    texts = dict(waiting.exclude(verdict=passing).order_by("pk").values_list("pk", "text")[:BATCH])
+    texts = _oldest(waiting.exclude(verdict=passing), BATCH)
+    taken = _embedded_in_time(encoder, texts) if encoder and not wait else texts
+    _screen(question, taken, encoder, passing)
+    if len(taken) < len(texts):
+        late = waiting.filter(verdict=Verdict.PENDING, created_at__lt=timezone.now() - LONGEST_WAIT)
+        _screen(question, _oldest(late, MOST_EARLIER), None, Verdict.PROVISIONAL)
+    return len(taken) == len(texts) < BATCH
+
+
+def _oldest(explanations: QuerySet[Explanation], count: int) -> dict[int, str]:
+    return dict(explanations.order_by("pk").values_list("pk", "text")[:count])
+
+
+def _embedded_in_time(encoder: Encoder, texts: dict[int, str]) -> dict[int, str]:
+    """The first few, whose vectors are then in the cache. How many depends on how busy the machine is."""
+    rows, deadline = list(texts.items()), time.monotonic() + EMBEDDING_SECONDS
+    for end in range(EMBEDDED_AT_ONCE, len(rows), EMBEDDED_AT_ONCE):
+        encoder.sentence_vectors([text for _, text in rows[end - EMBEDDED_AT_ONCE : end]])
+        if time.monotonic() > deadline:
+            return dict(rows[:end])
+    return texts
+
+
+def _screen(question: Question, texts: dict[int, str], encoder: Encoder | None, passing: Verdict) -> None:
     if not texts:
-        return 0
+        return
     peers = question.explanations.filter(from_the_class(), is_shared=True, verdict__in=[Verdict.PASSED, passing])
     topic, (_, choices) = topic_of(question), question_words(question.version)
     reasons = Screen(encoder).check(
@@ -95,7 +126,6 @@ def _screen_batch(question: Question, *, wait: bool) -> int:
         names=class_names(question),
     )
     record_verdicts(dict(zip(texts, reasons, strict=True)), passing)
-    return len(texts)
 
 
 def _scorer(question: Question, *, wait: bool) -> Scorer | None:
@@ -103,7 +133,8 @@ def _scorer(question: Question, *, wait: bool) -> Scorer | None:
 
 
 def _unscored(explanations: QuerySet[Explanation]) -> QuerySet[Explanation]:
-    return explanations.filter(scorable(), text_score=None)
+    """A provisional text waits for its full screening, which embeds it."""
+    return explanations.filter(scorable(), text_score=None).exclude(verdict=Verdict.PROVISIONAL)
 
 
 def _drop_lapsed_scores(question: Question) -> None:
@@ -115,7 +146,7 @@ def _drop_lapsed_scores(question: Question) -> None:
 
 def _score_batch(question: Question, scorer: Scorer) -> int:
     """Scores are relative to their company, so new texts are scored among a fixed few, and put on those few's scale."""
-    new = dict(_unscored(question.explanations.all()).order_by("pk").values_list("pk", "text")[:BATCH])
+    new = _oldest(_unscored(question.explanations.all()), BATCH)
     scored = question.explanations.filter(scorable(), text_score__isnull=False).order_by("pk")
     company = list(scored.values_list("pk", "text", "text_score__value")[:COMPANY]) if scorer.compares_texts else []
     values = scorer.score([*new.values(), *(text for _, text, _ in company)], topic_of(question))
