@@ -121,7 +121,7 @@ class Rush:
         rows = {"A click, in ms": [1000 * seconds for seconds in self.clicks]} | self.watcher.delays()
         figures = {row: np.percentile(values, [50, 95, 99, 100], method="higher") for row, values in rows.items()}
         report.table(
-            f"{name} (simulated): {5 * len(self.browsers):,} requests in {self.seconds:.0f} s, {self.idle_cores:.1f} cores idle",
+            f"{name} (simulated): {5 * len(self.browsers):,} requests, with {self.idle_cores:.1f} cores to spare",
             ["", "Median", "p95", "p99", "Worst"],
             [[row, *(f"{value:.1f}" for value in values)] for row, values in figures.items()],
         )

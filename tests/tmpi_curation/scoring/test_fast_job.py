@@ -129,3 +129,19 @@ def test_with_the_models_off_rules_and_votes_do_the_work(classroom, admin):
     assert not TextScore.objects.exists()
     assert not ModelState.objects.exists()
     assert f"export PEERLIGHT_ENCODER={DEFAULT_ENCODER}" in admin.get(reverse("peerlight:text_models")).text
+
+
+def test_when_a_rush_outruns_the_encoder_late_texts_pass_provisionally_and_are_screened_later(
+    classroom, text_models, monkeypatch
+):
+    monkeypatch.setattr(texts, "EMBEDDING_SECONDS", 0)
+    monkeypatch.setattr(texts, "EMBEDDED_AT_ONCE", 1)
+    students = [classroom.answered(classroom.right, text) for text in (RIGHT_TEXTS[0], CHATTER, RIGHT_TEXTS[1])]
+    monkeypatch.setattr(texts, "LONGEST_WAIT", timedelta(hours=1))
+    Explanation.objects.exclude(text=RIGHT_TEXTS[1]).update(created_at=timezone.now() - timedelta(hours=2))
+    texts.loaded_encoder(wait=True)
+    assert not texts.read_new_texts(classroom.question)
+    assert [verdict for verdict, _ in verdicts(*students)] == ["passed", "provisional", "pending"]
+    work()
+    assert verdicts(*students) == [("passed", ""), ("withheld", "off_task"), ("passed", "")]
+    assert TextScore.objects.count() == 2
