@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 import numpy as np
+from django.db.models import QuerySet
 
 from highlights.excerpts import advisable, excerpt, headings, with_images
 from highlights.kinds import LATER_QUIZ
@@ -15,6 +16,7 @@ from highlights.quizzes import result_of
 from highlights.readings import visible_readings
 from peerlight.courses.deadlines import visible_activities
 from peerlight.courses.models import Attempt, Member
+from peerlight.prepared import prepared
 
 PASSAGES = 3
 EVEN_CHANCE = 0.5
@@ -49,9 +51,15 @@ def before_quiz(member: Member, assignment_id: int) -> list[Passage]:
     return sorted(best, key=lambda passage: (passage.reading.pk, passage.sentence))
 
 
+@prepared
+def links_of(question_id: int) -> QuerySet[QuestionLink]:
+    """One at most."""
+    return QuestionLink.objects.filter(question=question_id).defer("match")
+
+
 def after_miss(attempt: Attempt) -> list[Passage]:
     """Empty unless they got it wrong, at first or in the end, and may know that."""
-    link = QuestionLink.objects.filter(question=attempt.question_id).defer("match").first()
+    link = next(iter(links_of(attempt.question_id)), None)
     result = result_of(attempt) if link and link.passages else None
     if not link or not result or not result.key or {attempt.first_choice_id, attempt.final_choice_id} <= result.key:
         return []

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from highlights import panels, privacy
 from highlights.copying import copy_readings
+from highlights.guidance import links_of
 from highlights.kinds import PREDICT_COURSE, PREDICT_STUDENT
 from highlights.models import QuestionLink
 from highlights.readings import forget_matches
@@ -20,7 +21,7 @@ from peerlight.jobs.queueing import enqueue
 
 @receiver(signals.first_answer_recorded)
 def follow_answer(attempt: Attempt, **kwargs: Any) -> None:
-    if QuestionLink.objects.filter(question=attempt.question_id).exists():
+    if links_of(attempt.question_id):
         enqueue(PREDICT_STUDENT, attempt.member_id)
 
 

@@ -6,7 +6,7 @@ Building a query with a few joins takes Django ten times as long as running it, 
 from collections.abc import Callable, Hashable, Sequence
 from functools import wraps
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.db import connections
 from django.db.models import BigIntegerField, QuerySet, Value
@@ -79,7 +79,9 @@ def _is_fixed(argument: object) -> bool:
 
 
 def _shape(argument: Any) -> Hashable:
-    return argument if _is_fixed(argument) else (list, len(argument)) if isinstance(argument, list) else type(argument)
+    if isinstance(argument, list):
+        return list, len(argument)
+    return cast(Hashable, argument if _is_fixed(argument) else type(argument))
 
 
 def _padded(values: list[Any]) -> list[Any]:

@@ -4,11 +4,13 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import environ
+from django.conf import global_settings
 
 from peerlight.conf import Options
 from peerlight.jobs.schedule import BEAT_SCHEDULE
 
 from .data_folder import IS_CHECKOUT, PACKAGE, data_folder, stored_secret
+from .logs import logging_settings
 
 env = environ.Env()
 DATA = data_folder()
@@ -25,6 +27,14 @@ if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
+# How many of our own proxies a request passes through. Each adds the address that it saw to X-Forwarded-For.
+PEERLIGHT_PROXIES = env.int("PEERLIGHT_PROXIES", int(_public.scheme == "https"))
+PEERLIGHT_WRITES_PER_MINUTE = env.int("PEERLIGHT_WRITES_PER_MINUTE", 600)
+PEERLIGHT_METRICS_TOKEN = env.str("PEERLIGHT_METRICS_TOKEN", "")
+# Apart from files. A pasted reading can be a million characters, each of several bytes.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -54,6 +64,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     f"{__package__}.middleware.content_security_policy",
+    f"{__package__}.limits.WriteLimits",
     "axes.middleware.AxesMiddleware",
     "peerlight.lti.middleware.VisitMiddleware",
 ]
@@ -81,14 +92,22 @@ else:
 if "sqlite" in _database["ENGINE"]:
     # Without these, a class that answers together meets "database is locked".
     _database["OPTIONS"] = {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 30}
+else:
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA / "files"
+# The store's address and keys come from the usual AWS_ variables.
+if _bucket := env.str("PEERLIGHT_S3_BUCKET", ""):
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": _bucket}}
+    }
 STATIC_URL = "/static/"
 # Straight from the apps' folders, so that there is no collecting step to forget.
 WHITENOISE_USE_FINDERS = True
 
+SESSION_ENGINE = f"{__package__}.sessions"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "peerlight:home"
 LOGOUT_REDIRECT_URL = "login"
@@ -99,6 +118,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # By user and address together, and for a while only: a whole school can share one address.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = f"{__package__}.limits.client_address"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
@@ -113,12 +133,12 @@ DEFAULT_FROM_EMAIL = env.str("PEERLIGHT_EMAIL_FROM", f"peerlight@{_public.hostna
 EMAIL_TIMEOUT = 20
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("fr", "Français")]
 TIME_ZONE = env.str("PEERLIGHT_TIME_ZONE", "UTC")
 
 CELERY_BROKER_URL = env.str("REDIS_URL", "")
 # A request never waits on an absent broker: the job's row is there, and beat sends it again.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 0.5}
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 0.5, "socket_timeout": 2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULE = BEAT_SCHEDULE
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA / "beat-schedule")
@@ -142,12 +162,4 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused request's path can hold an invitation's token.
-    "loggers": {"django.request": {"level": "ERROR"}},
-}
+LOGGING = logging_settings(debug=DEBUG)

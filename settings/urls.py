@@ -39,8 +39,8 @@ urlpatterns = [
                 "courses/<int:course_id>/people/<int:member_id>/password/",
                 passwords.password_link,
                 name="password_link",
-            ),
-            path("", include("peerlight.urls")),
+            )
         ]
     ),
+    path("", include("peerlight.urls")),
 ]

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
 
 from peerlight.courses.models import Attempt, Question
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
+from peerlight.prepared import prepared
 from tmpi_curation.models import Pool
 
 # Of an attempt. Null where there was no vote.
@@ -49,12 +50,20 @@ def moves_until(question: Question, moment: datetime) -> list[Move]:
 
 def finished_moves(question: Question) -> list[Move]:
     """The last refit's count plus those who have finished since, which is exact without reading the whole class."""
-    pool = Pool.objects.filter(question=question).defer("shortlist").first()
-    recent = Q(finished_at__gt=pool.as_of) if pool else Q(finished_at__isnull=False)
-    return [
-        *(Move(*row) for row in (pool.moves if pool else [])),
-        *_count(Attempt.objects.filter(recent, question=question)),
-    ]
+    pool = next(iter(_tallied(question.pk)), None)
+    recent = _finished_since(question.pk, pool and pool.as_of)
+    return [Move(*row) for row in [*(pool.moves if pool else []), *recent]]
+
+
+@prepared
+def _tallied(question_id: int) -> QuerySet[Pool]:
+    return Pool.objects.filter(question=question_id).defer("shortlist")
+
+
+@prepared
+def _finished_since(question_id: int, moment: datetime | None) -> QuerySet[Attempt, Any]:
+    recent = Q(finished_at__gt=moment) if moment else Q(finished_at__isnull=False)
+    return _moves(Attempt.objects.filter(recent, question=question_id))
 
 
 def tally(moves: Iterable[Move], options: Iterable[Option], key: Collection[int]) -> list[Tally]:
@@ -71,5 +80,9 @@ def tally(moves: Iterable[Move], options: Iterable[Option], key: Collection[int]
 
 
 def _count(attempts: QuerySet[Attempt]) -> list[Move]:
+    return [Move(*row) for row in _moves(attempts)]
+
+
+def _moves(attempts: QuerySet[Attempt]) -> QuerySet[Attempt, Any]:
     rows = attempts.filter(counted("member"), explanation__isnull=False).annotate(kept_own=KEPT_OWN)
-    return [Move(*row) for row in rows.values_list("first_choice", "final_choice", "kept_own").annotate(Count("pk"))]
+    return rows.values_list("first_choice", "final_choice", "kept_own").annotate(Count("pk"))

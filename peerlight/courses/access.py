@@ -8,6 +8,7 @@ from urllib.parse import urljoin, urlsplit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -16,6 +17,7 @@ from django.utils.cache import patch_cache_control
 from peerlight.conf import options
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Course, Member, Role
+from peerlight.prepared import first, prepared
 
 TEACHERS = (Role.TEACHER,)
 STAFF = (Role.TEACHER, Role.ASSISTANT)
@@ -61,6 +63,11 @@ def memberships(user: Any) -> Any:
     return Member.objects.filter(**whose, is_active=True).select_related("course")
 
 
+@prepared
+def _membership(user_id: Any, course_id: int) -> QuerySet[Member]:
+    return memberships(user_id).filter(course_id=course_id)
+
+
 def may_start_courses(user: Any) -> bool:
     if isinstance(user, Visitor):
         return False
@@ -74,7 +81,7 @@ def get_member(user: Any, course_id: int, roles: tuple[str, ...]) -> Member:
     if isinstance(user, Visitor):
         member = user.member if user.member.course_id == course_id else None
     else:
-        member = memberships(user).filter(course_id=course_id).first()
+        member = first(_membership(user.pk, course_id))
     if member is None and is_site_admin(user):
         member = Member(course=get_object_or_404(Course, pk=course_id), name=display_name(user), role=Role.TEACHER)
     if member is None or member.role not in roles:

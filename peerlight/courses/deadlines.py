@@ -115,7 +115,8 @@ def visible_assignments(member: Member) -> QuerySet[Assignment]:
 def visible_activities(member: Member) -> QuerySet[Activity]:
     """With what the student's pages need, and their extension, in one query."""
     activities = _activities(member.course_id, member.pk or 0, member.is_staff, timezone.now(), tuple(ACTIVITY_KINDS))
-    return activities.annotate(extra_hours=Value(member.extra_hours))
+    terms = {"extra_hours": Value(member.extra_hours)}
+    return activities.annotate(**terms)
 
 
 def _activities(

@@ -7,6 +7,7 @@ BEAT_SCHEDULE = {
     "peerlight-tick": {
         "task": "peerlight.tick",
         "schedule": TICK_SECONDS,
-        "options": {"queue": FAST, "expires": TICK_SECONDS},
+        # Long enough to wait out a backlog, when it is most needed.
+        "options": {"queue": FAST, "expires": 600},
     }
 }

@@ -4,6 +4,5 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.access import EVERYONE
 from peerlight.courses.extensions import TABS, Tab
-from tmpi_curation.live import admin  # noqa: F401
 
 TABS.append(Tab(_("Live"), "peerlight:live", EVERYONE, order=35))

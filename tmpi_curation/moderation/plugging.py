@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.access import STAFF
 from peerlight.courses.extensions import PANELS, PERSONAL_DATA, TABS, Tab
 from peerlight.courses.models import Member
-from tmpi_curation.moderation import admin  # noqa: F401
+from peerlight.prepared import prepared
 from tmpi_curation.moderation.models import Comment
 
 
@@ -17,9 +17,15 @@ def comments_to(member: Member) -> QuerySet[Comment]:
     return Comment.objects.filter(explanation__author=member)
 
 
+@prepared
+def _comments_on(explanation_id: int) -> QuerySet[Comment]:
+    return Comment.objects.filter(explanation=explanation_id)
+
+
 def comments_panel(context: dict[str, Any]) -> str:
-    comments = list(context["result"].own.comments.all())
-    Comment.objects.filter(pk__in=[comment.pk for comment in comments if not comment.is_read]).update(is_read=True)
+    comments = _comments_on(context["result"].own.pk)
+    if unread := [comment.pk for comment in comments if not comment.is_read]:
+        Comment.objects.filter(pk__in=unread).update(is_read=True)
     return render_to_string("peerlight/moderation/comments.html", {"comments": comments}) if comments else ""
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models.courses import Course
+from peerlight.prepared import prepared
 
 
 class Question(models.Model):
@@ -51,7 +52,7 @@ class Question(models.Model):
     @cached_property
     def key(self) -> frozenset[int]:
         """The ids of its correct choices, in any version."""
-        return frozenset(self.choices.filter(is_correct=True).values_list("pk", flat=True))
+        return frozenset(_correct_choices(self.pk))
 
     def key_of(self, version: "QuestionVersion") -> frozenset[int]:
         """Empty for an opinion question."""
@@ -83,6 +84,11 @@ class Choice(models.Model):
 
     def __str__(self) -> str:
         return f"Choice {self.pk}"
+
+
+@prepared
+def _correct_choices(question_id: int) -> models.QuerySet[Choice, int]:
+    return Choice.objects.filter(question=question_id, is_correct=True).values_list("pk", flat=True)
 
 
 class Option(NamedTuple):
