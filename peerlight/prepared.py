@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 from django.db import connections
 from django.db.models import BigIntegerField, QuerySet, Value
 
+from peerlight.conf import options
+
 Row = TypeVar("Row")
 
 
@@ -38,15 +40,33 @@ class _Statement:
     def __init__(self, queryset: Any) -> None:
         self.queryset, self.compiler = queryset, queryset.query.get_compiler(queryset.db)
         self.sql, self.parameters = self.compiler.as_sql()
+        self.planned_on = None
         converters = self.compiler.get_converters([column for column, *_ in self.compiler.select])
         self.compiler.get_converters = lambda columns: converters
         queryset.query.get_compiler = lambda *args, **kwargs: self.compiler
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         connection = self.compiler.connection
-        filled = tuple(each.fill(values, connection) if isinstance(each, _Slot) else each for each in self.parameters)
-        self.compiler.as_sql = lambda: (self.sql, filled)
+        is_planned = connection.vendor == "postgresql" and options.PREPARE_STATEMENTS
+        sql, parameters = self._planned(connection) if is_planned else (self.sql, self.parameters)
+        filled = tuple(each.fill(values, connection) if isinstance(each, _Slot) else each for each in parameters)
+        self.compiler.as_sql = lambda: (sql, filled)
         return list(self.queryset._iterable_class(self.queryset))
+
+    def _planned(self, connection: Any) -> tuple[str, list[_Slot]]:
+        """PostgreSQL too spends longer planning these joins than running them, unless it may keep the plan."""
+        name, slots = f"peerlight_{id(self)}", [each for each in self.parameters if isinstance(each, _Slot)]
+        connection.close_if_health_check_failed()
+        connection.ensure_connection()
+        if self.planned_on is not connection.connection:
+            numbers = count(1)
+            marks = tuple(f"${next(numbers)}" if isinstance(each, _Slot) else "%s" for each in self.parameters)
+            constants = [each for each in self.parameters if not isinstance(each, _Slot)]
+            types = ", ".join(slot.output_field.cast_db_type(connection) for slot in slots)
+            with connection.cursor() as cursor:
+                cursor.execute(f"PREPARE {name} ({types}) AS {self.sql.replace('%%', '%%%%') % marks}", constants)
+            self.planned_on = connection.connection
+        return f"EXECUTE {name} ({', '.join(['%s'] * len(slots))})", slots
 
 
 def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:

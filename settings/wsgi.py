@@ -14,3 +14,5 @@ letter_surprise("peerlight")
 # What is loaded by now stays for good. Left unscanned, it costs no pauses and stays shared among forked workers.
 gc.collect()
 gc.freeze()
+# A request makes thousands of short-lived objects, which the default of 700 would scan several times.
+gc.set_threshold(20_000)

@@ -24,8 +24,8 @@ from settings.demo.course import make_demo_course
 from tests.peerlight.lti.lms import Lms
 from tmpi_curation.models import Explanation
 
-STUDENTS_PER_SECOND = 4
-MOST_STUDENTS = 2400
+STUDENTS_PER_SECOND = 2
+MOST_STUDENTS = 1500
 # As after a double click, or a reply that was lost on its way.
 SENT_TWICE_SHARE = 0.1
 

@@ -39,6 +39,7 @@ def _run_here(function: str, arguments: tuple[object, ...], postgres: bool) -> l
             folder,
             DJANGO_SETTINGS_MODULE="settings.base",
             PEERLIGHT_ENCODER=DEFAULT_ENCODER,
+            PYTHONWARNINGS="ignore:You're running the worker",
             # An hour that never comes, so that nightly work runs only when a benchmark asks for it.
             PEERLIGHT_NIGHTLY_HOUR="24",
             **{name: server.url for name, server in RUNNING.items()},
