@@ -30,8 +30,8 @@ SIZES = (3_500, 36_000)
 def run(report: Report) -> None:
     rows = []
     for size in SIZES:
-        # A fresh process, so that its peak memory is this job's alone.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        # A fresh process, so that its peak memory is this job's alone. A spawned one would inherit our peak.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
             seconds, cpu_seconds, gigabytes = pool.submit(retrain, size).result()
         rows.append([f"{size:,}", f"{seconds:.1f}", f"{cpu_seconds:.1f}", f"{gigabytes:.2f}"])
     title = "Retraining on simulated votes: Bradley-Terry, a fit to evaluate on held-out questions, and the final fit"
