@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from peerlight.courses.models import Choice
@@ -37,6 +37,14 @@ FIELDS = (
     "prior",
     "is_learnable",
 )
+
+QUESTIONS_REMEMBERED = 16
+MOST_READ_BY_ID = 900
+
+# A review's id and time.
+Vote = tuple[int, datetime | None]
+# Each explanation shown, and whether it backed the voter's first answer.
+ShownSets = dict[Vote, list[tuple[int, bool]]]
 
 
 @dataclass(frozen=True)
@@ -75,16 +83,9 @@ def load_ledger(question_ids: Collection[int]) -> Ledger:
     as_of = timezone.now()
     # Votes first: whatever they point at then exists by the time that the explanations are read.
     voted = Review.objects.filter(from_the_class("own__author"), own__question__in=question_ids, chosen__isnull=False)
-    reviews = list(
-        voted.order_by("voted_at", "pk").values_list("pk", "own", "chosen", "imported_voter", "imported_transition")
-    )
-    items = Shown.objects.filter(review__own__question__in=question_ids, was_withdrawn=False).order_by(
-        "review_id", "position"
-    )
-    shown = {
-        pk: list(group)
-        for pk, group in groupby(items.values_list("review", "explanation", "backs_first_answer"), itemgetter(0))
-    }
+    columns = ("pk", "voted_at", "own", "chosen", "imported_voter", "imported_transition")
+    reviews = list(voted.order_by("voted_at", "pk").values_list(*columns))
+    shown = _shown_sets(question_ids, [review[:2] for review in reviews])
     imported = ImportedPair.objects.filter(winner__question__in=question_ids).order_by("pk")
     pairs = list(imported.values_list("winner", "loser", "voter", "transition"))
     derived = {"is_showable": showable(), "is_learnable": learnable(), "prior": F("text_score__value")}
@@ -110,12 +111,12 @@ def load_ledger(question_ids: Collection[int]) -> Ledger:
         arrays.Review(
             voter=number(rows[index[own]].author_id or imported_voter),
             own=index[own],
-            shown=[index[item[1]] for item in shown.get(pk, ())],
-            same=[item[2] for item in shown.get(pk, ())],
+            shown=[index[explanation] for explanation, _ in shown[pk, voted_at]],
+            same=[same for _, same in shown[pk, voted_at]],
             chosen=index[chosen],
             transition=imported_transition or transition(rows[index[own]], rows[index[chosen]]),
         )
-        for pk, own, chosen, imported_voter, imported_transition in reviews
+        for pk, voted_at, own, chosen, imported_voter, imported_transition in reviews
     ]
     votes = Votes.from_reviews([row.question_id for row in rows], built).with_pairs(
         [index[pair[0]] for pair in pairs],
@@ -124,3 +125,24 @@ def load_ledger(question_ids: Collection[int]) -> Ledger:
         [pair[3] for pair in pairs],
     )
     return Ledger(as_of, rows, votes, list(numbers), frozenset(keys))
+
+
+def _shown_sets(question_ids: Collection[int], wanted: list[Vote]) -> ShownSets:
+    """These are most of a ledger's rows, and final once voted on, so a question's next refit reads only the new."""
+    known = _remembered(*question_ids) if len(question_ids) == 1 else {}
+    missing = {vote[0]: vote for vote in wanted if vote not in known}
+    few = len(missing) <= MOST_READ_BY_ID
+    items = Shown.objects.filter(Q(review__in=missing) if few else Q(review__own__question__in=question_ids))
+    rows = items.filter(was_withdrawn=False).order_by("review_id", "position")
+    found = {
+        pk: [item[1:] for item in group]
+        for pk, group in groupby(rows.values_list("review", "explanation", "backs_first_answer"), itemgetter(0))
+    }
+    known.update({vote: found.get(pk, []) for pk, vote in missing.items()})
+    # An imported vote has no time by which to tell it from another that later takes its id.
+    return known if all(voted_at for _, voted_at in wanted) else {vote: known.pop(vote) for vote in wanted}
+
+
+@lru_cache(QUESTIONS_REMEMBERED)
+def _remembered(question_id: int) -> ShownSets:
+    return {}
