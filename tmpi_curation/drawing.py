@@ -82,7 +82,7 @@ def _wanted(question_id: int, listed: list[int], overdue: datetime) -> QuerySet[
 
 def _for_drawing(ids: Any) -> QuerySet[Explanation]:
     rows = Explanation.objects.filter(pk__in=ids).only("choice", "author", "origin", "text", "verdict")
-    return rows.annotate(is_showable=showable())
+    return rows.annotate(is_showable=showable())  # type: ignore[no-redef]
 
 
 _again = prepared(_for_drawing)

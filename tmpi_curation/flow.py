@@ -119,7 +119,8 @@ def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = ""
         raise Refusal(_("There is nothing to vote on yet."))
     own = attempt.explanation
     drawn = _drawn(own.review.pk)
-    chosen = {None: own, **{item.position: item.explanation for item in drawn if item.is_offered}}.get(position)
+    offered = {item.position: item.explanation for item in drawn if item.is_offered}
+    chosen = own if position is None else offered.get(position)
     if chosen is None:
         raise Refusal(_("That explanation is no longer on offer. Please choose again."))
     with transaction.atomic():
@@ -158,4 +159,4 @@ def set_sharing(attempt: Attempt, is_shared: bool) -> None:
 @prepared
 def _drawn(review_id: int) -> QuerySet[Shown]:
     shown = Shown.objects.filter(review=review_id).select_related("explanation")
-    return shown.annotate(is_showable=showable("explanation"))
+    return shown.annotate(is_showable=showable("explanation"))  # type: ignore[no-redef]

@@ -7,7 +7,8 @@ from peerlight.conf import options
 from peerlight.courses.models import Attempt, Choice, Member
 
 
-def of_course(course_id: str) -> list[Iterable[object]]:
+def of_course(scope: str) -> list[Iterable[object]]:
+    course_id = int(scope)
     links = QuestionLink.objects.filter(reading__course=course_id)
     linked = links.values("question")
     failures = Analysis.objects.filter(course=course_id).exclude(encoder_failed_at=None)

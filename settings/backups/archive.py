@@ -117,7 +117,7 @@ def restore(path: Path) -> Contents:
 def _file_names(archive: ZipFile, path: Path) -> set[str]:
     inside = (name for name in archive.namelist() if name.startswith(f"{FILES}{STORAGE_ROOT}/"))
     try:
-        return {validate_file_name(name.removeprefix(FILES), allow_relative_path=True) for name in inside}
+        return {str(validate_file_name(name.removeprefix(FILES), allow_relative_path=True)) for name in inside}
     except SuspiciousFileOperation as error:
         raise InputError("This backup names a file outside the site's storage.", path) from error
 

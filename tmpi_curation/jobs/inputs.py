@@ -8,10 +8,11 @@ from tmpi_curation.models import CourseRanking, Explanation, ImportedPair, Model
 from tmpi_curation.scoring.versions import KIND
 
 
-def of_course(course_id: str) -> list[Iterable[object]]:
+def of_course(scope: str) -> list[Iterable[object]]:
+    course_id = int(scope)
     discipline = Course.objects.filter(pk=course_id).values_list("discipline", flat=True)
     explanations = Explanation.objects.filter(question__course=course_id)
-    settings = CourseRanking.of(int(course_id))
+    settings = CourseRanking.of(course_id)
     return [
         discipline,
         [settings.method, settings.policy],
