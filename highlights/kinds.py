@@ -17,7 +17,7 @@ def _courses_with_linked_questions(course_id: int | None) -> Iterable[int]:
     return links.values_list("reading__course", flat=True).distinct()
 
 
-QUIZ = register_activity(ActivityKind("quiz", _("Quiz question"), "peerlight:quiz", "peerlight:quiz_report"))
+QUIZ = register_activity(ActivityKind("quiz", _("Quiz question"), "peerlight:quiz", "peerlight:quiz_report", order=20))
 LATER_QUIZ = register_activity(
     ActivityKind("later", _("Later quiz, to measure retention"), "peerlight:quiz", "peerlight:quiz_report")
 )

@@ -23,7 +23,7 @@ def _disciplines_to_retrain(course_id: int | None) -> Iterable[str]:
 
 
 PEER_QUESTION = register_activity(
-    ActivityKind("peer", _("Peer instruction"), "peerlight:peer_question", "peerlight:peer_activity_report")
+    ActivityKind("peer", _("Peer instruction"), "peerlight:peer_question", "peerlight:peer_activity_report", order=10)
 )
 REFIT_QUESTION = register_job(
     JobKind("refit_question", _("Rank question"), "tmpi_curation.jobs.ranking.refit_question", delay_seconds=1)

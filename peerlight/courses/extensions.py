@@ -18,6 +18,8 @@ class ActivityKind:
     report_url_name: str
     # For content other than questions: the page that adds it. Takes the course's and the assignment's id.
     add_url_name: str = ""
+    # Of the installed kinds that ask a question, the lowest is the default.
+    order: int = 100
 
     @property
     def asks_a_question(self) -> bool:

@@ -24,7 +24,8 @@ class AssignmentForm(DefaultingForm):
 
 
 def question_kinds() -> list[tuple[str, Any]]:
-    return [(kind.name, kind.title) for kind in ACTIVITY_KINDS.values() if kind.asks_a_question]
+    kinds = sorted(ACTIVITY_KINDS.values(), key=lambda kind: kind.order)
+    return [(kind.name, kind.title) for kind in kinds if kind.asks_a_question]
 
 
 class AddQuestionsForm(Form):
