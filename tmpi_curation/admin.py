@@ -1,12 +1,9 @@
-from importlib import import_module
-from importlib.util import find_spec
-
 from django.contrib import admin
 from django.urls import reverse
 
 from peerlight.admin import RecordAdmin
 from tmpi_curation import models
-from tmpi_curation.apps import PARTS
+from tmpi_curation.apps import import_from_parts
 
 
 @admin.register(models.Explanation)
@@ -47,6 +44,4 @@ class TextModelAdmin(RecordAdmin):
     list_select_related = True
 
 
-for part in PARTS:
-    if find_spec(f"tmpi_curation.{part}.admin"):
-        import_module(f"tmpi_curation.{part}.admin")
+import_from_parts("admin")

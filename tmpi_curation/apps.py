@@ -1,10 +1,18 @@
 from importlib import import_module
+from importlib.util import find_spec
 
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
 # Each has its own urls.py and plugging.py.
 PARTS = ("scoring", "briefing", "moderation", "live")
+
+
+def import_from_parts(module: str) -> None:
+    """Django looks for models and admin entries only at an app's top level."""
+    for part in PARTS:
+        if find_spec(name := f"{__package__}.{part}.{module}"):
+            import_module(name)
 
 
 class PeerInstructionConfig(AppConfig):
@@ -14,6 +22,10 @@ class PeerInstructionConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
     has_peerlight_urls = True
 
+    def import_models(self) -> None:
+        super().import_models()
+        import_from_parts("models")
+
     def ready(self) -> None:
-        for package in (self.name, *(f"{self.name}.{part}" for part in PARTS)):
-            import_module(f"{package}.plugging")
+        import_module(f"{self.name}.plugging")
+        import_from_parts("plugging")

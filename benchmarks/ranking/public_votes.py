@@ -8,6 +8,7 @@ from benchmarks.data import public_data
 from benchmarks.report import Report
 from peerlight.formats.vote_sets import VoteSet
 from peerlight.ml import metrics
+from peerlight.ml.arrays import Floats
 from tmpi_curation.ranking.loading import load_votes
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.validity import external_validity
@@ -22,7 +23,7 @@ SPLITS = 3
 def run(report: Report) -> None:
     sets = {name: load_votes(VoteSet(public_data(path))) for name, path in SETS.items()}
     accuracy = {
-        (name, method): [_held_out_accuracy(loaded.votes, method, share) for share in SHARES]
+        (name, method): [held_out_accuracy(loaded.votes, method, share) for share in SHARES]
         for name, loaded in sets.items()
         for method in METHODS
     }
@@ -42,11 +43,11 @@ def run(report: Report) -> None:
     )
 
 
-def _held_out_accuracy(votes: Votes, method: str, share: float) -> float:
+def held_out_accuracy(votes: Votes, method: str, share: float, prior: Floats | None = None) -> float:
     accuracies = []
     for seed in range(SPLITS):
         place = np.random.default_rng(seed).permutation(len(votes.pairs)) / len(votes.pairs)
-        score = rank(replace(votes, pairs=votes.pairs[place < share]), method).score
+        score = rank(replace(votes, pairs=votes.pairs[place < share]), method, prior).score
         held_out = votes.pairs[place >= 0.75]
         accuracies.append(metrics.pair_accuracy(score, held_out.winner, held_out.loser))
     return metrics.mean(accuracies)

@@ -1,16 +1,9 @@
 """The paper's table on UKP and IBM ArgQ, and what a text prior saves in votes."""
 
-from dataclasses import replace
-
-import numpy as np
-
+from benchmarks.ranking.public_votes import SPLITS, held_out_accuracy
 from benchmarks.report import Report
 from benchmarks.text.held_out import figures, predictions
 from benchmarks.text.sets import TITLES, development_texts, public_set
-from peerlight.ml.arrays import Floats
-from peerlight.ml.metrics import mean, pair_accuracy
-from tmpi_curation.ranking.methods import rank
-from tmpi_curation.ranking.votes import Votes
 
 TARGETS = {"ukp": 0.78, "ibm-argq": 0.64}
 PAPER = {"length": (0.54, 0.16), "rf": (0.58, 0.31), "bert": (0.60, 0.55), "bert_q": (0.64, 0.55)}
@@ -52,8 +45,8 @@ def _votes_saved(report: Report) -> None:
     rows = []
     for name in TARGETS:
         votes, prior = public_set(name).votes, predictions(name, "default", None, True)
-        ours, theirs = _held_out_accuracy(votes, "choice", 0.10, prior), _held_out_accuracy(votes, "bt-ilsr", 0.22)
-        rows.append([TITLES[name], _held_out_accuracy(votes, "bt-ilsr", 0.10), theirs, ours])
+        ours, theirs = held_out_accuracy(votes, "choice", 0.10, prior), held_out_accuracy(votes, "bt-ilsr", 0.22)
+        rows.append([TITLES[name], held_out_accuracy(votes, "bt-ilsr", 0.10), theirs, ours])
         measure = f"Default ranking of {TITLES[name]} with 10% of pairs"
         report.check(measure, f"{ours:.3f}", f"{theirs:.3f}, that of bt-ilsr with 22%", ours >= theirs)
     report.table(
@@ -61,13 +54,3 @@ def _votes_saved(report: Report) -> None:
         ["Set", "bt-ilsr, 10% of pairs", "bt-ilsr, 22%", "Default with text, 10%"],
         rows,
     )
-
-
-def _held_out_accuracy(votes: Votes, method: str, share: float, prior: Floats | None = None) -> float:
-    accuracies = []
-    for seed in range(SPLITS):
-        place = np.random.default_rng(seed).permutation(len(votes.pairs)) / len(votes.pairs)
-        score = rank(replace(votes, pairs=votes.pairs[place < share]), method, prior).score
-        held_out = votes.pairs[place >= 0.75]
-        accuracies.append(pair_accuracy(score, held_out.winner, held_out.loser))
-    return mean(accuracies)
