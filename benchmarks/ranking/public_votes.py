@@ -43,9 +43,11 @@ def run(report: Report) -> None:
     )
 
 
-def held_out_accuracy(votes: Votes, method: str, share: float, prior: Floats | None = None) -> float:
+def held_out_accuracy(
+    votes: Votes, method: str, share: float, prior: Floats | None = None, splits: int = SPLITS
+) -> float:
     accuracies = []
-    for seed in range(SPLITS):
+    for seed in range(splits):
         place = np.random.default_rng(seed).permutation(len(votes.pairs)) / len(votes.pairs)
         score = rank(replace(votes, pairs=votes.pairs[place < share]), method, prior).score
         held_out = votes.pairs[place >= 0.75]

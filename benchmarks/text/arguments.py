@@ -1,6 +1,6 @@
 """The paper's table on UKP and IBM ArgQ, and what a text prior saves in votes."""
 
-from benchmarks.ranking.public_votes import SPLITS, held_out_accuracy
+from benchmarks.ranking.public_votes import held_out_accuracy
 from benchmarks.report import Report
 from benchmarks.text.held_out import figures, predictions
 from benchmarks.text.sets import TITLES, development_texts, public_set
@@ -45,8 +45,11 @@ def _votes_saved(report: Report) -> None:
     rows = []
     for name in TARGETS:
         votes, prior = public_set(name).votes, predictions(name, "default", None, True)
-        ours, theirs = held_out_accuracy(votes, "choice", 0.10, prior), held_out_accuracy(votes, "bt-ilsr", 0.22)
-        rows.append([TITLES[name], held_out_accuracy(votes, "bt-ilsr", 0.10), theirs, ours])
+        ours, theirs = (
+            held_out_accuracy(votes, "choice", 0.10, prior, SPLITS),
+            held_out_accuracy(votes, "bt-ilsr", 0.22, splits=SPLITS),
+        )
+        rows.append([TITLES[name], held_out_accuracy(votes, "bt-ilsr", 0.10, splits=SPLITS), theirs, ours])
         measure = f"Default ranking of {TITLES[name]} with 10% of pairs"
         report.check(measure, f"{ours:.3f}", f"{theirs:.3f}, that of bt-ilsr with 22%", ours >= theirs)
     report.table(
