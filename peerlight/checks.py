@@ -100,7 +100,8 @@ def _check_storage() -> Messages:
     if not settings.USE_TZ:
         yield checks.Error("Peerlight's deadlines need USE_TZ = True.", id="peerlight.E008")
     files = settings.STORAGES.get("default", {})
-    if files.get("BACKEND", "").endswith(".FileSystemStorage") and not (settings.MEDIA_ROOT or files.get("OPTIONS")):
+    is_folder = str(files.get("BACKEND")).endswith(".FileSystemStorage")
+    if is_folder and not (settings.MEDIA_ROOT or files.get("OPTIONS")):
         hint = "Set it to a folder, and do not serve that folder's peerlight/ to the public."
         yield checks.Warning(
             "Peerlight keeps images and models in MEDIA_ROOT, which is unset.", hint, id="peerlight.W002"

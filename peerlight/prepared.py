@@ -62,7 +62,7 @@ class _Statement:
             numbers = count(1)
             marks = tuple(f"${next(numbers)}" if isinstance(each, _Slot) else "%s" for each in self.parameters)
             constants = [each for each in self.parameters if not isinstance(each, _Slot)]
-            types = ", ".join(slot.output_field.cast_db_type(connection) for slot in slots)
+            types = ", ".join(str(slot.output_field.db_type(connection)) for slot in slots)
             with connection.cursor() as cursor:
                 cursor.execute(f"PREPARE {name} ({types}) AS {self.sql.replace('%%', '%%%%') % marks}", constants)
             self.planned_on = connection.connection
