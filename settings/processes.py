@@ -46,7 +46,8 @@ class Part:
 
 
 def _environment() -> dict[str, str]:
-    return ONE_THREAD | dict(os.environ) | {"PEERLIGHT_DATA": str(settings.DATA)}
+    # glibc would otherwise keep a heap for each thread.
+    return ONE_THREAD | {"MALLOC_ARENA_MAX": "1"} | dict(os.environ) | {"PEERLIGHT_DATA": str(settings.DATA)}
 
 
 def site_parts(host: str, port: int) -> dict[str, Part]:

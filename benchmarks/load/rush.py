@@ -147,8 +147,9 @@ def started(report: Report, students: int) -> Iterator[Rush]:
     analyse()
     with servers.site_server(dict(os.environ)) as site:
         report.progress("Waiting for the fast worker to load its models, as it would have for the early birds.")
+        question.explanations.update(verdict=Explanation.Verdict.PENDING)
         enqueue(REFIT_QUESTION, question.pk)
-        unscored = question.explanations.filter(text_score=None)
+        unscored = question.explanations.filter(text_score=None).exclude(verdict=Explanation.Verdict.WITHHELD)
         servers.wait_for(lambda: not unscored.exists(), "the text models", 300)
         due = Job.objects.unfinished().filter(run_after__lt=timezone.now())
         servers.wait_for(lambda: not due.exists(), "the workers to fall idle")

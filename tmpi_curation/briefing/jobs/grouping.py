@@ -9,16 +9,23 @@ from django.utils import timezone
 
 from peerlight.courses.models import Question, QuestionVersion
 from peerlight.formats.markup import markdown_as_text
+from peerlight.jobs.kinds import KINDS
 from peerlight.jobs.models import Job
+from peerlight.jobs.queueing import enqueue
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
 from tmpi_curation.briefing.models import Reasoning
 from tmpi_curation.insight.intervals import wilson
 from tmpi_curation.insight.misleading import stands_out
 from tmpi_curation.insight.reasoning import find_lines
 from tmpi_curation.jobs.loading import NotLoaded, StillLoading, loaded_encoder
+from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Pool, Standing
 from tmpi_curation.models.records import from_the_class
 from tmpi_curation.reports.reasoning import StoredLine, is_usable, quotable
+from tmpi_curation.screening import UNSCREENED
+
+BACKLOG = 50
+GIVING_WAY_SECONDS = 30
 
 # More than a page shows, so that hiding one brings up the next at once.
 QUOTES_KEPT, MOVERS_KEPT = 3, 5
@@ -26,7 +33,12 @@ MIN_MOVED = 2
 
 
 def group(job: Job) -> None:
-    group_question(int(job.scope), wait=False)
+    """It gives way to a backlog of screening, or it would embed all of that in one long run on the fast queue."""
+    backlog = Explanation.objects.filter(question=int(job.scope), verdict__in=UNSCREENED)[:BACKLOG].count()
+    if backlog == BACKLOG and Job.objects.unfinished().filter(kind=REFIT_QUESTION.name, scope=job.scope).exists():
+        enqueue(KINDS[job.kind], job.scope, wait_seconds=GIVING_WAY_SECONDS)
+    else:
+        group_question(int(job.scope), wait=False)
 
 
 def group_question(question_id: int, *, wait: bool) -> None:
