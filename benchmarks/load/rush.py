@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 import psutil
@@ -114,7 +115,8 @@ class Rush:
         return reply.text
 
     def judge(self, report: Report, name: str) -> None:
-        memory = max(process.memory_info().rss for process in processes_of(self.site, "gunicorn")) / 2**20
+        largest = max((each.memory_full_info() for each in processes_of(self.site, "gunicorn")), key=attrgetter("rss"))
+        memory, unshared = largest.rss / 2**20, largest.uss / 2**20
         with suppress(TimeoutError):
             servers.wait_for(lambda: np.isfinite([*chain(*self.watcher.delays().values())]).all(), "refits", 90, 1)
         self.watcher.finished.set()
@@ -136,7 +138,8 @@ class Rush:
         report.check(f"{name}: errors", str(dict(self.errors) or 0), "none", not self.errors)
         report.check(f"{name}: stored once", f"{once:,}", "all", once == written.count() == len(self.answers))
         report.check(f"{name}: effect on selection, p95", f"{max(effects):.1f} s", "under 15 s", max(effects) < 15)
-        report.check(f"{name}: the largest web process", f"{memory:.0f} MB resident", "under 150 MB", memory < 150)
+        value = f"{memory:.0f} MB resident, of which {unshared:.0f} MB is its own"
+        report.check(f"{name}: the largest web process", value, "under 150 MB", memory < 150)
 
 
 @contextmanager
