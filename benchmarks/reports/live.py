@@ -47,7 +47,7 @@ class Phone:
         following = FOLLOWING.search(self.page)
         assert following
         beacon, states, elsewhere = following.groups()
-        await asyncio.sleep(POLL_SECONDS * (0.3 + self.rng.random()))
+        await asyncio.sleep(POLL_SECONDS * (1 + self.rng.random()))
         while (state := (await self.browser.get(beacon)).text) in states.split():
             await asyncio.sleep(POLL_SECONDS)
         is_new_question = state.partition(":")[0] != states.partition(":")[0]
@@ -101,19 +101,26 @@ async def _change(
 ) -> list[float]:
     """Everyone does what comes before `phase` and waits. Then the teacher moves on."""
 
-    async def student(phone: Phone) -> float:
+    async def student(phone: Phone) -> None:
         await asyncio.sleep(phone.rng.uniform(0, WORKING_SECONDS))
         await act(phone)
         acted.release()
-        return await phone.follow()
+        arrivals.append(await phone.follow())
+        # The new page starts asking too, while others still wait for theirs.
+        following = asyncio.create_task(phone.follow())
+        if len(arrivals) == len(phones):
+            all_there.set()
+        await all_there.wait()
+        following.cancel()
 
-    acted = asyncio.Semaphore(0)
+    acted, all_there, arrivals = asyncio.Semaphore(0), asyncio.Event(), list[float]()
     async with asyncio.timeout(10 * WORKING_SECONDS), asyncio.TaskGroup() as group:
-        arrivals = [group.create_task(student(phone)) for phone in phones]
+        for phone in phones:
+            group.create_task(student(phone))
         for _ in phones:
             await acted.acquire()
         await asyncio.sleep(2 * POLL_SECONDS)
         clicked = time.monotonic()
         assert (await teacher.post(console, phase=phase.value)).status == 302
     assert all(SIGNS[phase] in phone.page for phone in phones), f"Someone did not get the page for {phase}."
-    return [arrival.result() - clicked for arrival in arrivals]
+    return [arrival - clicked for arrival in arrivals]

@@ -23,5 +23,6 @@ async function check() {
 }
 
 // A random start, so that a class which loaded this page together does not keep asking together.
-setTimeout(check, EVERY_MILLISECONDS * (0.3 + Math.random()));
+// It is late enough to leave the server to those who are still loading.
+setTimeout(check, EVERY_MILLISECONDS * (1 + Math.random()));
 if (reloadSoon) setTimeout(() => navigator.onLine && location.reload(), 1000 * reloadSoon);
