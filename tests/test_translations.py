@@ -14,6 +14,7 @@ from lxml import html
 from peerlight.formats.banks.recognition import read_bank
 from peerlight.formats.documents import read_upload
 from peerlight.formats.errors import InputError
+from peerlight.jobs.running import run_waiting_jobs
 from settings.management.commands.update_translations import CATALOGUES, catalogue, compiled, refreshed, untranslated
 from tests.access.test_access import request, table_for
 from tests.classroom import make_user, signed_in
@@ -96,3 +97,12 @@ def test_the_french_template_can_be_imported(classroom, french):
     page = client.post(reverse("peerlight:import_questions", args=course), upload, follow=True).text
     assert "2 nouvelles questions trouvées" in page
     assert "question d’opinion" in page
+
+
+def test_a_job_speaks_the_language_of_whoever_started_it(classroom, french):
+    client, url = in_french(classroom.teacher.client), reverse("peerlight:import_questions", args=[classroom.course.pk])
+    client.post(url, {"file": SimpleUploadedFile("large.txt", b"Rien ici.\n" * 20_000)})
+    translation.deactivate()
+    assert classroom.course.question_imports.get().is_busy
+    run_waiting_jobs()
+    assert "Aucune question" in classroom.course.question_imports.get().error

@@ -7,7 +7,7 @@ from django.core import signing
 from django.core.mail import get_connection
 from django.db.models import Count, Max, Q
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -39,7 +39,8 @@ def run(job: Job) -> None:
     if owed:
         with get_connection() as connection:
             for reminder in owed:
-                _send(connection, reminder)
+                with translation.override(reminder.assignment.course.language):
+                    _send(connection, reminder)
                 reminder.save()
     job.report(1, ngettext("Sent %d reminder", "Sent %d reminders", len(owed)) % len(owed))
 

@@ -1,7 +1,9 @@
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.jobs.kinds import KINDS
@@ -11,6 +13,10 @@ MODELS_FOLDER = "peerlight/models"
 
 class Superseded(BaseException):
     """The job was given up for dead, and another run has taken its place. No job should catch this."""
+
+
+def current_language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
 
 
 class JobManager(models.Manager["Job"]):
@@ -30,6 +36,8 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     # Set only while the job waits, so that repeated requests land on one row.
     queue_key = models.CharField(max_length=220, null=True, unique=True, editable=False)  # noqa: DJ001
+    # That of the request that asked for it, and so of whatever it has to say.
+    language = models.CharField(max_length=35, default=current_language, editable=False)
     attempt = models.PositiveSmallIntegerField(default=1)
     may_skip = models.BooleanField(default=False, help_text=_("Nobody asked for it, so it runs only after a change."))
     inputs_digest = models.CharField(max_length=64, blank=True, editable=False)

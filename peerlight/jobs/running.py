@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
@@ -48,7 +48,7 @@ def run_job(job_id: int) -> bool:
     if not _claim(job_id):
         return False
     job = Job.objects.get(pk=job_id)
-    with _heartbeat(job_id), suppress(Superseded):
+    with _heartbeat(job_id), translation.override(job.language), suppress(Superseded):
         if failure := _try(job):
             _fail(job, failure)
         else:

@@ -43,7 +43,7 @@ def queue(member: Member, name: str) -> QuerySet[Explanation]:
     """The most urgent first: reported, then rested, then what may be harmful."""
     harmful = Q(withheld_for__in=[reason for reason in Reason if reason.is_harmful])
     rows = (
-        waiting(member)
+        waiting(member)  # type: ignore[no-redef]
         .filter(QUEUES[name][1])
         .annotate(is_showable=showable(), is_reported=_REPORTED, is_harmful=harmful)
     )

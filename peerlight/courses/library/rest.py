@@ -113,7 +113,7 @@ class ImportedQuestions(TeacherEndpoint, ListAPIView):
 
 
 class Export(TeacherEndpoint):
-    @extend_schema(parameters=[ExportOptionsSerializer], responses={(200, "application/octet-stream"): bytes})
+    @extend_schema(parameters=[ExportOptionsSerializer], responses={(200, "*/*"): bytes})
     def get(self, request: Request, course_id: int) -> FileResponse:
         """The course's current questions as one file."""
         options = ExportOptionsSerializer.of(request)

@@ -8,6 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.jobs.models import current_language
+
 MAX_HOURS = 24 * 365
 
 
@@ -27,6 +29,8 @@ class Course(models.Model):
     title = models.CharField(_("title"), max_length=200)
     discipline = models.CharField(_("discipline"), max_length=30, choices=Discipline, default=Discipline.OTHER)
     time_zone = models.CharField(_("time zone"), max_length=64, default=timezone.get_default_timezone_name)
+    # That in which it was made. Its reminders and briefings have no request to take one from.
+    language = models.CharField(max_length=35, default=current_language, editable=False)
     drop_lowest = models.PositiveSmallIntegerField(
         _("lowest assignment grades to drop"),
         default=0,

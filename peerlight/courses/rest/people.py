@@ -28,12 +28,12 @@ class SectionSerializer(serializers.ModelSerializer):
 
 
 class MemberSerializer(serializers.ModelSerializer):
+    email = serializers.CharField(read_only=True, help_text="Empty where it is not known.")
     has_account = serializers.SerializerMethodField()
 
     class Meta:
         model = Member
         fields = ["id", "name", "email", "student_number", "section", "role", "is_active", "extra_hours", "has_account"]
-        read_only_fields = ["email"]
 
     def get_has_account(self, member: Member) -> bool:
         return member.user_id is not None

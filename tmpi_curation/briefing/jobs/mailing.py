@@ -2,10 +2,11 @@
 
 from django.core.mail import get_connection
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from peerlight.courses import mail
+from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
 from tmpi_curation.briefing.jobs.counting import count_course
 from tmpi_curation.briefing.models import BriefingMailing
@@ -15,8 +16,13 @@ from tmpi_curation.reports.briefing import brief
 
 def mail_briefing(job: Job) -> None:
     assignment = assignments_to_mail().filter(pk=job.scope).select_related("course").first()
-    if assignment is None:
-        return
+    if assignment is not None:
+        with translation.override(assignment.course.language):
+            _mail(assignment)
+        job.report(1, assignment.title)
+
+
+def _mail(assignment: Assignment) -> None:
     count_course(assignment.course)
     subject = _("Briefing: %(assignment)s (%(course)s)") % {"assignment": assignment, "course": assignment.course}
     url = mail.absolute(reverse("peerlight:briefing", args=[assignment.course_id, assignment.pk]))
@@ -30,4 +36,3 @@ def mail_briefing(job: Job) -> None:
                 except Exception:
                     mailing.delete()
                     raise
-    job.report(1, assignment.title)
