@@ -14,6 +14,7 @@ WITHOUT_PEER_INSTRUCTION = """
 from tests.settings import *
 INSTALLED_APPS = [app for app in INSTALLED_APPS if app not in ("tmpi_curation", "settings")]
 ALLOWED_HOSTS = ["testserver"]
+MIDDLEWARE = [name for name in MIDDLEWARE if not name.startswith("tmpi_curation")]
 """
 SCRIPT = """
 import sys

@@ -1,6 +1,8 @@
 """The one line that every waiting phone asks for each second: which question is live, and in which phase."""
 
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 
 from django.core import signing
@@ -41,3 +43,16 @@ def beacon(request: HttpRequest, token: str) -> HttpResponse:
 @lru_cache(maxsize=256)
 def _recent_state(course_id: int, moment: int) -> str:
     return state_of(course_id)
+
+
+def beacon_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Optional middleware. A whole class asks for the beacon each second, and it needs no session, language or page."""
+    prefix = reverse("peerlight:live_beacon", args=["x"]).removesuffix("x")
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        if request.path.startswith(prefix):
+            with suppress(Http404):
+                return beacon(request, request.path.removeprefix(prefix))
+        return get_response(request)
+
+    return respond

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from tmpi_curation.ranking.validity import LENGTH, SUBSET_TITLES, Correlations, Estimate
 
-ACCENT, MUTED, GRID = "#2458a6", "#6b7280", "#e5e7eb"
+ACCENT, MUTED, GRID = "#0f6466", "#6b7280", "#e5e7eb"
 ROW_INCHES, PANEL_INCHES = 0.28, 0.9
 
 
