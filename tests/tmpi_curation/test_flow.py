@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -218,7 +219,7 @@ def test_a_preview_walks_all_three_steps_and_records_nothing(classroom):
         assertContains(classroom.teacher.answer(classroom.wrong, "A guess"), "equal and opposite")
         result = classroom.teacher.act("vote", version=1, choice=classroom.wrong, text="A guess", pick=classroom.right)
     assertContains(result, "it paid off")
-    assert all(query["sql"].startswith("SELECT") for query in queries)
+    assert [query for query in queries if re.search(r"\b(INSERT|UPDATE|DELETE)\b", query["sql"])] == []
 
 
 def test_a_students_text_stays_text(classroom, settings):
