@@ -1,12 +1,11 @@
 """Taking a student's words back out of the pool, without touching anyone else's work."""
 
-import hashlib
-
 from django.db.models import QuerySet
 
 from peerlight.courses.models import Member
 from peerlight.jobs.models import Embedding
 from peerlight.jobs.queueing import enqueue
+from peerlight.ml.encoder import text_digest
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Review, Standing
 from tmpi_curation.moderation.models import Comment, Flag
@@ -32,7 +31,7 @@ def erase_member(member: Member) -> None:
 def erase_explanations(explanations: QuerySet[Explanation]) -> None:
     """An empty row stays, since other students' reviews point at it."""
     rows = list(explanations)
-    Embedding.objects.filter(digest__in=[hashlib.sha256(row.text.encode()).hexdigest() for row in rows]).delete()
+    Embedding.objects.filter(digest__in=[text_digest(row.text) for row in rows]).delete()
     for dependent in (Comment, Flag):
         dependent.objects.filter(explanation__in=rows).delete()
     Standing.objects.filter(explanation__in=rows).delete()

@@ -18,6 +18,7 @@ from peerlight.ml.arrays import Floats, Ints
 from tmpi_curation.models import Explanation, ImportedPair, Review, Shown
 from tmpi_curation.models.records import from_the_class, showable
 from tmpi_curation.models.texts import learnable
+from tmpi_curation.moves import transition_of
 from tmpi_curation.ranking import votes as arrays
 from tmpi_curation.ranking.votes import ABSENT, Votes
 from tmpi_curation.text.corpus import Labels
@@ -101,11 +102,8 @@ def load_ledger(question_ids: Collection[int]) -> Ledger:
         return numbers.setdefault(voter, len(numbers)) if voter else ABSENT
 
     def transition(own: Any, chosen: Any) -> str:
-        return (
-            "".join("r" if row.choice_id in keys else "w" for row in (own, chosen))
-            if own.question_id in keyed and own.author_id
-            else ""
-        )
+        is_known = own.question_id in keyed and own.author_id
+        return transition_of(own.choice_id, chosen.choice_id, keys) if is_known else ""
 
     built = [
         arrays.Review(
