@@ -103,7 +103,7 @@ def redis():
 
 
 @contextmanager
-def postgres():
+def postgres(*settings):
     # PostgreSQL refuses to run as root.
     owner = {"user": "nobody"} if os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory(prefix="peerlight-postgres-") as folder:
@@ -116,10 +116,11 @@ def postgres():
             **quietly,
         )
         port = str(free_port())
+        options = [f"--{setting}" for setting in settings]
         ask = [find_program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", port]
         with Server(
             f"postgres://peerlight@127.0.0.1:{port}/postgres",
-            [find_program("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder],
+            [find_program("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder, *options],
             lambda: subprocess.run(ask).returncode == 0,
             signal.SIGINT,
             **quietly,
