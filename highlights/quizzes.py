@@ -28,10 +28,9 @@ def get_quiz(member: Member, activity_id: int) -> Activity:
 def submit_answer(attempt: Attempt, *, version: int, choice: int, confidence: int | None = None) -> None:
     """Sending the same answer again is harmless. A different one is refused, since the first is final."""
     if not attempt.answered_at:
-        attempts.check_first_answer(attempt, version, choice)
+        attempts.check_first_answer(attempt, version, choice, confidence)
         with transaction.atomic():
-            asked = attempt.activity.assignment.asks_confidence
-            if attempts.record_first_answer(attempt, choice, confidence if asked else None):
+            if attempts.record_first_answer(attempt, choice, confidence):
                 attempts.finish(attempt)
                 return
         attempt.refresh_from_db(fields=["first_choice", "final_choice", "answered_at", "finished_at", "version"])

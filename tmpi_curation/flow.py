@@ -68,11 +68,9 @@ def submit_answer(
 ) -> None:
     """Sending the same answer again is harmless. A different one is refused, since the first is final."""
     if not attempt.answered_at:
-        attempts.check_first_answer(attempt, version, choice)
+        attempts.check_first_answer(attempt, version, choice, confidence)
         if step_of(attempt) != Step.ANSWER:
             raise Refusal(_("This question is not taking answers now."))
-        if attempt.activity.assignment.asks_confidence and not confidence:
-            raise Refusal(_("Say how sure you are of your answer."))
         with transaction.atomic():
             if attempts.record_first_answer(attempt, choice, confidence):
                 question = attempt.activity.asked

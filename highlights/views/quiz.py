@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from highlights import quizzes
 from highlights.forms import AnswerForm
 from highlights.guidance import before_questions
-from peerlight.courses.access import EVERYONE, STUDENTS, course_view, refuse
+from peerlight.courses.access import EVERYONE, STUDENTS, course_view
 from peerlight.courses.attempts import open_attempt
 from peerlight.courses.deadlines import get_activity, window_of
 from peerlight.courses.errors import Refusal
@@ -25,13 +26,15 @@ def quiz(request: HttpRequest, member: Member, activity_id: int) -> HttpResponse
     if request.method == "GET" and "ready" not in request.GET and (page := _passages_page(request, member, activity)):
         return page
     attempt = open_attempt(member, activity)
-    if not form.is_valid():
-        return _show(request, attempt, form, result=quizzes.result_of(attempt), window=window_of(activity))
-    try:
-        quizzes.submit_answer(attempt, **form.cleaned_data)
-    except Refusal as refusal:
-        return refuse(request, refusal, request.path)
-    return redirect(request.path)
+    if form.is_valid():
+        try:
+            quizzes.submit_answer(attempt, **form.cleaned_data)
+        except Refusal as refusal:
+            # Shown again and not redirected, so that their choice is still ticked.
+            messages.error(request, str(refusal))
+        else:
+            return redirect(request.path)
+    return _show(request, attempt, form, result=quizzes.result_of(attempt), window=window_of(activity))
 
 
 @course_view(STUDENTS)

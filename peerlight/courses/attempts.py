@@ -51,7 +51,7 @@ def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None
         answered_at=timezone.now(),
         version=version,
         first_choice_id=choice_id,
-        confidence=confidence,
+        confidence=confidence if attempt.activity.assignment.asks_confidence else None,
         draft={},
     )
     if answered:
@@ -60,13 +60,15 @@ def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None
     return answered
 
 
-def check_first_answer(attempt: Attempt, version_number: int, choice_id: int) -> None:
+def check_first_answer(attempt: Attempt, version_number: int, choice_id: int, confidence: int | None) -> None:
     require_open(attempt.activity)
     version = attempt.activity.asked.version
     if version_number != version.number:
         raise Refusal(_("Your teacher has just edited this question. Please check your answer and send it again."))
     if choice_id not in version.options:
         raise Refusal(_("That is not one of this question's choices."))
+    if attempt.activity.assignment.asks_confidence and not confidence:
+        raise Refusal(_("Say how sure you are of your answer."))
 
 
 @transaction.atomic(savepoint=False)

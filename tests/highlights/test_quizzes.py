@@ -72,6 +72,21 @@ def test_the_key_waits_and_confidence_is_asked_when_the_assignment_says(lesson):
     assert Attempt.objects.count() == 1
 
 
+def test_an_answer_needs_its_confidence_when_that_is_asked(lesson):
+    student, quiz = lesson.room.enrol(), lesson.quizzes[0]
+    lesson.answer(student, lesson.quizzes[1], correctly=True, confidence=3)
+    assert Attempt.objects.get().confidence is None
+    Assignment.objects.update(asks_confidence=True)
+    [right] = quiz.asked.key
+    page = lesson.answer(student, quiz, correctly=True)
+    for text in ("Say how sure you are", f'value="{right}" required checked'):
+        assertContains(page, text)
+    assertContains(student.api("post", "api_quiz", quiz.pk, version=1, choice=right), "how sure", status_code=409)
+    assert quiz.attempts.get().answered_at is None
+    assertContains(lesson.answer(student, quiz, correctly=True, confidence=2), "Right.")
+    assert quiz.attempts.get().confidence == 2
+
+
 def test_a_preview_records_nothing(lesson):
     assertContains(lesson.answer(lesson.room.teacher, lesson.quizzes[0], correctly=True), "Right.")
     lesson.room.teacher.post("assigned_reading", lesson.activity.pk)
