@@ -16,6 +16,7 @@ from rest_framework.response import Response
 
 from peerlight.courses.access import get_member
 from peerlight.courses.acting import acting_in
+from peerlight.courses.basis import Conflict
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.rest.authentication import TokenAuthentication
@@ -52,6 +53,9 @@ class Endpoint(GenericAPIView):
     metadata_class = None
 
     def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Conflict):
+            both = {"current": exc.current, "sent": exc.sent, "basis": exc.basis}
+            return Response({"detail": str(exc)} | both, status.HTTP_409_CONFLICT)
         if isinstance(exc, Refusal):
             return Response({"detail": str(exc)}, status.HTTP_409_CONFLICT)
         return super().handle_exception(exc)
