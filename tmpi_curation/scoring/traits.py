@@ -6,6 +6,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from peerlight.formats.numbers import whole_percent
 from peerlight.ml.arrays import Floats
 from peerlight.ml.metrics import ranks
 from tmpi_curation.text.hints import CHANCE, HintCode, Profile, give_hints
@@ -65,4 +66,4 @@ def _measure(text: str) -> list[int]:
 
 
 def _summarise(measures: Floats) -> list[int]:
-    return [round(np.median(measures[:, 0])), *(round(100 * share) for share in measures[:, 1:].mean(axis=0))]
+    return [round(np.median(measures[:, 0])), *(whole_percent(share) for share in measures[:, 1:].mean(axis=0))]

@@ -16,6 +16,7 @@ from peerlight.courses.extensions import PANELS, SITE_TABS, TABS
 from peerlight.courses.images import images_url
 from peerlight.courses.models import Attempt
 from peerlight.formats.markup import locate_images, render_markdown, render_plain
+from peerlight.formats.numbers import whole_percent
 
 register = template.Library()
 
@@ -49,6 +50,12 @@ def duration(length: timedelta | float | None) -> str:
     if seconds < 90:
         return _("%s s") % formats.number_format(round(seconds, 1 if seconds < 10 else None))
     return _("%d min") % round(seconds / 60)
+
+
+@register.simple_tag
+def percent(part: float, whole: float = 1) -> int:
+    """`{% percent 5 8 %}` and `{% percent 0.625 as name %}` both give 63."""
+    return whole_percent(part or 0, whole)
 
 
 @register.simple_tag(takes_context=True)
