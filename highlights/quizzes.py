@@ -10,13 +10,12 @@ from peerlight.courses import attempts
 from peerlight.courses.deadlines import get_activity, require_open, window_of
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
+from peerlight.courses.models.questions import Key
 
 
 @dataclass(frozen=True)
 class Result:
-    """The key is empty for an opinion question."""
-
-    key: frozenset[int]
+    key: Key
     is_right: bool | None
     expert_explanation: str
 
@@ -46,7 +45,7 @@ def result_of(attempt: Attempt) -> Result | None:
 def marked(attempt: Attempt) -> Result:
     version = attempt.version_seen
     key = attempt.activity.asked.key_of(version)
-    return Result(key, attempt.first_choice_id in key if key else None, version.expert_explanation)
+    return Result(key, key.is_right(attempt.first_choice_id), version.expert_explanation)
 
 
 def finish_reading(attempt: Attempt) -> None:

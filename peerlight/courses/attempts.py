@@ -44,7 +44,7 @@ def save_draft(attempt: Attempt, draft: dict[str, Any]) -> None:
 @transaction.atomic(savepoint=False)
 def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None = None) -> bool:
     """False if there was one already; the first answer is final. Call `check_first_answer` before it."""
-    version = attempt.activity.asked.version
+    version = attempt.activity.version
     answered = _advance(
         attempt,
         "answered_at",
@@ -62,7 +62,7 @@ def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None
 
 def check_first_answer(attempt: Attempt, version_number: int, choice_id: int, confidence: int | None) -> None:
     require_open(attempt.activity)
-    version = attempt.activity.asked.version
+    version = attempt.activity.version
     if version_number != version.number:
         raise Refusal(_("Your teacher has just edited this question. Please check your answer and send it again."))
     if choice_id not in version.options:

@@ -147,8 +147,9 @@ def _revise(question: Question, draft: QuestionDraft, start_afresh: bool) -> Que
     for row in rows:
         row.save()
     content = _content(draft, rows)
+    meaning = previous.number + 1 if start_afresh else previous.meaning
     if any(getattr(previous, name) != value for name, value in content.items()):
-        question.latest = question.versions.create(number=previous.number + 1, **content)
+        question.latest = question.versions.create(number=previous.number + 1, meaning=meaning, **content)
     # A title that was taken from the old wording follows the new.
     _described(question, replace(draft, title="") if draft.title == _first_words(previous.stem) else draft).save()
     question.tags.all().delete()

@@ -135,6 +135,8 @@ class Activity(models.Model):
     is_removed = models.BooleanField(default=False)
     # Its correct choices when the audit trail last looked, or None if it did not count then.
     audited_key = models.JSONField(null=True, editable=False)
+    # Set where a class answers together, so that an edit cannot leave it looking at two wordings.
+    pinned_version = models.ForeignKey(QuestionVersion, models.SET_NULL, null=True, editable=False, related_name="+")
 
     # The extension and the accommodation of the student who loaded it. `visible_activities` fills them.
     extended_to: datetime | None = None
@@ -161,6 +163,11 @@ class Activity(models.Model):
     def asked(self) -> Question:
         assert self.question
         return self.question
+
+    @property
+    def version(self) -> QuestionVersion:
+        """The one that a student who has yet to answer gets."""
+        return self.pinned_version or self.asked.version
 
 
 def live_activities(assignments: Iterable[Assignment | int]) -> models.QuerySet[Activity]:
@@ -205,5 +212,5 @@ class Attempt(models.Model):
 
     @property
     def version_seen(self) -> QuestionVersion:
-        """The latest one until they answer."""
-        return self.version or self.activity.asked.version
+        """The activity's, until they answer."""
+        return self.version or self.activity.version

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from functools import cached_property
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -9,6 +10,33 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models.courses import Course
 from peerlight.prepared import prepared
+
+
+class Marking(models.TextChoices):
+    """How the answers to one version count."""
+
+    # Where none of its choices is correct, it is an opinion question.
+    BY_KEY = "key", _("By the key")
+    # The right answer was added later, so having no correct choice does not make it an opinion question.
+    NONE_RIGHT = "none", _("None of its choices is right")
+    CREDIT_FOR_ALL = "all", _("Full credit for every answer")
+
+
+class Key(frozenset[int]):
+    """The ids of one version's correct choices. An empty key may still mark answers wrong, so ask `is_graded`."""
+
+    is_graded: bool
+    credits_all: bool
+
+    def __new__(cls, choices: Iterable[int] = (), marking: str = Marking.BY_KEY) -> "Key":
+        key = super().__new__(cls, choices)
+        key.credits_all = marking == Marking.CREDIT_FOR_ALL
+        key.is_graded = not key.credits_all and (bool(key) or marking == Marking.NONE_RIGHT)
+        return key
+
+    def is_right(self, choice_id: int | None) -> bool | None:
+        """None where any answer counts in full: in an opinion question, or with credit for all."""
+        return choice_id in self if self.is_graded else None
 
 
 class Question(models.Model):
@@ -54,12 +82,12 @@ class Question(models.Model):
         """The ids of its correct choices, in any version."""
         return frozenset(_correct_choices(self.pk))
 
-    def key_of(self, version: "QuestionVersion") -> frozenset[int]:
-        """Empty for an opinion question."""
-        return self.key.intersection(version.options)
+    def key_of(self, version: "QuestionVersion") -> Key:
+        """What marks the answers to that version, in grades, results and reports alike."""
+        return version.key_among(self.key)
 
     @property
-    def current_key(self) -> frozenset[int]:
+    def current_key(self) -> Key:
         return self.key_of(self.version)
 
 
@@ -100,13 +128,16 @@ class Option(NamedTuple):
 
 
 class QuestionVersion(models.Model):
-    """The wording that students saw. Never changed once written."""
+    """The wording that students saw. Only `marking` ever changes."""
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
     stem = models.TextField()
     wording = models.JSONField(help_text=_("Each choice's id and text, in the order shown."))
     expert_explanation = models.TextField(blank=True)
+    # The number of the first version that asked the same thing. Versions of different meanings share no choice.
+    meaning = models.PositiveIntegerField(default=1)
+    marking = models.CharField(max_length=4, choices=Marking, default=Marking.BY_KEY)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -129,6 +160,10 @@ class QuestionVersion(models.Model):
     @property
     def option_list(self) -> list[Option]:
         return list(self.options.values())
+
+    def key_among(self, correct_ids: Iterable[int]) -> Key:
+        """For those who load many questions' correct choices at once."""
+        return Key(self.options.keys() & correct_ids, self.marking)
 
 
 class QuestionImport(models.Model):
