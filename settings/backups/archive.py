@@ -16,16 +16,17 @@ from django.core.exceptions import SuspiciousFileOperation
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.files.utils import validate_file_name
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError
 from django.utils import timezone
 
 from peerlight.formats.errors import InputError
 
 from ..data_folder import SECRET_FILE
-from . import tables
+from . import schema, tables
 
 MANIFEST = "peerlight-backup.json"
 FILES = "files/"
+TABLES = "tables/"
 # Every app keeps its files below this, so a bucket can be shared with other things.
 STORAGE_ROOT = "peerlight"
 
@@ -109,28 +110,30 @@ def restore(path: Path, say: Say) -> Contents:
     try:
         archive = ZipFile(path)
         manifest = json.loads(archive.read(MANIFEST))
+        migrations, row_count = set(manifest["migrations"]), manifest["rows"]
         say("Checking the backup")
         damaged = archive.testzip()
     except (BadZipFile, KeyError, EOFError, ValueError, zlib.error) as error:
         raise InputError("This is not a Peerlight backup, or it is damaged.", path) from error
     if damaged:
         raise InputError(f"This backup is damaged, at {damaged}.", path)
-    if differing := set(manifest["migrations"]) ^ set(tables.applied_migrations()):
+    if unknown := migrations - schema.known_migrations():
         raise InputError(
-            f"Another version of Peerlight made this backup (they differ in {min(differing)})."
-            " Restore it with that version, and upgrade afterwards.",
+            f"A newer version of Peerlight made this backup (this one lacks {min(unknown)})."
+            " Upgrade, and then restore it.",
             path,
         )
     with archive:
         files = _file_names(archive, path)
-        with transaction.atomic():
-            tables.empty_tables()
-            advance = _counting(say, "Restoring rows", manifest["rows"])
-            rows = sum(_fill(archive, name, advance, path) for name in tables.all_tables())
+        with schema.emptied_as_of(migrations) as wanted:
+            if {name for name in archive.namelist() if name.startswith(TABLES)} != set(map(_table_path, wanted)):
+                raise InputError("This backup is damaged: its tables are not those of the version that made it.", path)
+            advance = _counting(say, "Restoring rows", row_count)
+            rows = sum(_fill(archive, table, advance, path) for table in wanted.values())
             for name in _each(say, "Restoring files", files):
                 default_storage.delete(name)
                 default_storage.save(name, File(archive.open(FILES + name)))
-            say("Checking that the rows fit together")
+            say("Checking that the rows fit together, and upgrading them")
         for name in set(stored_files()) - files:
             default_storage.delete(name)
         if SECRET_FILE in archive.namelist():
@@ -147,12 +150,13 @@ def _file_names(archive: ZipFile, path: Path) -> set[str]:
         raise InputError("This backup names a file outside the site's storage.", path) from error
 
 
-def _fill(archive: ZipFile, name: str, advance: tables.Advance, path: Path) -> int:
+def _fill(archive: ZipFile, table: tables.Table, advance: tables.Advance, path: Path) -> int:
+    name = table._meta.db_table
     try:
-        return tables.fill(tables.all_tables()[name], archive.open(_table_path(name)), advance)
+        return tables.fill(table, archive.open(_table_path(name)), advance)
     except (DatabaseError, ValueError) as error:
         raise InputError(f"The database refused a row of {name}, so nothing was restored: {error}", path) from error
 
 
 def _table_path(name: str) -> str:
-    return f"tables/{name}.jsonl"
+    return f"{TABLES}{name}.jsonl"

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.recorder import MigrationRecorder
@@ -19,8 +20,8 @@ Table = type[models.Model]
 Advance = Callable[[int], object]
 
 
-def all_tables() -> dict[str, Table]:
-    stored = (model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy)
+def all_tables(registry: Apps = apps) -> dict[str, Table]:
+    stored = (model for model in registry.get_models(include_auto_created=True) if not model._meta.proxy)
     return {model._meta.db_table: model for model in stored}
 
 
@@ -55,8 +56,8 @@ def lines_of(table: Table, advance: Advance) -> Iterator[bytes]:
         advance(len(batch))
 
 
-def empty_tables() -> None:
-    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(all_tables()), reset_sequences=True))
+def empty_tables(names: Iterable[str]) -> None:
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(names), reset_sequences=True))
 
 
 def fill(table: Table, lines: Iterable[bytes], advance: Advance) -> int:

@@ -74,7 +74,8 @@ def test_a_bad_backup_is_refused_and_changes_nothing(backup):
     original, users = contents(), "tables/auth_user.jsonl"
     for message, change in {
         "not a Peerlight backup": lambda members: {},
-        "Another version": lambda members: members | {archive.MANIFEST: '{"migrations": []}'},
+        "A newer version": lambda members: members | {archive.MANIFEST: '{"migrations": ["auth.9999"], "rows": 0}'},
+        "tables are not those": lambda members: members | {archive.MANIFEST: '{"migrations": [], "rows": 0}'},
         "outside the site's storage": lambda members: members | {"files/peerlight/../../outside": ""},
         "refused a row of auth_user": lambda members: (
             members | {users: members[users] + members[users].split(b"\n")[1]}

@@ -12,7 +12,7 @@ from ...backups.archive import restore, stored_files
 
 
 class Command(PeerlightCommand):
-    help = "Fills an empty site from a backup, whichever database made it. Stop the site first."
+    help = "Fills an empty site from a backup, whichever database or earlier version made it. Stop the site first."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path)
