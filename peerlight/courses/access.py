@@ -1,6 +1,7 @@
 """Who may see what. Anyone without the right gets 404, so a course's existence is not given away either."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urljoin, urlsplit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -17,6 +19,7 @@ from django.utils.cache import patch_cache_control
 from peerlight.conf import options
 from peerlight.courses.acting import acting_in
 from peerlight.courses.errors import Refusal
+from peerlight.courses.locks import is_locked, lock_for
 from peerlight.courses.models import Course, Member, Role
 from peerlight.prepared import first, prepared
 
@@ -24,6 +27,9 @@ TEACHERS = (Role.TEACHER,)
 STAFF = (Role.TEACHER, Role.ASSISTANT)
 STUDENTS = (Role.STUDENT,)
 EVERYONE = (*STAFF, *STUDENTS)
+NOBODY = ()
+
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
 
 # In place of the site's frame, for a page inside an LMS or inside a host's own page.
 BARE_FRAME = "peerlight/bare_frame.html"
@@ -90,6 +96,29 @@ def get_member(user: Any, course_id: int, roles: tuple[str, ...]) -> Member:
     return member
 
 
+@prepared
+def _member_now(member_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(pk=member_id, is_active=True).select_related("course")
+
+
+@contextmanager
+def writing_as(member: Member) -> Iterator[Member]:
+    """Takes the course's lock, and gives the member as they are now that it is held. 404 if they have lost the role."""
+    was_locked = is_locked(member.course_id)
+    with lock_for(member):
+        yield member if was_locked else _read_again(member)
+
+
+def _read_again(member: Member) -> Member:
+    if member.pk is None:
+        member.course = get_object_or_404(Course, pk=member.course_id)
+        return member
+    now = first(_member_now(member.pk))
+    if now is None or now.role != member.role:
+        raise Http404
+    return now
+
+
 def is_framed(request: HttpRequest) -> bool:
     """Browsers say so to https sites and to localhost."""
     return request.headers.get("Sec-Fetch-Dest") in ("iframe", "frame")
@@ -105,19 +134,28 @@ def public_url(request: HttpRequest, path: str) -> str:
     return urljoin(options.URL or request.build_absolute_uri("/"), public_path(request, path))
 
 
-def course_view(roles: tuple[str, ...]) -> Callable[[View], View]:
-    """Turns the URL's `course_id` into the caller's membership, and shows times in the course's zone."""
+def course_view(roles: tuple[str, ...], *, locks_for: tuple[str, ...] = EVERYONE) -> Callable[[View], View]:
+    """Turns the URL's `course_id` into the caller's membership, and shows times in the course's zone.
+
+    A POST is one transaction, under the course's lock. Leave out of `locks_for` those whose POST writes nothing, or
+    does slow work and then takes the lock itself.
+    """
 
     def decorate(view: View) -> View:
         @wraps(view)
+        @transaction.non_atomic_requests
         @login_required
         def checked(request: Any, course_id: int, **kwargs: Any) -> HttpResponseBase:
             member = get_member(request.user, course_id, roles)
-            request.peerlight_member = member
             if is_framed(request) and not isinstance(request.user, Visitor):
                 request.peerlight_frame, request.peerlight_is_embedded = BARE_FRAME, True
-            with timezone.override(member.course.zone), acting_in(request):
-                response = view(request, member, **kwargs)
+            with ExitStack() as held:
+                if request.method not in READING_METHODS and member.role in locks_for:
+                    request.POST  # noqa: B018 (nobody should wait for the lock while a slow phone sends its form)
+                    member = held.enter_context(writing_as(member))
+                request.peerlight_member = member
+                with timezone.override(member.course.zone), acting_in(request):
+                    response = view(request, member, **kwargs)
             # So that the site's own pages can embed it.
             response.setdefault("X-Frame-Options", "SAMEORIGIN")
             if not response.has_header("Cache-Control"):

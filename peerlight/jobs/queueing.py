@@ -3,7 +3,9 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from functools import partial
 
@@ -21,12 +23,14 @@ BROKER_PAUSE_SECONDS = 5
 
 _announced: deque[int] = deque(maxlen=100)
 _broker_paused_until = 0.0
+# By queue key, the jobs that `queueing_last` has yet to store.
+_held_back: ContextVar[dict[str, Job] | None] = ContextVar("peerlight_jobs", default=None)
 
 
 def enqueue(
     kind: JobKind, scope: object = "", *, wait_seconds: float | None = None, attempt: int = 1, may_skip: bool = False
 ) -> Job:
-    """Call it last in the transaction that makes the work.
+    """Call it in the transaction that makes the work: under a course's lock, or else as the last write.
 
     Updating the waiting row locks it until that transaction commits, so a worker cannot take the job and miss the work.
     """
@@ -46,21 +50,40 @@ def enqueue_all(
     run_after = timezone.now() + timedelta(seconds=wait)
     # A job put off until later has a key of its own, or work that is wanted now would wait along with it.
     slot = f"@{run_after.timestamp() // TICK_SECONDS:.0f}" if wait_seconds else ""
-    jobs = [
-        Job(
-            kind=kind.name,
-            scope=scope,
-            queue_key=f"{kind.name}:{scope}{slot}{'?' * may_skip}",
-            attempt=attempt,
-            may_skip=may_skip,
-            run_after=run_after,
+    jobs = {}
+    for scope in map(str, scopes):
+        key = f"{kind.name}:{scope}{slot}{'?' * may_skip}"
+        jobs[key] = Job(
+            kind=kind.name, scope=scope, queue_key=key, attempt=attempt, may_skip=may_skip, run_after=run_after
         )
-        # In one order, so that two transactions cannot each hold a row that the other needs.
-        for scope in sorted(set(map(str, scopes)))
-    ]
+    if (held_back := _held_back.get()) is not None:
+        return [held_back.setdefault(key, job) for key, job in jobs.items()]
+    return _store(jobs)
+
+
+@contextmanager
+def queueing_last() -> Iterator[None]:
+    """Use it inside a transaction. The block's jobs get their rows as it ends, after every other lock has been taken."""
+    if _held_back.get() is not None:
+        yield
+        return
+    jobs: dict[str, Job] = {}
+    token = _held_back.set(jobs)
+    try:
+        yield
+    finally:
+        _held_back.reset(token)
+    if not transaction.get_rollback():
+        _store(jobs)
+
+
+def _store(by_key: dict[str, Job]) -> list[Job]:
+    # In one order, so that two transactions cannot each hold a row that the other needs.
+    jobs = [by_key[key] for key in sorted(by_key)]
     Job.objects.bulk_create(jobs, update_conflicts=True, unique_fields=["queue_key"], update_fields=["state"])
-    if jobs and wait <= TICK_SECONDS:
-        transaction.on_commit(partial(_announce, jobs[0]))
+    soon = timezone.now() + timedelta(seconds=TICK_SECONDS)
+    for first in {job.kind: job for job in reversed(jobs) if job.run_after <= soon}.values():
+        transaction.on_commit(partial(_announce, first))
     return jobs
 
 

@@ -1,25 +1,27 @@
 """What every endpoint shares. It is set here and not in REST_FRAMEWORK, which belongs to the host project."""
 
+from contextlib import ExitStack
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers, status
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import PageNumberPagination
-from rest_framework.parsers import JSONParser
 from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.access import get_member
+from peerlight.courses.access import EVERYONE, get_member, writing_as
 from peerlight.courses.acting import acting_in
 from peerlight.courses.basis import Conflict
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.rest.authentication import TokenAuthentication
+from peerlight.courses.rest.parsing import TextParser, require_text
 
 WITHOUT_PUT = ["get", "patch", "delete", "head", "options"]
 
@@ -44,13 +46,21 @@ class Pages(PageNumberPagination):
 class Endpoint(GenericAPIView):
     authentication_classes = [TokenAuthentication, SessionAuthentication]
     permission_classes = [IsAuthenticated]
-    parser_classes: list[Any] = [JSONParser]
+    parser_classes: list[Any] = [TextParser]
     renderer_classes = [JSONRenderer]
     pagination_class = Pages
     filter_backends = []
     schema = AutoSchema()
     # The schema describes the API. DRF's answer to OPTIONS fails for an endpoint with no one serializer.
     metadata_class = None
+
+    @classmethod
+    def as_view(cls, **attributes: Any) -> Any:
+        return transaction.non_atomic_requests(super().as_view(**attributes))
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        require_text(list(request.query_params.lists()))
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Conflict):
@@ -70,16 +80,22 @@ class CourseEndpoint(Endpoint):
     roles: tuple[str, ...]
     # Who may change things, where that is fewer than may look.
     writing_roles: tuple[str, ...] = ()
+    # As in `course_view`.
+    locks_for: tuple[str, ...] = EVERYONE
     member: Member
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with acting_in(request):
+        with acting_in(request), ExitStack() as self.held:
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         roles = self.roles if request.method in SAFE_METHODS else self.writing_roles or self.roles
         self.member = get_member(request.user, kwargs["course_id"], roles)
+        if request.method not in SAFE_METHODS and self.member.role in self.locks_for:
+            if not request.content_type.startswith("multipart/"):
+                request.body  # noqa: B018 (nobody should wait for the lock while a slow client sends it)
+            self.member = self.held.enter_context(writing_as(self.member))
         request._request.peerlight_member = self.member  # type: ignore[attr-defined]
 
 
