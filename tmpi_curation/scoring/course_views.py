@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from peerlight.courses.access import STAFF, TEACHERS, course_view
+from peerlight.courses.access import NOBODY, STAFF, TEACHERS, course_view
 from peerlight.courses.models import Member, ReferenceText
 from peerlight.courses.views.paging import page_of
 from peerlight.jobs.models import Job
@@ -18,7 +18,7 @@ from tmpi_curation.scoring.reference import GIVEN, given_texts
 from tmpi_curation.scoring.wording import TRAITS
 
 
-@course_view(TEACHERS)
+@course_view(TEACHERS, locks_for=NOBODY)
 def reference_text(request: HttpRequest, member: Member) -> HttpResponseBase:
     given = given_texts(member.course_id)
     if "remove" in request.POST:

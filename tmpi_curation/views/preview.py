@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
-from peerlight.courses.access import STAFF, course_view
+from peerlight.courses.access import NOBODY, STAFF, course_view
 from peerlight.courses.models import Activity, Assignment, Attempt, Member, Question
 from peerlight.courses.questions import get_question
 from tmpi_curation.drawing import draw_for
@@ -16,7 +16,7 @@ from tmpi_curation.results import result_of
 from tmpi_curation.views.steps import render_review, render_step
 
 
-@course_view(STAFF)
+@course_view(STAFF, locks_for=NOBODY)
 def preview(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     question = get_question(member, question_id)
     return preview_steps(request, question, Activity(question=question, assignment=Assignment(course=member.course)))

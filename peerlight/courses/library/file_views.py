@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext, ngettext
 
-from peerlight.courses.access import TEACHERS, course_view, refuse
+from peerlight.courses.access import NOBODY, TEACHERS, course_view, refuse, writing_as
 from peerlight.courses.downloads import download
 from peerlight.courses.errors import Refusal
 from peerlight.courses.images import images_url
@@ -33,7 +33,7 @@ def download_bank(course: Course, questions: QuerySet[Question], format_name: st
     return download(name, stream(bank_of(course, questions)))
 
 
-@course_view(TEACHERS)
+@course_view(TEACHERS, locks_for=NOBODY)
 def import_questions(request: HttpRequest, member: Member) -> HttpResponseBase:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
@@ -86,7 +86,7 @@ def export_questions(request: HttpRequest, member: Member) -> HttpResponseBase:
     return render(request, "peerlight/library/export.html", context)
 
 
-@course_view(TEACHERS)
+@course_view(TEACHERS, locks_for=NOBODY)
 def import_samples(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     """The teacher reads them before any is kept, since samples reach students unscreened."""
     question = get_question(member, question_id)
@@ -94,7 +94,9 @@ def import_samples(request: HttpRequest, member: Member, question_id: int) -> Ht
         raise Http404
     options = question.version.options
     if "confirm" in request.POST:
-        count = add_samples(question, {each: request.POST.getlist(f"choice-{each}") for each in options})
+        with writing_as(member):
+            samples = {each: request.POST.getlist(f"choice-{each}") for each in options}
+            count = add_samples(get_question(member, question_id), samples)
         added = ngettext("%(count)d sample explanation added.", "%(count)d sample explanations added.", count)
         messages.success(request, added % {"count": count})
         return redirect(question)

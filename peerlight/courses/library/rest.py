@@ -11,7 +11,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.access import TEACHERS
+from peerlight.courses.access import TEACHERS, writing_as
 from peerlight.courses.library import imports
 from peerlight.courses.library.file_views import download_bank
 from peerlight.courses.library.finding import library_of, search
@@ -155,4 +155,5 @@ class Samples(TeacherEndpoint):
             found = suggest_samples(question, self.validated(QuestionFileSerializer)["file"])
         except InputError as error:
             raise ValidationError({"file": [str(error)]}) from error
-        return Response({"added": add_samples(question, found)})
+        with writing_as(self.member):
+            return Response({"added": add_samples(get_question(self.member, question_id), found)})

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from peerlight.courses.images import read_image, store_image
+from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Course, Question
 from peerlight.courses.questions import (
     QuestionDraft,
@@ -74,6 +74,5 @@ def bank_of(course: Course, questions: QuerySet[Question]) -> Bank:
 @contextmanager
 def _turn_to_add(course: Course, marks: Sequence[str]) -> Iterator[set[str]]:
     """Gives those of the fingerprints that the course has. Two imports take turns, so neither repeats the other."""
-    with transaction.atomic():
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+    with hold_course(course.pk):
         yield known_fingerprints(course, marks)

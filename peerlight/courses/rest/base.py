@@ -10,6 +10,7 @@ from rest_framework import serializers, status
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import PageNumberPagination
+from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -80,7 +81,7 @@ class CourseEndpoint(Endpoint):
     roles: tuple[str, ...]
     # Who may change things, where that is fewer than may look.
     writing_roles: tuple[str, ...] = ()
-    # As in `course_view`.
+    # As in `course_view`. An endpoint that takes files is slow, so it always takes the lock itself.
     locks_for: tuple[str, ...] = EVERYONE
     member: Member
 
@@ -92,7 +93,8 @@ class CourseEndpoint(Endpoint):
         super().initial(request, *args, **kwargs)
         roles = self.roles if request.method in SAFE_METHODS else self.writing_roles or self.roles
         self.member = get_member(request.user, kwargs["course_id"], roles)
-        if request.method not in SAFE_METHODS and self.member.role in self.locks_for:
+        takes_files = MultiPartParser in self.parser_classes
+        if request.method not in SAFE_METHODS and self.member.role in self.locks_for and not takes_files:
             if not request.content_type.startswith("multipart/"):
                 request.body  # noqa: B018 (nobody should wait for the lock while a slow client sends it)
             self.member = self.held.enter_context(writing_as(self.member))

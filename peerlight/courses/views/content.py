@@ -4,7 +4,7 @@ from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.access import EVERYONE, course_view
+from peerlight.courses.access import EVERYONE, NOBODY, course_view
 from peerlight.courses.images import image_path, images_url
 from peerlight.courses.models import Member
 from peerlight.formats.banks.model import MAX_TEXT
@@ -30,7 +30,7 @@ def serve_image(course_id: int, name: str) -> HttpResponseBase:
     return FileResponse(default_storage.open(path), filename=name, headers=headers)
 
 
-@course_view(EVERYONE)
+@course_view(EVERYONE, locks_for=NOBODY)
 @require_POST
 def preview_text(request: HttpRequest, member: Member) -> HttpResponseBase:
     text = request.POST.get("text", "")[:MAX_TEXT]

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from peerlight.courses import mail, places
-from peerlight.courses.access import TEACHERS, course_view, refuse
+from peerlight.courses.access import NOBODY, TEACHERS, course_view, refuse
 from peerlight.courses.downloads import download_table
 from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.people import RosterForm
@@ -23,7 +23,7 @@ def _salt(member: Member) -> str:
     return f"peerlight.roster.{member.course_id}"
 
 
-@course_view(TEACHERS)
+@course_view(TEACHERS, locks_for=NOBODY)
 def roster(request: HttpRequest, member: Member) -> HttpResponseBase:
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     if not form.is_valid():
