@@ -63,7 +63,7 @@ def enqueue_all(
 
 @contextmanager
 def queueing_last() -> Iterator[None]:
-    """Use it inside a transaction. The block's jobs get their rows as it ends, after every other lock has been taken."""
+    """Use it inside a transaction. The block's jobs get their rows as it ends, after every other lock."""
     if _held_back.get() is not None:
         yield
         return
