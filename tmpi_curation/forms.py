@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.answers import confidence_field
 from peerlight.courses.forms.base import Form, LongText, ModelForm
+from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Course
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_COURSE
@@ -73,7 +74,7 @@ class VoteForm(Form):
         return None if self.cleaned_data["pick"] == "own" else int(self.cleaned_data["pick"])
 
 
-class RankingSettingsForm(ModelForm):
+class RankingSettingsForm(Based, ModelForm):
     heading = _("Peer instruction")
     policy = forms.ChoiceField(
         label=_("Which explanations students see"), choices=[(name, _(title)) for name, title in POLICIES.items()]

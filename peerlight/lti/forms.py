@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.base import LongText, ModelForm
+from peerlight.courses.forms.basis import Based
 from peerlight.lti.models import Platform
 from peerlight.lti.transport import is_secure
 
@@ -17,7 +18,7 @@ class NewPlatformForm(ModelForm):
         help_texts = {"name": _("For you alone, such as “College Moodle”.")}
 
 
-class PlatformForm(ModelForm):
+class PlatformForm(Based, ModelForm):
     deployments = LongText(label=_("Deployment IDs"), required=False, rows=2, help_text=_("One on each line."))
 
     class Meta:

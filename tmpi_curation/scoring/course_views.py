@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from peerlight.courses.access import NOBODY, STAFF, TEACHERS, course_view
+from peerlight.courses.access import NOBODY, STAFF, TEACHERS, course_view, refuse
+from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member, ReferenceText
 from peerlight.courses.views.paging import page_of
 from peerlight.jobs.models import Job
@@ -14,24 +15,35 @@ from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_COURSE
 from tmpi_curation.models import CourseTraits, HintProfile
 from tmpi_curation.scoring.forms import ReferenceTextForm
-from tmpi_curation.scoring.reference import GIVEN, given_texts
+from tmpi_curation.scoring.reference import GIVEN, basis_of_given, given_texts
 from tmpi_curation.scoring.wording import TRAITS
 
 
 @course_view(TEACHERS, locks_for=NOBODY)
 def reference_text(request: HttpRequest, member: Member) -> HttpResponseBase:
     given = given_texts(member.course_id)
+    basis = basis_of_given(member.course_id)
+    is_stale = request.POST.get("basis", basis) != basis
     if "remove" in request.POST:
+        if is_stale:
+            return refuse(
+                request,
+                Refusal(_("These texts were changed elsewhere, so nothing was removed. Check the list first.")),
+                request.path,
+            )
         given.filter(source=GIVEN + request.POST["remove"].replace("\0", "")).delete()
         messages.success(request, _("Removed."))
         return redirect(request.path)
     form = ReferenceTextForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         source, text = GIVEN + form.cleaned_data["name"], form.cleaned_data["text"]
-        ReferenceText.objects.update_or_create(course_id=member.course_id, source=source, defaults={"text": text})
-        messages.success(request, _("Saved. The next retraining will use it."))
-        return redirect(request.path)
+        if not (is_stale and given.filter(source=source).exclude(text=text).exists()):
+            ReferenceText.objects.update_or_create(course_id=member.course_id, source=source, defaults={"text": text})
+            messages.success(request, _("Saved. The next retraining will use it."))
+            return redirect(request.path)
+        form.add_error("name", _("The list above has changed, and has a text of this name. Save again to replace it."))
     context = {
+        "basis": basis,
         "form": form,
         "texts": given.values(name=Substr("source", len(GIVEN) + 1), size=Length("text"), start=Substr("text", 1, 200)),
         "readings": member.course.reference_texts.exclude(source__startswith=GIVEN).count(),

@@ -6,6 +6,7 @@ from django.core.validators import FileExtensionValidator
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.base import Form, LongText, ModelForm
+from peerlight.courses.forms.basis import Based
 from peerlight.formats.text import decode
 from tmpi_curation.models import TrainingSettings
 
@@ -14,7 +15,7 @@ MAX_PASTED = 500_000
 MAX_FILE_MEGABYTES = 10
 
 
-class TrainingSettingsForm(ModelForm):
+class TrainingSettingsForm(Based, ModelForm):
     class Meta:
         model = TrainingSettings
         fields = ["fine_tuning_minutes", "bert", "style_encoder"]

@@ -3,7 +3,9 @@
 import math
 
 from django.db.models import QuerySet
+from django.db.models.functions import MD5
 
+from peerlight.courses.basis import basis_of
 from peerlight.courses.models import ReferenceText
 
 # Begins the source of each text that a teacher gave.
@@ -15,6 +17,11 @@ MOST_PASSAGES = 5000
 
 def given_texts(course_id: int) -> QuerySet[ReferenceText]:
     return ReferenceText.objects.filter(course_id=course_id, source__startswith=GIVEN).order_by("source")
+
+
+def basis_of_given(course_id: int) -> str:
+    """One value for all of them, so that it also notices a name that an older page did not list."""
+    return basis_of({"texts": list(given_texts(course_id).values_list("source", MD5("text")))})
 
 
 def discipline_texts(discipline: str) -> QuerySet[ReferenceText]:

@@ -6,11 +6,12 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.extensions import ACTIVITY_KINDS
 from peerlight.courses.forms.base import DefaultingForm, Form, LongText, local_time_input
+from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Assignment, Course, Question
 from peerlight.courses.models.assignments import validate_year
 
 
-class AssignmentForm(DefaultingForm):
+class AssignmentForm(Based, DefaultingForm):
     optional = ("late_hours", "late_penalty", "weight", "drop_lowest", "reveal")
     instructions = LongText(label=_("Instructions"), required=False, max_length=10_000, rows=2, preview="markdown")
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses import mail
 from peerlight.courses.forms.base import DefaultingForm, ModelForm
+from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Course
 from peerlight.courses.people import save_course
 
@@ -26,7 +27,7 @@ class CourseForm(ModelForm):
         fields = ["title", "discipline", "time_zone"]
 
 
-class CourseSettingsForm(DefaultingForm, CourseForm):
+class CourseSettingsForm(Based, DefaultingForm, CourseForm):
     optional = ("drop_lowest", "reminder_hours")
 
     class Meta(CourseForm.Meta):

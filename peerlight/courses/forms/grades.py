@@ -4,11 +4,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.base import Form, local_time_input
+from peerlight.courses.forms.basis import Based
 from peerlight.courses.models.assignments import validate_year
 from peerlight.courses.models.grades import MAX_REASON
 
 
-class ExtensionForm(Form):
+class ExtensionForm(Based, Form):
     due_at = forms.DateTimeField(
         label=_("Due for this student"),
         required=False,
@@ -18,7 +19,9 @@ class ExtensionForm(Form):
     )
 
 
-class AdjustmentForm(Form):
+class AdjustmentForm(Based, Form):
+    merges = False
+
     percent = forms.FloatField(label=_("Grade in per cent"), required=False, min_value=0, max_value=100)
     reason = forms.CharField(
         label=_("Reason"), max_length=MAX_REASON, help_text=_("Staff see it, and it is in the student's data download.")

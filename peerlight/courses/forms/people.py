@@ -4,13 +4,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.base import Form
+from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Member, Section
 from peerlight.courses.models.courses import MAX_HOURS
 from peerlight.courses.roster_files import MAX_BYTES, read_roster
 from peerlight.formats.errors import InputError
 
 
-class MemberForm(Form):
+class MemberForm(Based, Form):
     name = forms.CharField(label=_("Name"), max_length=200)
     student_number = forms.CharField(label=_("Student ID"), max_length=50, required=False)
     section = forms.ModelChoiceField(Section.objects.none(), label=_("Section"), required=False, empty_label=_("None"))

@@ -194,6 +194,8 @@ class Attempt(models.Model):
     final_choice = models.ForeignKey(Choice, models.PROTECT, null=True, blank=True, related_name="+")
     confidence = models.PositiveSmallIntegerField(choices=Confidence, null=True, blank=True)
     draft = models.JSONField(default=dict, blank=True)
+    # What the student typed that could not be used, oldest first. Only they see it.
+    unsent_texts = models.JSONField(default=list, blank=True, editable=False)
     started_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)

@@ -14,10 +14,11 @@ from peerlight.courses.privacy.consent import set_consent
 from peerlight.courses.privacy.personal import erase_member, personal_data
 from peerlight.courses.privacy.research import research_archive
 from peerlight.courses.rest.base import CourseEndpoint, Endpoint
+from peerlight.courses.rest.basis import BasedSerializer
 from peerlight.courses.rest.grades import Export
 
 
-class ConsentSerializer(serializers.Serializer):
+class ConsentSerializer(BasedSerializer):
     allows_reuse = serializers.BooleanField()
     allows_research = serializers.BooleanField()
     stops_sharing = serializers.BooleanField(default=False, write_only=True, help_text="Unshares all that you wrote.")
@@ -33,7 +34,7 @@ class Consent(CourseEndpoint):
         return Response(self.get_serializer(self.member).data)
 
     def put(self, request: Request, course_id: int) -> Response:
-        set_consent(self.member, **self.validated(ConsentSerializer))
+        set_consent(self.member, **self.validated(ConsentSerializer, self.member))
         return self.get(request, course_id)
 
 

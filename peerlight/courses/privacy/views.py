@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.access import STUDENTS, TEACHERS, course_view, site_admin_view
 from peerlight.courses.downloads import download
 from peerlight.courses.forms.base import Form
+from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Member, Role
 from peerlight.courses.privacy.consent import set_consent
 from peerlight.courses.privacy.personal import erase_person, has_only_student_roles, personal_data
@@ -17,7 +18,7 @@ from peerlight.courses.privacy.research import research_archive
 from peerlight.courses.views.paging import page_of
 
 
-class ConsentForm(Form):
+class ConsentForm(Based, Form):
     allows_reuse = forms.BooleanField(
         label=_("My best explanations may help students in later terms"),
         help_text=_("Only those that you share, and never with your name. Turning this off removes them again."),

@@ -18,6 +18,7 @@ from peerlight.courses.models.assignments import validate_year
 from peerlight.courses.overview import Standing, student_standings
 from peerlight.courses.questions import assignable_questions
 from peerlight.courses.rest.base import CourseEndpoint, CourseTime, Id
+from peerlight.courses.rest.basis import BasedSerializer
 
 
 class ActivitySerializer(serializers.Serializer):
@@ -27,7 +28,7 @@ class ActivitySerializer(serializers.Serializer):
     question = serializers.IntegerField(source="question_id", allow_null=True)
 
 
-class AssignmentSettingsSerializer(serializers.ModelSerializer):
+class AssignmentSettingsSerializer(BasedSerializer, serializers.ModelSerializer):
     opens_at = CourseTime(required=False, allow_null=True, validators=[validate_year])
     due_at = CourseTime(required=False, allow_null=True, validators=[validate_year])
 
@@ -82,8 +83,9 @@ class AssignmentEndpoint(CourseEndpoint):
 
     def saved(self, assignment: Assignment) -> Any:
         """Applies the request's settings, under the same rules as the form."""
+        stored = assignment if assignment.pk else None
         settings = AssignmentSettingsSerializer(
-            data=self.request.data, partial=bool(assignment.pk), context=self.get_serializer_context()
+            stored, data=self.request.data, partial=bool(stored), context=self.get_serializer_context()
         )
         settings.is_valid(raise_exception=True)
         vars(assignment).update(settings.validated_data)

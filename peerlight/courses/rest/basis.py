@@ -1,8 +1,8 @@
-from typing import Any
+from typing import Any, cast
 
 from rest_framework import serializers
 
-from peerlight.courses.basis import basis_of, merge
+from peerlight.courses.basis import basis_of, merge, require_current
 
 
 class BasisField(serializers.RegexField):
@@ -14,21 +14,31 @@ class BasisField(serializers.RegexField):
 
 class _OwnBasis(BasisField):
     def get_attribute(self, instance: Any) -> str:
-        return basis_of(self.parent.stored(instance))  # type: ignore[attr-defined]
+        # An id has the digest of its row, and needs no query.
+        return basis_of({name: instance.serializable_value(name) for name in cast(BasedSerializer, self.parent).edited})
 
 
 class BasedSerializer(serializers.Serializer):
-    # Adds `basis` to what is read, and merges a write that sends it back. To write, give it the stored instance.
+    # Adds `basis` to what is read, and merges a write that sends it back. To write, give it the stored row.
     # This is no docstring, because the schema would show it for every subclass.
+
+    # False where the fields only make sense together, so that any newer value is a conflict.
+    merges = True
+
+    @property
+    def edited(self) -> list[str]:
+        both_ways = (field.source for field in self.fields.values() if not (field.read_only or field.write_only))
+        return [str(name) for name in both_ways if name != "basis"]
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {"basis": _OwnBasis()}
 
-    def stored(self, instance: Any) -> dict[str, Any]:
-        both_ways = (field.source for field in self.fields.values() if not (field.read_only or field.write_only))
-        return {str(name): getattr(instance, str(name)) for name in both_ways if name != "basis"}
-
-    def to_internal_value(self, data: Any) -> dict[str, Any]:
+    def to_internal_value(self, data: Any) -> Any:
         sent = super().to_internal_value(data)
         basis = sent.pop("basis", None)
-        return sent if self.instance is None else merge(basis, sent, self.stored(self.instance))
+        if basis is None or self.instance is None:
+            return sent
+        stored = {name: getattr(self.instance, name) for name in self.edited}
+        if not self.merges:
+            require_current(basis, sent, stored)
+        return merge(basis, sent, stored)

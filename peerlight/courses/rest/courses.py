@@ -9,9 +9,10 @@ from peerlight.courses.forms.courses import time_zones
 from peerlight.courses.models import Course
 from peerlight.courses.people import save_course, start_course
 from peerlight.courses.rest.base import WITHOUT_PUT, CourseEndpoint, Endpoint
+from peerlight.courses.rest.basis import BasedSerializer
 
 
-class CourseSerializer(serializers.ModelSerializer):
+class CourseSerializer(BasedSerializer, serializers.ModelSerializer):
     role = serializers.CharField(read_only=True, help_text="Yours.")
 
     class Meta:

@@ -14,10 +14,11 @@ from peerlight.courses.deadlines import Window
 from peerlight.courses.downloads import MEDIA_TYPES, TABLE_TYPES
 from peerlight.courses.gradebook import Gradebook, students_of
 from peerlight.courses.grades import Grade
-from peerlight.courses.models import Adjustment, AuditEntry, Member
+from peerlight.courses.models import Adjustment, AuditEntry, Extension, Member
 from peerlight.courses.models.assignments import validate_year
 from peerlight.courses.rest.assignments import AssignmentEndpoint
 from peerlight.courses.rest.base import CourseEndpoint, CourseTime
+from peerlight.courses.rest.basis import BasedSerializer
 from peerlight.courses.rest.people import MEMBER_FILTERS
 from peerlight.courses.views.filters import chosen_members
 from peerlight.courses.views.gradebook import export
@@ -48,12 +49,16 @@ class CourseGradeSerializer(serializers.Serializer):
     grades = MarkSerializer(many=True)
 
 
-class ExtensionSerializer(serializers.Serializer):
+class ExtensionSerializer(BasedSerializer):
+    merges = False
+
     member = serializers.IntegerField(source="member_id", read_only=True)
     due_at = CourseTime(validators=[validate_year])
 
 
-class OverrideSerializer(serializers.ModelSerializer):
+class OverrideSerializer(BasedSerializer, serializers.ModelSerializer):
+    merges = False
+
     percent = serializers.FloatField(min_value=0, max_value=100, default=None, allow_null=True)
 
     class Meta:
@@ -148,8 +153,11 @@ class OneExtension(StudentEndpoint):
 
     def put(self, request: Request, **kwargs: Any) -> Response:
         assignment, student = self.assignment, self.student
-        adjustments.extend(assignment, student, self.validated(ExtensionSerializer)["due_at"])
-        return Response(self.get_serializer(assignment.extensions.get(member=student)).data)
+        stored = assignment.extensions.filter(member=student)
+        adjustments.extend(
+            assignment, student, self.validated(ExtensionSerializer, stored.first() or Extension())["due_at"]
+        )
+        return Response(self.get_serializer(stored.get()).data)
 
     def delete(self, request: Request, **kwargs: Any) -> Response:
         adjustments.extend(self.assignment, self.student, None)
@@ -164,7 +172,9 @@ class OneOverride(StudentEndpoint):
 
     def put(self, request: Request, **kwargs: Any) -> Response:
         assignment, student = self.assignment, self.student
-        asked = self.validated(OverrideSerializer)
+        asked = self.validated(
+            OverrideSerializer, assignment.adjustments.filter(member=student).first() or Adjustment()
+        )
         adjustments.adjust(assignment, student, asked["percent"], asked["reason"])
         return Response(self.get_serializer(assignment.adjustments.get(member=student)).data)
 

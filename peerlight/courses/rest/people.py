@@ -11,6 +11,7 @@ from peerlight.courses import people, places
 from peerlight.courses.access import STAFF, TEACHERS
 from peerlight.courses.models import Invitation, Member, Section
 from peerlight.courses.rest.base import WITHOUT_PUT, CourseEndpoint
+from peerlight.courses.rest.basis import BasedSerializer
 from peerlight.courses.roster_files import MAX_STUDENTS, Entry, sift
 from peerlight.courses.rosters import apply_roster, plan_roster
 from peerlight.courses.views.filters import chosen_members
@@ -21,13 +22,13 @@ MEMBER_FILTERS = [
 ]
 
 
-class SectionSerializer(serializers.ModelSerializer):
+class SectionSerializer(BasedSerializer, serializers.ModelSerializer):
     class Meta:
         model = Section
         fields = ["id", "name"]
 
 
-class MemberSerializer(serializers.ModelSerializer):
+class MemberSerializer(BasedSerializer, serializers.ModelSerializer):
     email = serializers.CharField(read_only=True, help_text="Empty where it is not known.")
     has_account = serializers.SerializerMethodField()
 

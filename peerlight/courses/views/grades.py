@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -29,7 +29,7 @@ def get_student(member: Member, member_id: int) -> Member:
 def progress(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
     assignment = get_assignment(member, assignment_id)
     if (member_id := request.POST.get("member", "")).isdecimal():
-        return _extend(request, assignment, get_student(member, int(member_id)))
+        return _extend(request, member, assignment, get_student(member, int(member_id)))
     book = Gradebook(member.course, [assignment])
     activities = book.activities[assignment.pk]
     page = page_of(request, chosen_members(request, students_of(member.course)), page_size(book))
@@ -48,8 +48,10 @@ def progress(request: HttpRequest, member: Member, assignment_id: int) -> HttpRe
     return render(request, "peerlight/progress.html", context)
 
 
-def _extend(request: HttpRequest, assignment: Assignment, student: Member) -> HttpResponseBase:
-    form = ExtensionForm(request.POST)
+def _extend(request: HttpRequest, member: Member, assignment: Assignment, student: Member) -> HttpResponseBase:
+    form = ExtensionForm(request.POST, initial=assignment.extensions.filter(member=student).values("due_at").first())
+    if form.errors and form.conflicts:
+        return _show_grade(request, member, assignment, student, extension_form=form)
     back = reverse("peerlight:student_grade", args=[assignment.course_id, assignment.pk, student.pk])
     try:
         if not form.is_valid():
@@ -64,19 +66,35 @@ def _extend(request: HttpRequest, assignment: Assignment, student: Member) -> Ht
 @course_view(STAFF)
 def student_grade(request: HttpRequest, member: Member, assignment_id: int, member_id: int) -> HttpResponseBase:
     assignment, student = get_assignment(member, assignment_id), get_student(member, member_id)
-    adjustment = assignment.adjustments.filter(member=student).first()
-    initial = {"percent": adjustment.percent, "reason": adjustment.reason} if adjustment else {}
-    form = AdjustmentForm(request.POST or None, initial=initial)
+    form = _adjustment_form(assignment, student, request.POST or None)
     if request.method == "POST":
         if not member.is_teacher:
             raise Http404
-        if request.POST.get("action") == "restore":
+        is_valid = form.is_valid()
+        if request.POST.get("action") == "restore" and not form.conflicts:
             adjustments.restore(assignment, student)
             return redirect(request.path)
-        if form.is_valid():
+        if is_valid:
             adjustments.adjust(assignment, student, **form.cleaned_data)
             messages.success(request, _("Saved the grade of %(name)s.") % {"name": student.name})
             return redirect(request.path)
+    return _show_grade(request, member, assignment, student, form=form)
+
+
+def _adjustment_form(assignment: Assignment, student: Member, data: QueryDict | None = None) -> AdjustmentForm:
+    return AdjustmentForm(
+        data, initial=assignment.adjustments.filter(member=student).values("percent", "reason").first()
+    )
+
+
+def _show_grade(
+    request: HttpRequest,
+    member: Member,
+    assignment: Assignment,
+    student: Member,
+    form: AdjustmentForm | None = None,
+    extension_form: ExtensionForm | None = None,
+) -> HttpResponseBase:
     book = Gradebook(member.course, [assignment])
     ((grade, window),) = book.line(student).grades
     context = {
@@ -85,9 +103,8 @@ def student_grade(request: HttpRequest, member: Member, assignment_id: int, memb
         "grade": grade,
         "window": window,
         "steps": [(activity, grade.outcomes.get(activity.pk)) for activity in book.activities[assignment.pk]],
-        "adjustment": adjustment,
-        "form": form,
-        "extension_form": ExtensionForm(initial={"due_at": window.extended_to}),
+        "form": form or _adjustment_form(assignment, student),
+        "extension_form": extension_form or ExtensionForm(initial={"due_at": window.extended_to}),
         "key_released_at": key_release_time(assignment),
         "entries": _changes(assignment, student),
     }

@@ -10,6 +10,7 @@ from peerlight.conf import options
 from peerlight.courses import people as service
 from peerlight.courses import places
 from peerlight.courses.access import STAFF, TEACHERS, course_view, memberships, refuse
+from peerlight.courses.basis import Conflict, basis_of, merge
 from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.people import MemberForm, SectionForm
 from peerlight.courses.gradebook import Gradebook
@@ -73,14 +74,23 @@ def sections(request: HttpRequest, member: Member) -> HttpResponseBase:
             section.delete()
             return redirect(request.path)
         if form.is_valid():
-            section.name = form.cleaned_data["name"]
             try:
+                section.name = merge(request.POST.get("basis"), form.cleaned_data, {"name": section.name})["name"]
                 service.save_section(section)
+            except Conflict as conflict:
+                said = _("This section has been renamed “%(newer)s” elsewhere. To call it “%(sent)s”, rename it again.")
+                return refuse(
+                    request, Refusal(said % {"newer": section.name, "sent": conflict.sent["name"]}), request.path
+                )
             except Refusal as refusal:
                 return refuse(request, refusal, request.path)
             return redirect(request.path)
     rows = member.course.sections.annotate(size=Count("members", filter=counted("members"))).order_by("name")
-    return render(request, "peerlight/class/sections.html", {"sections": rows, "form": form})
+    return render(
+        request,
+        "peerlight/class/sections.html",
+        {"sections": [(row, basis_of({"name": row.name})) for row in rows], "form": form},
+    )
 
 
 @course_view(TEACHERS)
@@ -103,9 +113,9 @@ def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpR
     if action not in (*Role.values, "remove", "restore"):
         raise Http404
     try:
-        service.change_member(
-            person, role=action if action in Role.values else person.role, is_active=action != "remove"
-        )
+        # Only what the button says, since the page may be older than a removal.
+        changes = {"role": action} if action in Role.values else {"is_active": action == "restore"}
+        service.update_member(person, **changes)
     except Refusal as refusal:
         return refuse(request, refusal, person)
     messages.success(request, _("Saved the change for %s.") % person.name)
