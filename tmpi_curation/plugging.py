@@ -31,6 +31,7 @@ from tmpi_curation import exports, privacy
 from tmpi_curation.forms import RankingSettingsForm
 from tmpi_curation.kinds import REFIT_COURSE, REFIT_QUESTION
 from tmpi_curation.models import CourseRanking, Explanation
+from tmpi_curation.redacting import redact_member
 from tmpi_curation.reuse import carry_best_explanations
 from tmpi_curation.samples import add_samples, sync_samples
 
@@ -63,6 +64,7 @@ def follow_consent(member: Member, stops_sharing: bool, **kwargs: Any) -> None:
 
 @receiver(member_erased)
 def forget(member: Member, **kwargs: Any) -> None:
+    redact_member(member)
     privacy.erase_member(member)
 
 

@@ -1,5 +1,7 @@
 """Taking a student's words back out of the pool, without touching anyone else's work."""
 
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 
 from peerlight.courses.models import Member
@@ -9,6 +11,7 @@ from peerlight.ml.encoder import text_digest
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, HintProfile, Review, Standing, TextScore
 from tmpi_curation.moderation.models import Comment, Flag
+from tmpi_curation.reuse import holding_courses_of
 
 
 def carried_forward(member: Member) -> QuerySet[Explanation]:
@@ -31,19 +34,26 @@ def erase_member(member: Member) -> None:
 def erase_explanations(explanations: QuerySet[Explanation]) -> None:
     """An empty row stays, since other students' reviews point at it."""
     rows = list(explanations)
+    with holding_courses_of(rows):
+        drop_derived(rows)
+        for dependent in (Comment, Flag, Standing):
+            dependent.objects.filter(explanation__in=rows).delete()
+        emptied = {
+            "text": "",
+            "rewritten_text": "",
+            "withheld_for": "",
+            "author": None,
+            "attempt": None,
+            "copied_from": None,
+            "is_shared": False,
+        }
+        explanations.update(origin=Explanation.Origin.ERASED, **emptied)
+
+
+def drop_derived(rows: Collection[Explanation]) -> None:
+    """What was worked out from the words of these. The refit rebuilds it."""
     Embedding.objects.filter(digest__in=[text_digest(row.text) for row in rows]).delete()
-    for dependent in (Comment, Flag, Standing, TextScore):
-        dependent.objects.filter(explanation__in=rows).delete()
+    TextScore.objects.filter(explanation__in=rows).delete()
     questions = {row.question_id for row in rows}
-    # Hints hold words from the class's explanations. The refit rebuilds them.
     HintProfile.objects.filter(question__in=questions).delete()
-    emptied = {
-        "text": "",
-        "rewritten_text": "",
-        "withheld_for": "",
-        "author": None,
-        "attempt": None,
-        "is_shared": False,
-    }
-    explanations.update(origin=Explanation.Origin.ERASED, **emptied)
     enqueue_all(REFIT_QUESTION, questions)

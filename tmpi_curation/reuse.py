@@ -1,11 +1,15 @@
 """Giving next term's first students something good to review."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 
 from django.db.models import Q, Window
 from django.db.models.functions import RowNumber
 
 from peerlight.courses.copying import Copies
+from peerlight.courses.locks import hold_course, is_locked
+from peerlight.courses.models import Question
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_COURSE
 from tmpi_curation.models import Explanation, Pool
@@ -23,12 +27,32 @@ def carry_best_explanations(copies: Copies) -> None:
             choice_id=copies.choices[row.choice_id or 0],
             author_id=row.author_id,
             origin=Explanation.Origin.EARLIER,
+            copied_from=row,
             text=row.text,
             verdict=Explanation.Verdict.PASSED,
         )
         for row in _best(copies)
     )
     enqueue(REFIT_COURSE, copies.target.pk)
+
+
+def copies_of(explanations: Iterable[Explanation]) -> list[Explanation]:
+    """Through any number of terms."""
+    found, term = [], list(explanations)
+    while term := list(Explanation.objects.filter(copied_from__in=term).only("question")):
+        found += term
+    return found
+
+
+@contextmanager
+def holding_courses_of(explanations: Iterable[Explanation]) -> Iterator[None]:
+    """For a change that reaches copies in later terms' courses, whose locks the request does not hold."""
+    questions = Question.objects.filter(pk__in={row.question_id for row in explanations})
+    with ExitStack() as held:
+        for course_id in sorted(set(questions.values_list("course", flat=True))):
+            if not is_locked(course_id):
+                held.enter_context(hold_course(course_id))
+        yield
 
 
 def _best(copies: Copies) -> list[Explanation]:

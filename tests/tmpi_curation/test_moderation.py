@@ -2,6 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS
+from tests.peerlight.courses.term import update
 from tmpi_curation.models import Explanation
 from tmpi_curation.moderation.flags import DISMISSALS_TO_LOSE_TRUST, MAX_OPEN_REPORTS
 from tmpi_curation.moderation.models import Flag
@@ -88,3 +89,55 @@ def test_a_comment_reaches_its_author_alone(classroom):
     assertContains(author.page(), "Nicely &lt;b&gt;put")
     assertNotContains(author.get("course"), "has commented")
     assertNotContains(other.page(), "Nicely")
+
+
+def test_showing_keeps_a_pin_and_only_unpinning_lifts_it(classroom, target):
+    classroom.teacher.post("decide", target.pk, decision="pinned")
+    report(reviewer(classroom), target)
+    classroom.teacher.post("moderation", decision="approved", explanation=[target.pk])
+    assert (Explanation.objects.get(pk=target.pk).decision, target.flags.get().outcome) == ("pinned", "dismissed")
+    assertContains(classroom.teacher.get("explanations", classroom.question.pk), 'value="unpinned">Unpin')
+    classroom.teacher.post("decide", target.pk, decision="unpinned")
+    assert Explanation.objects.get(pk=target.pk).decision == "approved"
+
+
+def places_showing(student, text):
+    responses = {
+        "course": student.get("course").text.replace("has commented", text),
+        "download": student.get("download_my_data").text,
+        "api": student.api("get", "api_peer_state", student.room.activity.pk).text,
+        "page": student.page().text,
+    }
+    return [name for name, body in responses.items() if text in body]
+
+
+@pytest.mark.parametrize("text", [RIGHT_TEXTS[0], ""])
+@pytest.mark.parametrize("has_finished", [False, True])
+def test_a_comment_shows_before_finishing_and_on_a_blank_explanation(classroom, text, has_finished):
+    author = classroom.answered(classroom.right, text)
+    if has_finished:
+        author.act("finish")
+    assertContains(classroom.teacher.post("comment", author.explanation.pk, text="Say more."), "the next time")
+    assert places_showing(author, "Say more.") == ["course", "download", "api", "page"]
+
+
+@pytest.mark.parametrize("release", ["finish", "reveal"])
+def test_a_comment_waits_while_it_could_give_away_a_key_and_the_teacher_is_told(classroom, release):
+    update(classroom, reveal="not-yet")
+    author = classroom.answered(classroom.wrong, WRONG_TEXTS[0])
+    sent = classroom.teacher.api("post", "api_comments", author.explanation.pk, text="It is B.")
+    assert "once they finish" in sent.json()["delivery"]
+    assertContains(classroom.teacher.get("comment", author.explanation.pk), "once they finish")
+    assert places_showing(author, "It is B.") == []
+    if release == "finish":
+        author.client.post(classroom.activity.get_absolute_url(), {"action": "finish"})
+    else:
+        update(classroom, reveal="finishing")
+    assert places_showing(author, "It is B.") == ["course", "download", "api", "page"]
+
+
+def test_a_teacher_is_told_when_a_comment_cannot_arrive(classroom, target):
+    update(classroom, is_published=False)
+    assertContains(classroom.teacher.get("comment", target.pk), "cannot open this question")
+    classroom.teacher.post("change_member", target.author_id, action="remove")
+    assertContains(classroom.teacher.get("comment", target.pk), "no longer a student")

@@ -12,8 +12,12 @@ MAX_EXPLANATION = 5000
 
 
 def from_the_class(path: str = "author") -> Q:
-    """Leaves out the work of those who left, and of test students. Samples and imports have no author."""
-    return Q(**{path: None}) | counted(path)
+    """Leaves out the work of those who left, and of test students. Samples and imports have no author.
+
+    A copy from an earlier term follows its author's consent, and not their enrolment in that term.
+    """
+    is_carried = Q(**{f"{path.removesuffix('author')}origin": Explanation.Origin.EARLIER})
+    return Q(**{path: None}) | (counted(path) & ~is_carried) | (is_carried & Q(**{f"{path}__allows_reuse": True}))
 
 
 def showable(path: str = "") -> Q:
@@ -57,6 +61,9 @@ class Explanation(models.Model):
     attempt = models.OneToOneField(Attempt, models.PROTECT, null=True, blank=True, related_name="explanation")
     author = models.ForeignKey(Member, models.PROTECT, null=True, blank=True, related_name="explanations")
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.STUDENT)
+    copied_from = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, editable=False, related_name="copies"
+    )
     text = models.TextField(blank=True)
     rewritten_text = models.TextField(blank=True, help_text=_("Written after the review. Peers never see it."))
     is_shared = models.BooleanField(default=True, help_text=_("Its author lets classmates see it, anonymously."))

@@ -6,13 +6,13 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.records import from_the_class, showable
-from tmpi_curation.moderation.models import Comment, Flag
+from tmpi_curation.moderation.models import Flag
+from tmpi_curation.reuse import copies_of, holding_courses_of
 from tmpi_curation.text.screening.reasons import Reason
 
 Decision = Explanation.Decision
@@ -63,15 +63,19 @@ def queue(member: Member, name: str) -> QuerySet[Explanation]:
 
 @transaction.atomic
 def decide(explanations: Collection[Explanation], decision: str) -> None:
-    """Hiding acts at once, since every review checks what it shows."""
-    Explanation.objects.filter(pk__in=[row.pk for row in explanations]).update(decision=decision)
-    outcome = Flag.Outcome.UPHELD if decision == Decision.HIDDEN else Flag.Outcome.DISMISSED
-    Flag.objects.filter(explanation__in=explanations, outcome="").update(outcome=outcome)
-    for question_id in sorted({row.question_id for row in explanations}):
-        enqueue(REFIT_QUESTION, question_id)
+    """Hiding acts at once, since every review checks what it shows. It reaches later terms' copies too."""
+    if decision == Decision.HIDDEN:
+        explanations = [*explanations, *copies_of(explanations)]
+    with holding_courses_of(explanations):
+        Explanation.objects.filter(pk__in=[row.pk for row in explanations]).update(decision=decision)
+        outcome = Flag.Outcome.UPHELD if decision == Decision.HIDDEN else Flag.Outcome.DISMISSED
+        Flag.objects.filter(explanation__in=explanations, outcome="").update(outcome=outcome)
+        for question_id in sorted({row.question_id for row in explanations}):
+            enqueue(REFIT_QUESTION, question_id)
 
 
-def comment_on(explanation: Explanation, teacher: Member, text: str) -> Comment:
-    if not explanation.attempt_id:
-        raise Refusal(_("This explanation has no author in this course to write to."))
-    return explanation.comments.create(teacher_name=teacher.name, text=text)
+@transaction.atomic
+def show(explanations: Collection[Explanation]) -> None:
+    """Overrules screening and reports. One that is pinned stays so."""
+    decide([row for row in explanations if row.decision == Decision.PINNED], Decision.PINNED)
+    decide([row for row in explanations if row.decision != Decision.PINNED], Decision.APPROVED)

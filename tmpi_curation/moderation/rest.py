@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from peerlight.courses.access import STAFF, STUDENTS
 from peerlight.courses.rest.base import CourseEndpoint, Problem
 from tmpi_curation import flow
-from tmpi_curation.moderation import decisions, flags
-from tmpi_curation.moderation.models import MAX_COMMENT, Flag
+from tmpi_curation.moderation import comments, decisions, flags
+from tmpi_curation.moderation.models import MAX_COMMENT, Comment, Flag
 from tmpi_curation.rest.serializers import ExplanationSerializer
 
 
@@ -30,6 +30,10 @@ class QueuedSerializer(ExplanationSerializer):
 
 class CommentSerializer(serializers.Serializer):
     text = serializers.CharField(max_length=MAX_COMMENT)
+    delivery = serializers.SerializerMethodField(help_text="A sentence that says when the author will see it.")
+
+    def get_delivery(self, comment: Comment) -> str:
+        return comments.delivery(comment.explanation)
 
 
 class FlagSerializer(serializers.Serializer):
@@ -66,7 +70,7 @@ class Comments(CourseEndpoint):
     def post(self, request: Request, course_id: int, explanation_id: int) -> Response:
         """Writes to an explanation's author."""
         explanation = get_object_or_404(decisions.course_explanations(self.member), pk=explanation_id)
-        comment = decisions.comment_on(explanation, self.member, **self.validated(CommentSerializer))
+        comment = comments.comment_on(explanation, self.member, **self.validated(CommentSerializer))
         return Response(CommentSerializer(comment).data, status.HTTP_201_CREATED)
 
 

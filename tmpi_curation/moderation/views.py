@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from functools import partial
+
 from django import forms
 from django.contrib import messages
 from django.db.models import Count
@@ -17,8 +20,14 @@ from peerlight.courses.views.paging import page_of
 from tmpi_curation import flow
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.records import showable
-from tmpi_curation.moderation import decisions, flags
+from tmpi_curation.moderation import comments, decisions, flags
 from tmpi_curation.moderation.models import MAX_COMMENT, Flag
+
+BUTTONS: dict[str, Callable[[list[Explanation]], None]] = {
+    **{decision: partial(decisions.decide, decision=decision) for decision in decisions.DECISIONS},
+    "approved": decisions.show,
+    "unpinned": partial(decisions.decide, decision=Explanation.Decision.APPROVED),
+}
 
 
 class FlagForm(Form):
@@ -33,10 +42,10 @@ class CommentForm(Form):
 
 @course_view(STAFF)
 def queue(request: HttpRequest, member: Member) -> HttpResponseBase:
-    if request.POST.get("decision") in decisions.DECISIONS:
+    if request.POST.get("decision") in BUTTONS:
         ticked = [pk for pk in request.POST.getlist("explanation") if pk.isascii() and pk.isdigit() and len(pk) < 18]
         chosen = list(decisions.course_explanations(member).filter(pk__in=ticked))
-        decisions.decide(chosen, request.POST["decision"])
+        BUTTONS[request.POST["decision"]](chosen)
         _confirm(request, len(chosen), is_hidden=request.POST["decision"] == Explanation.Decision.HIDDEN)
         return HttpResponseRedirect(request.get_full_path())
     name = request.GET.get("show", "") if request.GET.get("show") in decisions.QUEUES else "all"
@@ -66,9 +75,9 @@ def _confirm(request: HttpRequest, count: int, *, is_hidden: bool) -> None:
 def decide(request: HttpRequest, member: Member, explanation_id: int) -> HttpResponseBase:
     explanation = get_object_or_404(decisions.course_explanations(member), pk=explanation_id)
     decision, back = request.POST.get("decision"), request.POST.get("next", "")
-    if decision not in decisions.DECISIONS:
+    if decision not in BUTTONS:
         raise Http404
-    decisions.decide([explanation], decision)
+    BUTTONS[decision]([explanation])
     _confirm(request, 1, is_hidden=decision == Explanation.Decision.HIDDEN)
     if not url_has_allowed_host_and_scheme(back, None):
         back = reverse("peerlight:explanations", args=[member.course_id, explanation.question_id])
@@ -80,10 +89,11 @@ def comment(request: HttpRequest, member: Member, explanation_id: int) -> HttpRe
     explanation = get_object_or_404(decisions.course_explanations(member).exclude(attempt=None), pk=explanation_id)
     form = CommentForm(request.POST or None)
     if form.is_valid():
-        decisions.comment_on(explanation, member, form.cleaned_data["text"])
-        messages.success(request, _("Sent. The author will see it the next time that they open the course."))
+        comments.comment_on(explanation, member, form.cleaned_data["text"])
+        messages.success(request, _("Sent."))
         return redirect(request.path)
-    return render(request, "peerlight/moderation/comment.html", {"form": form, "explanation": explanation})
+    context = {"form": form, "explanation": explanation, "delivery": comments.delivery(explanation)}
+    return render(request, "peerlight/moderation/comment.html", context)
 
 
 @course_view(STUDENTS)

@@ -15,6 +15,7 @@ from peerlight.courses.rest.questions import VersionSerializer
 from tmpi_curation import flow
 from tmpi_curation.flow import Step
 from tmpi_curation.models.records import MAX_EXPLANATION
+from tmpi_curation.moderation.comments import read_comments
 from tmpi_curation.rest.serializers import TallySerializer
 from tmpi_curation.results import Result, result_of
 from tmpi_curation.scoring.hints import hints_for
@@ -67,6 +68,12 @@ class ResultSerializer(serializers.Serializer):
         return hints_for(result.attempt)
 
 
+class ReceivedCommentSerializer(serializers.Serializer):
+    teacher_name = serializers.CharField()
+    text = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
 class StateSerializer(serializers.Serializer):
     step = serializers.ChoiceField([step.value for step in Step])
     question = VersionSerializer(allow_null=True, help_text="Null until a live question is opened.")
@@ -76,6 +83,7 @@ class StateSerializer(serializers.Serializer):
     answer = OwnAnswerSerializer(allow_null=True)
     review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review yet.")
     result = ResultSerializer(allow_null=True)
+    comments = ReceivedCommentSerializer(many=True, help_text="From your teachers, on your explanation.")
 
 
 RESPONSES = {200: StateSerializer, 409: Problem}
@@ -99,6 +107,7 @@ class FlowEndpoint(CourseEndpoint):
             "answer": attempt.explanation if attempt.answered_at else None,
             "review": flow.items_to_review(attempt) if step == Step.REVIEW else None,
             "result": result_of(attempt) if step == Step.RESULT else None,
+            "comments": read_comments(attempt),
         }
         return Response(StateSerializer(state, context=self.get_serializer_context()).data)
 

@@ -1,11 +1,14 @@
 """Finds a classmate's name, without mistaking "Newton's law" or "it will rise" for one."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tmpi_curation.text.screening.dictionary import word_counts
 from tmpi_curation.text.screening.vocabulary import FILLER
-from tmpi_curation.text.screening.words import WORD, phrases, split_words, unaccent, word_set
+from tmpi_curation.text.screening.words import TYPED_WORD, WORD, fold, phrases, split_words, unaccent, word_set
+
+REDACTED = "[…]"
 
 _EPONYMS = word_set("""
     ampere archimedes aristotle arrhenius avogadro bayes becquerel bell bentham bernoulli bohr boltzmann born bowman
@@ -44,10 +47,52 @@ _PRONOUNS = word_set("he you ma il elle on")
 
 
 def names_classmate(text: str, names: Sequence[str], question_words: frozenset[str]) -> bool:
-    if not names:
-        return False
-    parts, pairs = _index(tuple(names))
-    tokens = WORD.findall(unaccent(text))
+    return bool(names) and any(True for _ in _mentions(WORD.findall(unaccent(text)), tuple(names), question_words))
+
+
+def redact_name(text: str, name: str, others: Sequence[str], question_words: frozenset[str]) -> str:
+    """Replaces `name` and its parts. Words that could as well mean one of `others` are left."""
+    matches = list(TYPED_WORD.finditer(text))
+    tokens = [unaccent(match[0]) for match in matches]
+    words, own = [fold(token) for token in tokens], set(split_words(name))
+    namesakes = [parts for other in others if own & (parts := set(split_words(other)))]
+    mentions = set(_mentions(tokens, (name,), question_words))
+    # Once a word is known to be the name here, it is so wherever it has a capital.
+    known = {words[place] for place in mentions} - question_words - _EPONYMS
+    mentions |= {place for place, token in enumerate(tokens) if words[place] in known and token.istitle()}
+
+    def adjoins(place: int) -> bool:
+        """Whether this word and the next could be parts of one name."""
+        if not 0 <= place < len(words) - 1:
+            return False
+        gap = text[matches[place].end() : matches[place + 1].start()]
+        return bool(re.fullmatch(r"[ \u00a0]+|[-'\u2019]", gap))
+
+    def reach(place: int, parts: set[str]) -> range:
+        first = last = place
+        while adjoins(first - 1) and words[first - 1] in parts:
+            first -= 1
+        while adjoins(last) and words[last + 1] in parts:
+            last += 1
+        return range(first, last + 1)
+
+    kept, done = [], 0
+    for place in sorted(mentions):
+        if matches[place].start() < done:
+            continue
+        run = reach(place, own)
+        said, after = {words[each] for each in run}, words[run.stop : run.stop + 3]
+        is_anothers = any(said <= parts or len(reach(place, parts)) > len(run) for parts in namesakes)
+        is_a_scientists = len(run) == 1 and adjoins(place) and after[0] in _EPONYMS and tokens[place + 1].istitle()
+        if not (is_anothers or is_a_scientists or (len(run) == 1 and _names_a_law(["", ""], [*after, "", ""]))):
+            kept += [text[done : matches[run[0]].start()], REDACTED]
+            done = matches[run[-1]].end()
+    return "".join([*kept, text[done:]])
+
+
+def _mentions(tokens: Sequence[str], names: tuple[str, ...], question_words: frozenset[str]) -> Iterator[int]:
+    """The places of the tokens that name someone."""
+    parts, pairs = _index(names)
     words = ["", "", *(token.casefold() for token in tokens), "", "", ""]
     for place, token in enumerate(tokens, start=2):
         word = words[place]
@@ -59,7 +104,8 @@ def names_classmate(text: str, names: Sequence[str], question_words: frozenset[s
         capital = token.istitle()
         pair = {word, after[0]}
         if (word, after[0]) in pairs and not pair <= question_words and (capital or not all(map(_is_ordinary, pair))):
-            return True
+            yield place - 2
+            continue
         if word in question_words:
             continue
         if word in _EPONYMS:
@@ -69,8 +115,7 @@ def names_classmate(text: str, names: Sequence[str], question_words: frozenset[s
         else:
             found = True
         if found:
-            return True
-    return False
+            yield place - 2
 
 
 @lru_cache(maxsize=32)

@@ -8,6 +8,8 @@ WORD = re.compile(r"[^\W_]+")
 LINK = re.compile(r"\b(?:https?://|www\.)\S+", re.IGNORECASE)
 # Accents on Latin letters, soft hyphens, and zero-width or direction marks.
 _IGNORED = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+# A word as it stands in a text, with the marks that `unaccent` drops.
+TYPED_WORD = re.compile(rf"(?:[^\W_]{_IGNORED.pattern}*)+")
 _MATHS = re.compile(
     r"[\w)\]}'] ?(?:[=<>≤≥≈≠∝→⇌×÷·^]|->|=>)+ ?[-+−√∞.]? ?[\w(\[{\\]"  # F = ma
     r"|[\d)] ?[-+−*/:x] ?[\d(.]|\d ?[+*/] ?[^\W_]|[^\W_] ?[+*/] ?\d"  # 1/4, 9:3:3:1, 2*r
