@@ -4,6 +4,7 @@ import time
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Member, Question, QuestionVersion
@@ -60,7 +61,10 @@ def screen_by_rules(question: Question, texts: dict[int, str], passing: Explanat
     stem, choices = question_words(question.version)
     names = _recent_names(question.course_id, int(time.monotonic() // NAMES_KEPT_SECONDS))
     reasons = {pk: check_rules(text, stem, choices, names) for pk, text in texts.items()}
-    record_verdicts(reasons, passing)
+    with transaction.atomic():
+        # A student never waits for these rows. Whoever has one now is screening it, or it is left for the next draw.
+        free = Explanation.objects.filter(pk__in=reasons).select_for_update(skip_locked=True, no_key=True)
+        record_verdicts({pk: reasons[pk] for pk in free.values_list("pk", flat=True)}, passing)
 
 
 @lru_cache(maxsize=32)

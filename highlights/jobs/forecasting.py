@@ -12,6 +12,7 @@ from highlights.jobs.tables import answered_table, waiting_table
 from highlights.kinds import COMPREHENSION, PREDICT_COURSE, STUDY_READING
 from highlights.model.pooled import PooledModel, fit_pooled
 from highlights.models import Forecast, Reading
+from peerlight.courses.locks import share_course
 from peerlight.courses.models import Activity, Course, Member
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.models import Job, StoredModel
@@ -89,13 +90,19 @@ def forecast(history: History, stored: StoredModel) -> None:
     chances: defaultdict[tuple[int, int], dict[int, tuple[float, ...]]] = defaultdict(dict)
     for (member_id, question_id, _), chance in zip(waiting, predicted, strict=True):
         chances[member_id, history.links[question_id].reading_id][question_id] = chance
-    Forecast.objects.bulk_create(
-        [
-            Forecast(member_id=member_id, reading_id=reading_id, chances=own, model=stored)
-            for (member_id, reading_id), own in chances.items()
-        ],
-        500,
-        update_conflicts=True,
-        unique_fields=["member", "reading"],
-        update_fields=["chances", "model"],
-    )
+    with share_course(history.course_id, "forecasts"):
+        # Erasing a student takes the course's models too, and asks for new forecasts.
+        if not StoredModel.objects.filter(pk=stored.pk).exists():
+            return
+        remaining = set(Member.objects.filter(pk__in={pk for pk, _ in chances}).values_list("pk", flat=True))
+        Forecast.objects.bulk_create(
+            [
+                Forecast(member_id=member_id, reading_id=reading_id, chances=own, model=stored)
+                for (member_id, reading_id), own in chances.items()
+                if member_id in remaining
+            ],
+            500,
+            update_conflicts=True,
+            unique_fields=["member", "reading"],
+            update_fields=["chances", "model"],
+        )

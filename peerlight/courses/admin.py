@@ -1,19 +1,54 @@
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.admin import RecordAdmin
 from peerlight.courses import models
 from peerlight.courses.access import is_site_admin
 from peerlight.courses.forms.courses import CourseForm
+from peerlight.courses.locks import hold_course
 from peerlight.courses.signals import roster_changed
 from peerlight.courses.views.site import announce_retraining
 from peerlight.jobs.queueing import retrain
 
 
+class LockingAdmin(admin.ModelAdmin):
+    """Changes rows under their courses' locks, as the courses' own pages do."""
+
+    course_field = "course"
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        with self._holding(self._changed_by(request, object_id)):
+            return super().change_view(request, object_id, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        with self._holding(self._changed_by(request, object_id)):
+            return super().delete_view(request, object_id, *args, **kwargs)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        with self._holding(queryset):
+            super().delete_queryset(request, queryset)
+
+    def _changed_by(self, request: HttpRequest, object_id: str) -> QuerySet[Any]:
+        rows = self.get_queryset(request)
+        return rows.filter(pk=object_id) if request.method == "POST" and object_id.isdecimal() else rows.none()
+
+    @contextmanager
+    def _holding(self, rows: QuerySet[Any]) -> Iterator[None]:
+        with ExitStack() as held:
+            for course_id in sorted(set(rows.values_list(self.course_field, flat=True)) - {None}):
+                held.enter_context(hold_course(course_id))
+            yield
+
+
 @admin.register(models.Course)
-class CourseAdmin(admin.ModelAdmin):
+class CourseAdmin(LockingAdmin):
+    course_field = "pk"
     form = CourseForm
     list_display = ["title", "discipline", "is_simulated", "created_at"]
     list_filter = ["discipline", "is_simulated"]
@@ -26,7 +61,7 @@ class CourseAdmin(admin.ModelAdmin):
 
 
 @admin.register(models.Member)
-class MemberAdmin(admin.ModelAdmin):
+class MemberAdmin(LockingAdmin):
     list_display = ["name", "course", "role", "is_active"]
     list_filter = ["role", "is_active"]
     search_fields = ["name"]
@@ -41,7 +76,7 @@ class MemberAdmin(admin.ModelAdmin):
 
 
 @admin.register(models.Invitation, models.ReferenceText, models.Section)
-class CoursePartAdmin(admin.ModelAdmin):
+class CoursePartAdmin(LockingAdmin):
     list_display = ["__str__", "course"]
     list_select_related = ["course"]
     raw_id_fields = ["course"]

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from peerlight.courses import adjustments, audit, places
 from peerlight.courses.access import display_name
 from peerlight.courses.errors import Refusal
+from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.signals import roster_changed
 
@@ -47,8 +48,14 @@ def student_link(course_id: int) -> Invitation | None:
     return Invitation.objects.filter(course=course_id, role=Role.STUDENT, member=None).first()
 
 
-@transaction.atomic
 def accept(invitation: Invitation, user: Any) -> None:
+    with hold_course(invitation.course_id) if invitation.course_id else transaction.atomic():
+        if (still_open := open_invitations().filter(pk=invitation.pk).first()) is None:
+            raise Refusal(_("This link has already been used."))
+        _use(still_open, user)
+
+
+def _use(invitation: Invitation, user: Any) -> None:
     if invitation.is_single_use and not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         raise Refusal(_("This link has already been used."))
     if invitation.member:
@@ -80,7 +87,7 @@ def change_member(member: Member, *, role: str, is_active: bool) -> None:
     if (member.role, member.is_active) == (role, is_active):
         return
     teachers = member.course.members.filter(role=Role.TEACHER, is_active=True)
-    if list(teachers.select_for_update()) == [member]:
+    if list(teachers) == [member]:
         raise Refusal(_("A course needs at least one teacher."))
     member.has_taught |= member.is_teacher
     member.role, member.is_active = role, is_active

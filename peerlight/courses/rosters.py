@@ -67,7 +67,6 @@ def _differs(member: Member, entry: Entry) -> bool:
 
 @transaction.atomic
 def apply_roster(course: Course, entries: list[Entry], *, remove_missing: bool, send_links: bool) -> Plan:
-    Course.objects.select_for_update().get(pk=course.pk)  # two uploads at once must not both add a student
     plan = plan_roster(course, entries)
     sections = _sections_for(course, [*plan.new, *plan.changed_entries])
     added = Member.objects.bulk_create([_fill(Member(course_id=course.pk), e, sections) for e in plan.new], BATCH)

@@ -4,39 +4,38 @@ A link's token and history show little by themselves: any student can read them 
 course can type them into a link. So the copy needs a teacher whom the two courses share, or somebody's consent.
 """
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from peerlight.courses.copying import Copies, copy_content
+from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Assignment, Role
 from peerlight.lti.messages import Launch
 from peerlight.lti.models import CourseCopy, LmsCourse, LmsMember, Placement
 
 
-@transaction.atomic
 def copy_placement(target: LmsCourse, originals: list[Placement], launch: Launch) -> Placement | None:
     """From the nearest of `originals` that may be copied. None while that waits for consent."""
-    LmsCourse.objects.select_for_update().get(pk=target.pk)
-    history = launch.course_history
+    with hold_course(target.pk):
+        history = launch.course_history
 
-    def distance(original: Placement) -> int:
-        return [*history, original.lms_course.context_id].index(original.lms_course.context_id)
+        def distance(original: Placement) -> int:
+            return [*history, original.lms_course.context_id].index(original.lms_course.context_id)
 
-    for original in sorted(originals, key=lambda each: (distance(each), -each.pk)):
-        if made := target.placements.filter(token=original.token).first():
-            return made
-        if original.assignment is None:
-            return target.placements.create(token=original.token)
-        if _may_copy(original.lms_course, target, history):
-            record, _created = target.origins.update_or_create(
-                source=original.lms_course, defaults={"is_allowed": True}
-            )
-            return target.placements.create(token=original.token, assignment=_copy(original.assignment, record))
-    # Where the history does not tell, the link's author is the one to ask.
-    asked = min(originals, key=lambda each: (distance(each), each.pk))
-    target.origins.get_or_create(source=asked.lms_course)
-    return None
+        for original in sorted(originals, key=lambda each: (distance(each), -each.pk)):
+            if made := target.placements.filter(token=original.token).first():
+                return made
+            if original.assignment is None:
+                return target.placements.create(token=original.token)
+            if _may_copy(original.lms_course, target, history):
+                record, _created = target.origins.update_or_create(
+                    source=original.lms_course, defaults={"is_allowed": True}
+                )
+                return target.placements.create(token=original.token, assignment=_copy(original.assignment, record))
+        # Where the history does not tell, the link's author is the one to ask.
+        asked = min(originals, key=lambda each: (distance(each), each.pk))
+        target.origins.get_or_create(source=asked.lms_course)
+        return None
 
 
 def undecided() -> QuerySet[CourseCopy]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.api import save_members
+from peerlight.courses.locks import hold_course, share_course
 from peerlight.courses.models import Course, Member
 from peerlight.jobs.queueing import enqueue
 from peerlight.lti.errors import LaunchError
@@ -29,19 +30,20 @@ def admit(platform: Platform, launch: Launch) -> LmsMember:
             _("The person is not a student, assistant or teacher in the course."),
             _("Only this course's students and teachers can open this activity."),
         )
-    with transaction.atomic():
-        lms_course = _course_for(platform, launch)
+    lms_course = _course_for(platform, launch)
+    # In a lane of their own, so that two embeds which launch together make one member, and a class does not queue.
+    with share_course(lms_course.pk, f"launch {launch.person.subject}"):
         person = lms_course.people.select_related("member").filter(subject=launch.person.subject).first()
         if person is None:
             (person,) = enrol(lms_course, [launch.person])
-        person.member.course = lms_course.course
-        _update(person.member, launch.person)
         person.launched_at = timezone.now()
         person.save(update_fields=["launched_at"])
-        checked_at = lms_course.roster_checked_at
-        is_stale = not checked_at or (person.member.is_staff and timezone.now() - checked_at > ROSTER_FRESH_FOR)
-        if lms_course.roster_url and is_stale:
-            enqueue(SYNC_COURSE, lms_course.pk)
+    person.member.course = lms_course.course
+    _update(person.member, launch.person)
+    checked_at = lms_course.roster_checked_at
+    is_stale = not checked_at or (person.member.is_staff and timezone.now() - checked_at > ROSTER_FRESH_FOR)
+    if lms_course.roster_url and is_stale:
+        enqueue(SYNC_COURSE, lms_course.pk)
     return person
 
 
@@ -59,12 +61,15 @@ def enrol(lms_course: LmsCourse, people: list[Person]) -> list[LmsMember]:
 
 
 def _course_for(platform: Platform, launch: Launch) -> LmsCourse:
-    """Locked, so that two embeds which launch together make one course and one member."""
-    known = platform.courses.select_for_update().select_related("course").filter(context_id=launch.context_id)
+    known = platform.courses.select_related("course").filter(context_id=launch.context_id)
     lms_course = known.first()
     if lms_course is None:
-        Platform.objects.select_for_update().get(pk=platform.pk)
-        lms_course = known.first() or platform.courses.create(context_id=launch.context_id, course=_new_course(launch))
+        with transaction.atomic():
+            # There is no course to lock yet, and two embeds which launch together must make only one.
+            Platform.objects.select_for_update(no_key=True).get(pk=platform.pk)
+            lms_course = known.first() or platform.courses.create(
+                context_id=launch.context_id, course=_new_course(launch)
+            )
     # Some launches, such as Open edX's deep linking, leave the services out.
     offered = {"columns_url": launch.columns_url, "grade_scopes": launch.grade_scopes, "roster_url": launch.roster_url}
     if changed := {name: value for name, value in offered.items() if value and value != getattr(lms_course, name)}:
@@ -84,7 +89,8 @@ def _update(member: Member, person: Person) -> None:
     if standing != (member.role, member.is_active, member.is_test) or person.name not in ("", member.name):
         member.role, member.is_active, member.is_test = standing
         member.name = person.name or member.name
-        save_members(member.course, [member])
+        with hold_course(member.course_id):
+            save_members(member.course, [member])
 
 
 def _stand_in_name(person: Person) -> str:

@@ -4,11 +4,11 @@ import time
 from datetime import datetime
 
 from django.core.cache import cache
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.api import save_members
+from peerlight.courses.locks import hold_course
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.lti import services, transport
@@ -69,21 +69,20 @@ def _fetch(lms_course: LmsCourse) -> dict[str, Person]:
     return people
 
 
-@transaction.atomic
 def _apply(lms_course: LmsCourse, listed: dict[str, Person], asked_at: datetime) -> None:
-    LmsCourse.objects.select_for_update().get(pk=lms_course.pk)
-    changed = []
-    for known in lms_course.people.select_related("member"):
-        member, person = known.member, listed.pop(known.subject, None)
-        if member.is_test or (known.launched_at and known.launched_at > asked_at):
-            continue
-        before = (member.name, member.role, member.is_active)
-        member.is_active = person is not None
-        if person:
-            member.name = person.name or member.name
-            # A launch knows better: Moodle's roster calls a non-editing teacher a learner.
-            member.role = member.role if known.launched_at else str(person.role)
-        if before != (member.name, member.role, member.is_active):
-            changed.append(member)
-    enrol(lms_course, list(listed.values()))
-    save_members(lms_course.course, changed)
+    with hold_course(lms_course.pk):
+        changed = []
+        for known in lms_course.people.select_related("member"):
+            member, person = known.member, listed.pop(known.subject, None)
+            if member.is_test or (known.launched_at and known.launched_at > asked_at):
+                continue
+            before = (member.name, member.role, member.is_active)
+            member.is_active = person is not None
+            if person:
+                member.name = person.name or member.name
+                # A launch knows better: Moodle's roster calls a non-editing teacher a learner.
+                member.role = member.role if known.launched_at else str(person.role)
+            if before != (member.name, member.role, member.is_active):
+                changed.append(member)
+        enrol(lms_course, list(listed.values()))
+        save_members(lms_course.course, changed)

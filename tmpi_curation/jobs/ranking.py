@@ -4,10 +4,10 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from peerlight.courses.locks import share_course
 from peerlight.courses.models import Course, Question
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
@@ -99,11 +99,12 @@ def _store_reliability(course: Course, ledger: Ledger, learned: Ranking) -> None
     members = {number: voter for number, voter in enumerate(ledger.voters) if isinstance(voter, int)}
     agreement, care = rank(ledger.votes, "crowdbt").reliability if members else None, learned.reliability
     votes = Counter(ledger.votes.reviews.voter.tolist())
-    with transaction.atomic():
+    with share_course(course.pk, "reliability"):
+        remaining = set(course.members.values_list("pk", flat=True))
         Reliability.objects.filter(member__course=course).delete()
         if agreement is not None and care is not None:
             Reliability.objects.bulk_create(
                 Reliability(member_id=member, agreement=agreement[number], care=care[number], votes=votes[number])
                 for number, member in members.items()
-                if votes[number]
+                if votes[number] and member in remaining
             )

@@ -9,11 +9,13 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from peerlight.conf import options
+from peerlight.courses.locks import share_course
 from peerlight.courses.models import Question
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue_all
 from peerlight.ml.arrays import Floats
 from peerlight.ml.encoder import Encoder
+from tmpi_curation.jobs import EXPLANATIONS_LANE
 from tmpi_curation.jobs.crowding import Stopwatch, is_crowded
 from tmpi_curation.jobs.loading import NotLoaded, loaded_encoder, wait_briefly
 from tmpi_curation.jobs.scorers import Scorer, scorer_for, topic_of
@@ -134,7 +136,8 @@ def _screen(question: Question, texts: dict[int, str], encoder: Encoder | None, 
         expert=topic.expert,
         names=class_names(question.course_id),
     )
-    record_verdicts(dict(zip(texts, reasons, strict=True)), passing)
+    with share_course(question.course_id, EXPLANATIONS_LANE):
+        record_verdicts(dict(zip(texts, reasons, strict=True)), passing)
 
 
 def _scorer(question: Question, *, wait: bool) -> Scorer | None:
@@ -150,7 +153,8 @@ def _drop_lapsed_scores(question: Question) -> None:
     """Of texts since withheld or erased. Looking first spares most runs a write."""
     lapsed = question.explanations.filter(~scorable(), text_score__isnull=False)
     if lapsed.exists():
-        TextScore.objects.filter(explanation__in=lapsed).delete()
+        with share_course(question.course_id, EXPLANATIONS_LANE):
+            TextScore.objects.filter(explanation__in=lapsed).delete()
 
 
 def _score_batch(question: Question, scorer: Scorer) -> int:
@@ -163,7 +167,7 @@ def _score_batch(question: Question, scorer: Scorer) -> int:
     if len(company) == COMPANY:
         values += np.mean([value for _, _, value in company]) - values[len(new) :].mean()
         ids = list(new)
-    _store(ids, values, scorer)
+    _store(question, ids, values, scorer)
     return len(new)
 
 
@@ -173,16 +177,17 @@ def _score_all(question: Question, scorer: Scorer) -> None:
     stale = current.exclude(text_score__version=scorer.label, **settled)
     if stale.exists():
         texts = dict((current if scorer.compares_texts else stale).order_by("pk").values_list("pk", "text"))
-        _store(list(texts), scorer.score(list(texts.values()), topic_of(question)), scorer)
+        _store(question, list(texts), scorer.score(list(texts.values()), topic_of(question)), scorer)
 
 
-def _store(ids: list[int], values: Floats, scorer: Scorer) -> None:
+def _store(question: Question, ids: list[int], values: Floats, scorer: Scorer) -> None:
     """`values` goes on past `ids` where some texts were only company."""
     scores = [TextScore(pk, value, scorer.label, len(values)) for pk, value in zip(ids, values.tolist(), strict=False)]
     for start in range(0, len(scores), BATCH):
-        TextScore.objects.bulk_create(
-            scores[start : start + BATCH],
-            update_conflicts=True,
-            unique_fields=["explanation"],
-            update_fields=["value", "version", "company"],
-        )
+        with share_course(question.course_id, EXPLANATIONS_LANE):
+            TextScore.objects.bulk_create(
+                scores[start : start + BATCH],
+                update_conflicts=True,
+                unique_fields=["explanation"],
+                update_fields=["value", "version", "company"],
+            )

@@ -5,7 +5,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Attempt, Member
+from peerlight.courses.models import Attempt
 from tmpi_curation.models import Explanation, Shown
 from tmpi_curation.moderation.decisions import is_decidable
 from tmpi_curation.moderation.models import Flag
@@ -24,13 +24,15 @@ def shown_to(attempt: Attempt, position: int) -> Shown | None:
 @transaction.atomic
 def report(attempt: Attempt, position: int, reason: str) -> None:
     """It leaves the reporter's own page at once. Others keep seeing it until several agree or a teacher decides."""
-    reporter = Member.objects.select_for_update().get(pk=attempt.member_id)
+    reporter = attempt.member
     if not (item := shown_to(attempt, position)):
         raise Refusal(_("You can only report an explanation that you were shown."))
     # One on a text that has since been unshared never reaches the teacher, so it must not be held against them.
     waiting = Explanation.objects.filter(is_decidable(), flags__reporter=reporter, flags__outcome="")
     if waiting.exclude(pk=item.explanation_id).count() >= MAX_OPEN_REPORTS:
         raise Refusal(_("Your teacher has not yet looked at your earlier reports. Please tell them directly."))
+    # Those who report it together take turns, so that the last of them counts the others.
+    Explanation.objects.select_for_update(no_key=True).only("pk").get(pk=item.explanation_id)
     Flag.objects.get_or_create(explanation=item.explanation, reporter=reporter, defaults={"reason": reason})
     if not item.review.voted_at:
         Shown.objects.filter(pk=item.pk).update(was_withdrawn=True)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db import transaction
+from django.contrib.auth import get_user_model
 from django.db.models import F
 from django.db.models.functions import Coalesce
 
 from peerlight.courses.extensions import PERSONAL_DATA
+from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Member
 from peerlight.courses.signals import member_erased
 from peerlight.jobs.queueing import retrain
@@ -43,23 +44,27 @@ def _attempts(member: Member) -> Iterator[dict[str, Any]]:
         } | row
 
 
-@transaction.atomic
 def erase_member(member: Member) -> None:
     """Nobody else's grade changes, since each attempt holds its own answers. Models are retrained without them."""
-    member_erased.send(Member, member=member)
-    member.attempts.all().delete()
-    member.delete()
-    retrain(member.course_id)
+    with hold_course(member.course_id):
+        if Member.objects.filter(pk=member.pk).exists():
+            member_erased.send(Member, member=member)
+            member.attempts.all().delete()
+            member.delete()
+            retrain(member.course_id)
 
 
-@transaction.atomic
 def erase_person(member: Member, *, with_account: bool) -> None:
-    """With their account goes their work in every course."""
-    user = member.user if with_account else None
-    for membership in Member.objects.filter(user=user) if user else [member]:
-        erase_member(membership)
-    if user:
-        user.delete()
+    """With their account goes their work in every course.
+
+    One course at a time, so that none waits for another. `member` goes last, so that a failure can be tried again.
+    """
+    accounts = get_user_model()._default_manager.filter(pk=member.user_id if with_account else None)
+    for elsewhere in Member.objects.filter(user__in=accounts).exclude(pk=member.pk):
+        erase_member(elsewhere)
+    with hold_course(member.course_id):
+        erase_member(member)
+        accounts.delete()
 
 
 def has_only_student_roles(member: Member) -> bool:

@@ -4,6 +4,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -29,7 +30,7 @@ def lms_view(view: View) -> View:
         allow_framing(response)
         return response
 
-    return login_not_required(csrf_exempt(never_cache(framed)))
+    return login_not_required(csrf_exempt(never_cache(transaction.non_atomic_requests(framed))))
 
 
 def notice(request: HttpRequest, heading: str, advice: object, status: int = 200, **context: Any) -> HttpResponse:
