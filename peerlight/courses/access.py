@@ -21,6 +21,7 @@ from peerlight.courses.acting import acting_in
 from peerlight.courses.errors import Refusal
 from peerlight.courses.locks import is_locked, lock_for
 from peerlight.courses.models import Course, Member, Role
+from peerlight.courses.typed import giving_back_when_signed_out
 from peerlight.prepared import first, prepared
 
 TEACHERS = (Role.TEACHER,)
@@ -144,6 +145,7 @@ def course_view(roles: tuple[str, ...], *, locks_for: tuple[str, ...] = EVERYONE
     def decorate(view: View) -> View:
         @wraps(view)
         @transaction.non_atomic_requests
+        @giving_back_when_signed_out
         @login_required
         def checked(request: Any, course_id: int, **kwargs: Any) -> HttpResponseBase:
             member = get_member(request.user, course_id, roles)

@@ -54,6 +54,10 @@ def outdated(basis: str | None, current: Values) -> list[str]:
     return [name for name, value in current.items() if name in seen and seen[name] != _digest(value)]
 
 
+def is_based_on(basis: str | None, name: str, value: Any) -> bool:
+    return _read(basis).get(name) == _digest(value)
+
+
 def compare(basis: str | None, sent: Values, current: Values) -> tuple[list[str], list[str]]:
     """The newer values that `sent` would replace: those that its writer left alone, and those that they changed too."""
     seen, digests = _read(basis), {name: _digest(value) for name, value in sent.items()}

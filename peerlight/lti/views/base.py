@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from peerlight.courses.access import BARE_FRAME, View
+from peerlight.courses.typed import typed_texts
 from peerlight.lti.errors import TRY_AGAIN, LaunchError
 from peerlight.lti.messages import storable
 from peerlight.lti.models import Failure, Platform
@@ -40,7 +41,7 @@ def notice(request: HttpRequest, heading: str, advice: object, status: int = 200
 
 
 def visit_ended(request: HttpRequest) -> HttpResponse:
-    return notice(request, _("Please open this again from your course"), TRY_AGAIN, 403)
+    return notice(request, _("Please open this again from your course"), TRY_AGAIN, 403, typed=typed_texts(request))
 
 
 def fail(request: HttpRequest, platform: Platform | None, error: LaunchError) -> HttpResponse:

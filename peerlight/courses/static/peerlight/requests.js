@@ -1,11 +1,15 @@
 // Small helpers for talking to the server from a page.
 
-export async function post(url, form, fields) {
+// A redirect is not followed: it leads to the sign-in page, which may be on another site.
+export function send(url, form, fields, options = {}) {
   const body = new URLSearchParams(fields);
   body.set("csrfmiddlewaretoken", form.elements.csrfmiddlewaretoken.value);
-  const response = await fetch(url, { method: "POST", body });
-  // A redirect here is the sign-in page.
-  if (!response.ok || response.redirected) throw new Error(`The server answered ${response.status}`);
+  return fetch(url, { method: "POST", body, redirect: "manual", ...options });
+}
+
+export async function post(url, form, fields) {
+  const response = await send(url, form, fields);
+  if (!response.ok) throw new Error(`The server answered ${response.status}`);
   return response;
 }
 
