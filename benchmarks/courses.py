@@ -257,7 +257,7 @@ def _store(activity: "Activity", members: Ints, work: _Work, by: datetime, rng: 
 def _store_truth(question: "Question", work: _Work, explanations: Ints, key: int) -> None:
     """The rows that a refit would store."""
     from tmpi_curation.models import Pool
-    from tmpi_curation.moves import moves_until
+    from tmpi_curation.moves import store_counts
     from tmpi_curation.ranking.selection import DEFAULT_POLICY, Candidate, build_shortlist
 
     count, now, options = len(explanations), timezone.now(), list(question.version.options)
@@ -282,4 +282,5 @@ def _store_truth(question: "Question", work: _Work, explanations: Ints, key: int
     columns = (explanations, np.array(options)[work.first], work.texts, work.quality, sd, shown, chosen)
     candidates = [Candidate(*row) for row in zip(*(column[:SHORTLIST].tolist() for column in columns), strict=True)]
     shortlist = build_shortlist(candidates, DEFAULT_POLICY)
-    Pool.objects.create(question=question, shortlist=shortlist, moves=moves_until(question, now), as_of=now)
+    Pool.objects.create(question=question, shortlist=shortlist, as_of=now)
+    store_counts(list(question.activities.values_list("pk", flat=True)))

@@ -27,7 +27,9 @@ class ReviewAdmin(RecordAdmin):
     list_select_related = ["own", "chosen"]
 
 
-@admin.register(models.CourseRanking, models.ImportedPair, models.Reliability, models.Shown, models.Standing)
+@admin.register(
+    models.AskingCount, models.CourseRanking, models.ImportedPair, models.Reliability, models.Shown, models.Standing
+)
 class PlainAdmin(RecordAdmin):
     list_select_related = True
 

@@ -1,29 +1,39 @@
-"""How a class moved between its first and second answers."""
+"""How a class moved between its first and second answers. Every page's tally is counted here."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
-from datetime import datetime
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
-from peerlight.courses.models import Attempt, Question
+from peerlight.courses.models import Attempt
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
-from peerlight.prepared import prepared
-from tmpi_curation.models import Pool
+from peerlight.ml.intervals import percent
+from tmpi_curation.models import AskingCount
 
 # Of an attempt. Null where there was no vote.
 KEPT_OWN = Q(explanation__review__chosen=F("explanation"))
+# Someone who stopped before the review has not, even if they looked at the result once it had closed.
+WENT_THROUGH = Q(finished_at__isnull=False, is_complete=True)
+# SQLite refuses a condition of 1,000 parts.
+ACTIVITIES_AT_ONCE = 200
 
 
 class Move(NamedTuple):
-    """`second` is None until they finish. `kept_own` is None for those who had no review."""
+    """Students who did the same. Until they vote, `second` is their first answer and `kept_own` is None."""
 
     first: int
-    second: int | None
+    second: int
     kept_own: bool | None
     students: int
+    was_certain: bool | None = None
+    # Its id. Imported votes have none.
+    version: int | None = None
 
 
 class Tally(NamedTuple):
@@ -35,54 +45,64 @@ class Tally(NamedTuple):
     second_percent: float
 
 
+MovesByActivity = defaultdict[int, list[Move]]
+
+
 def transition_of(first: int | None, second: int | None, key: Collection[int]) -> str:
     """The paper's "rr", "rw", "wr" or "ww"."""
     return "".join("r" if choice in key else "w" for choice in (first, second))
 
 
-def unfinished_moves(question: Question) -> list[Move]:
-    return _count(Attempt.objects.filter(question=question, finished_at=None))
-
-
-def moves_until(question: Question, moment: datetime) -> list[Move]:
-    return _count(Attempt.objects.filter(question=question, finished_at__lte=moment))
-
-
-def finished_moves(question: Question) -> list[Move]:
-    """The last refit's count plus those who have finished since, which is exact without reading the whole class."""
-    pool = next(iter(_tallied(question.pk)), None)
-    recent = _finished_since(question.pk, pool and pool.as_of)
-    return [Move(*row) for row in [*(pool.moves if pool else []), *recent]]
-
-
-@prepared
-def _tallied(question_id: int) -> QuerySet[Pool]:
-    return Pool.objects.filter(question=question_id).defer("shortlist")
-
-
-@prepared
-def _finished_since(question_id: int, moment: datetime | None) -> QuerySet[Attempt, Any]:
-    recent = Q(finished_at__gt=moment) if moment else Q(finished_at__isnull=False)
-    return _moves(Attempt.objects.filter(recent, question=question_id))
-
-
 def tally(moves: Iterable[Move], options: Iterable[Option], key: Collection[int]) -> list[Tally]:
-    first, second = Counter[int](), Counter[int | None]()
-    shown = {option.id: option for option in options}
+    """Both answers are of the same students."""
+    first, second = Counter[int](), Counter[int]()
     for move in moves:
         first[move.first] += move.students
         second[move.second] += move.students
-    firsts, seconds = (sum(counts[choice] for choice in shown) or 1 for counts in (first, second))
-    return [
-        Tally(option, pk in key, first[pk], second[pk], 100 * first[pk] / firsts, 100 * second[pk] / seconds)
-        for pk, option in shown.items()
-    ]
+    tallies = []
+    for option in options:
+        counts = first[option.id], second[option.id]
+        tallies.append(Tally(option, option.id in key, *counts, *(percent(n, first.total()) or 0 for n in counts)))
+    return tallies
 
 
-def _count(attempts: QuerySet[Attempt]) -> list[Move]:
-    return [Move(*row) for row in _moves(attempts)]
+def finished_moves(activity_ids: Sequence[int]) -> MovesByActivity:
+    """The stored count plus those who have finished since, which is exact without reading the whole class."""
+    moves, since = MovesByActivity(list), {}
+    for stored in AskingCount.objects.filter(activity__in=activity_ids):
+        moves[stored.pk], since[stored.pk] = [Move(*row) for row in stored.moves], stored.as_of
+    recent = [Q(activity=pk, finished_at__gte=since[pk]) if pk in since else Q(activity=pk) for pk in activity_ids]
+    for start in range(0, len(recent), ACTIVITIES_AT_ONCE):
+        attempts = Attempt.objects.filter(WENT_THROUGH, reduce(or_, recent[start : start + ACTIVITIES_AT_ONCE]))
+        for pk, more in _count(attempts).items():
+            moves[pk] += more
+    return moves
 
 
-def _moves(attempts: QuerySet[Attempt]) -> QuerySet[Attempt, Any]:
-    rows = attempts.filter(counted("member"), explanation__isnull=False).annotate(kept_own=KEPT_OWN)
-    return rows.values_list("first_choice", "final_choice", "kept_own").annotate(Count("pk"))
+def unfinished_moves(activity_ids: Sequence[int]) -> MovesByActivity:
+    return _count(Attempt.objects.filter(~WENT_THROUGH, activity__in=activity_ids))
+
+
+def store_counts(activity_ids: Sequence[int]) -> None:
+    """Only what has changed is written, and of two counts that overlap the later wins."""
+    as_of = timezone.now()
+    moves = _count(Attempt.objects.filter(WENT_THROUGH, activity__in=activity_ids, finished_at__lt=as_of))
+    stored = dict(AskingCount.objects.filter(activity__in=activity_ids).values_list("pk", "moves"))
+    new = [AskingCount(activity_id=pk, moves=rows, as_of=as_of) for pk, rows in moves.items() if pk not in stored]
+    AskingCount.objects.bulk_create(new, ignore_conflicts=True)
+    for pk, rows in stored.items():
+        if {Move(*row) for row in rows} != set(moves[pk]):
+            AskingCount.objects.filter(pk=pk, as_of__lte=as_of).update(moves=moves[pk], as_of=as_of)
+
+
+def _count(attempts: QuerySet[Attempt]) -> MovesByActivity:
+    answers = attempts.filter(counted("member"), first_choice__isnull=False).annotate(
+        second=Coalesce("final_choice", "explanation__review__chosen__choice", "first_choice"),
+        kept_own=KEPT_OWN,
+        was_certain=Q(confidence=Attempt.Confidence.CERTAIN),
+    )
+    rows = answers.values_list("activity", "version", "first_choice", "second", "kept_own", "was_certain")
+    moves = MovesByActivity(list)
+    for activity, version, first, second, kept_own, was_certain, students in rows.annotate(Count("pk")):
+        moves[activity].append(Move(first, second, kept_own, students, was_certain, version))
+    return moves

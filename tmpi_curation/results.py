@@ -1,18 +1,15 @@
 """What a student learns at the last step. Nothing else hands a student the key."""
 
-import time
 from dataclasses import dataclass
-from functools import lru_cache
 
 from peerlight.courses.deadlines import window_of
-from peerlight.courses.models import Attempt, Question
+from peerlight.courses.models import Attempt
+from peerlight.courses.models.questions import Key
+from tmpi_curation.askings import moves_seen_with
 from tmpi_curation.models import Explanation, Standing
-from tmpi_curation.moves import Move, Tally, finished_moves, tally
+from tmpi_curation.moves import Tally, finished_moves, tally
 from tmpi_curation.screening import REASONS
 from tmpi_curation.text.screening.reasons import Reason
-
-# One student more or less then moves no share by over one point.
-LARGE_CLASS = 100
 
 
 @dataclass(frozen=True)
@@ -20,7 +17,7 @@ class Result:
     attempt: Attempt
     # While this is false, the key, the tallies and the expert's explanation are all empty.
     is_revealed: bool
-    key: frozenset[int]
+    key: Key
     tallies: list[Tally]
 
     @property
@@ -37,7 +34,7 @@ class Result:
 
     @property
     def is_right(self) -> bool | None:
-        return self.attempt.final_choice_id in self.key if self.key else None
+        return self.key.is_right(self.attempt.final_choice_id)
 
     @property
     def standing(self) -> Standing | None:
@@ -56,21 +53,10 @@ def result_of(attempt: Attempt) -> Result:
     assert attempt.finished_at
     question, version = attempt.activity.asked, attempt.version_seen
     if not window_of(attempt.activity).shows_key:
-        return Result(attempt, False, frozenset(), [])
+        return Result(attempt, False, Key(), [])
     key = question.key_of(version)
-    return Result(attempt, True, key, tally(_class_moves(question), version.option_list, key))
-
-
-def _class_moves(question: Question) -> list[Move]:
-    """A large class's count may be a second old, so that those who finish together share one."""
-    counted = _counted_in(int(time.monotonic()))
-    if (moves := counted.get(question.pk)) is None:
-        moves = finished_moves(question)
-        if sum(move.students for move in moves) >= LARGE_CLASS:
-            counted[question.pk] = moves
-    return moves
-
-
-@lru_cache(maxsize=1)
-def _counted_in(second: int) -> dict[int, list[Move]]:
-    return {}
+    # A question previewed alone is in no asking.
+    moves = finished_moves([attempt.activity.pk])[attempt.activity.pk] if attempt.activity.pk else []
+    return Result(
+        attempt, True, key, tally(moves_seen_with(attempt.activity, version, moves), version.option_list, key)
+    )

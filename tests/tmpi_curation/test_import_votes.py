@@ -6,6 +6,7 @@ from peerlight.courses.models import Course, Question
 from peerlight.jobs.running import run_waiting_jobs
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS, make_user, signed_in
 from tmpi_curation.models import Explanation, ImportedPair, Review
+from tmpi_curation.reports.contents.choosing import choose_asking
 from tmpi_curation.reports.contents.question import report_on
 
 pytestmark = pytest.mark.django_db
@@ -20,7 +21,7 @@ def load(folder, **files):
         (folder / f"{name}.csv").write_text(content)
     call_command("import_votes", str(folder), course="Votes")
     run_waiting_jobs(["refit_course"])
-    return report_on(Question.objects.get())
+    return report_on(choose_asking(Question.objects.get(), {}).asking)
 
 
 def counts(report):
@@ -34,7 +35,7 @@ def test_pairs_are_ranked_and_a_second_import_adds_nothing(tmp_path):
         assert counts(report) == {"right_peer": 1, "wrong_right": 2}
         assert report.best[0].explanations[0].imported_id == "b"
         assert (Explanation.objects.count(), ImportedPair.objects.count()) == (5, 4)
-    assert report.question.version.stem == r"Is \<b\> a\*b\*c in $x_1$?"
+    assert report.asking.question.version.stem == r"Is \<b\> a\*b\*c in $x_1$?"
 
 
 def test_reviews_keep_what_was_shown(tmp_path):
@@ -58,7 +59,7 @@ def test_the_validity_page_gives_a_verdict_only_with_enough_votes(tmp_path):
     admin = signed_in(make_user(is_superuser=True))
     texts = "topic,id,text,reference\nt,a,one,3\nt,b,one two,2\nt,c,one two three,1\n"
     votes = "".join(f"t,{winner},{loser},v{n},rr\n" for n in range(20) for winner, loser in ("ab", "bc", "ac"))
-    course = load(tmp_path, texts=texts, pairs="topic,winner,loser,voter,transition\n" + votes).question.course
+    course = load(tmp_path, texts=texts, pairs="topic,winner,loser,voter,transition\n" + votes).asking.question.course
     page = admin.get(reverse("peerlight:validity", args=[course.pk])).text
     assert "got 100% of 60 pairs right. Picking the longer text got 0%" in page
     assert "Mean correlation" in page

@@ -14,7 +14,7 @@ from peerlight.formats.vote_sets import TRANSITIONS
 from peerlight.ml.arrays import Ints
 from tmpi_curation.jobs.ledger import Ledger
 from tmpi_curation.models import CourseRanking, Explanation, Pool, Standing
-from tmpi_curation.moves import Move, moves_until
+from tmpi_curation.moves import Move, store_counts
 from tmpi_curation.ranking.results import Ranking
 from tmpi_curation.ranking.selection import Candidate, build_shortlist, misleading
 from tmpi_curation.ranking.votes import ABSENT, OWN
@@ -34,13 +34,14 @@ class Fit:
         indices = self.ledger.by_question[question.pk]
         rested = self._rested(indices)
         shortlist = build_shortlist(self._candidates(question, indices, rested), self.settings.policy)
-        moves = moves_until(question, self.ledger.as_of) + self._imported_moves(question)
+        store_counts(list(question.activities.values_list("pk", flat=True)))
+        imported_moves = self._imported_moves(question)
         stored = set(Standing.objects.filter(explanation__question=question).values_list("pk", *STANDING_FIELDS))
         changed = list(starmap(Standing, (row for row in map(self._standing, indices) if row not in stored)))
         with transaction.atomic():
             values = {
                 "shortlist": shortlist,
-                "moves": moves,
+                "imported_moves": imported_moves,
                 "as_of": self.ledger.as_of,
                 "method": self.settings.method,
             }

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.models import Course, Member, Question
+from peerlight.courses.models import Activity, Course, Member, Question
 from tmpi_curation.models.records import Explanation
 from tmpi_curation.ranking.methods import DEFAULT_METHOD
 from tmpi_curation.ranking.selection import DEFAULT_POLICY
@@ -27,16 +27,27 @@ class CourseRanking(models.Model):
 
 
 class Pool(models.Model):
-    """All that a student's request needs of a question's class, at a size that does not grow with it."""
+    """All that a review needs of a question's explanations, at a size that does not grow with the class."""
 
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="pool")
     shortlist = models.JSONField()
-    moves = models.JSONField(help_text=_("How the class moved, up to the time below."))
+    imported_moves = models.JSONField(default=list, blank=True, help_text=_("How imported voters moved."))
     as_of = models.DateTimeField()
     method = models.CharField(max_length=20, help_text=_("What made the scores."))
 
     def __str__(self) -> str:
         return str(self.question)
+
+
+class AskingCount(models.Model):
+    """Spares a page from reading the whole class. Without it, the attempts are counted."""
+
+    activity = models.OneToOneField(Activity, models.CASCADE, primary_key=True, related_name="+")
+    moves = models.JSONField(help_text=_("How the class moved, up to the time below."))
+    as_of = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.activity)
 
 
 class Standing(models.Model):

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.base import Form
 from peerlight.courses.models import Course, Member, Question, Section
+from tmpi_curation.editions import editions_of, numbered
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports.contents.question import BEST_FIRST, ranked_explanations
 from tmpi_curation.reports.contents.reasoning import in_line_with
@@ -65,7 +66,11 @@ class ExplanationFilter(SectionFilter):
     like = forms.IntegerField(
         required=False, widget=forms.HiddenInput, help_text="An explanation's id, for all in its line of reasoning."
     )
-    field_order = ["q", "show", "section", "order"]
+    activity = forms.TypedChoiceField(label=_("Written in"), required=False, coerce=int, empty_value=None)
+    version = forms.IntegerField(
+        required=False, widget=forms.HiddenInput, help_text="A version's number, for answers to the same choices."
+    )
+    field_order = ["q", "show", "activity", "section", "order"]
 
     def __init__(self, data: Any, course: Course, question: Question) -> None:
         super().__init__(data, course)
@@ -76,11 +81,22 @@ class ExplanationFilter(SectionFilter):
         self.sets |= self.SETS
         field: Any = self.fields["show"]
         field.choices = [(name, label) for name, (label, _condition) in self.sets.items()]
+        asked_in = list(question.activities.order_by("pk").values_list("pk", "assignment__title"))
+        self.is_asked_again = len(asked_in) > 1
+        field = self.fields["activity"]
+        field.choices = [("", _("Any assignment")), *asked_in]
+        if not self.is_asked_again:
+            field.widget = forms.HiddenInput()
 
     def explanations(self) -> QuerySet[Explanation]:
         conditions = [self.sets[self.chosen("show") or ""][1], *_containing("text", self.chosen("q"))]
         if self.chosen_section:
             conditions.append(Q(author__section=self.chosen_section))
+        if self.chosen("activity"):
+            conditions.append(Q(attempt__activity=self.chosen("activity")))
+        if self.chosen("version"):
+            edition = numbered(editions_of([self.question.pk])[self.question.pk], self.chosen("version"))
+            conditions.append(Q(attempt__version__in=edition.versions if edition else []))
         if self.chosen("like"):
             conditions.append(Q(pk__in=in_line_with(self.question, self.chosen("like"))))
         rows = ranked_explanations(self.question).filter(*conditions)

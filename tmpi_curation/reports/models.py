@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.models import Assignment, Course, Member, Question
+from peerlight.courses.models import Assignment, Course, Member, Question, QuestionVersion
 from tmpi_curation.reports.insight.habits import Kind
 
 HABIT_TITLES = {
@@ -22,7 +22,6 @@ class CourseFigures(models.Model):
     is_stale = models.BooleanField(default=False, help_text=_("A key, an assignment or the class has changed since."))
     rests_until = models.DateTimeField(help_text=_("The longer a course takes to count, the less often it is counted."))
     weeks = models.JSONField(default=list, help_text=_("The work done in each week, by section."))
-    taking_part = models.JSONField(default=dict, help_text=_("How many have done some of each assignment."))
 
     class Meta:
         verbose_name_plural = "course figures"
@@ -32,9 +31,11 @@ class CourseFigures(models.Model):
 
 
 class QuestionFigures(models.Model):
+    """Of the latest edition that anyone has finished, wherever it was asked."""
+
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="figures")
-    by_activity = models.JSONField(help_text=_("How many gave each pair of answers, wherever it is assigned."))
-    first_meetings = models.JSONField(help_text=_("The same, counting each student once."))
+    version = models.ForeignKey(QuestionVersion, models.CASCADE, related_name="+")
+    first_meetings = models.JSONField(help_text=_("How many gave each pair of answers, counting each student once."))
     key = models.JSONField(help_text=_("The key under which the next two were worked out."))
     discrimination = models.FloatField(null=True, blank=True)
     rival = models.BigIntegerField(null=True, blank=True, help_text=_("A wrong choice that stronger students prefer."))
@@ -53,16 +54,13 @@ class Reasoning(models.Model):
         OFF = "off", _("The text models are off")
         UNAVAILABLE = "unavailable", _("The encoder could not be loaded")
 
-    # The key in `lines` for all of a question's activities together.
-    EVERYWHERE = "all"
-
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="reasoning")
     state = models.CharField(max_length=12, choices=State)
     as_of = models.DateTimeField()
     pool_as_of = models.DateTimeField(null=True, blank=True, help_text=_("It is stale once the pool's time differs."))
-    lines = models.JSONField(help_text=_("By activity: each line's choice and size, and the ids to quote."))
-    movers = models.JSONField(help_text=_("The ids of the explanations that most often changed minds."))
-    has_misled = models.BooleanField(default=False, help_text=_("One explanation stands out for misleading."))
+    lines = models.JSONField(help_text=_("By asking: each line's choice and size, and the ids to quote."))
+    movers = models.JSONField(help_text=_("By asking: the explanations that most often changed minds."))
+    misled_in = models.JSONField(default=list, help_text=_("The askings in which one stands out for misleading."))
     members = models.JSONField(help_text=_("The ids of all the explanations in each line."))
 
     def __str__(self) -> str:

@@ -21,10 +21,10 @@ def test_the_interval_is_wilsons(hits, misses):
     assert wilson(hits, hits + misses) == pytest.approx(tuple(expected), abs=1e-4)
 
 
-@given(st.lists(st.tuples(st.integers(1, 4), st.integers(1, 4), st.integers(1, 99))), st.sets(st.integers(1, 4)))
-def test_counts_lose_nobody_but_those_on_a_removed_choice(moves, key):
+@given(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3), st.integers(1, 99))), st.sets(st.integers(1, 3)))
+def test_counts_lose_nobody(moves, key):
     counts = Counts([Row(first, final, students, students, 0) for first, final, students in moves], CHOICES, key)
-    assert counts.students == counts.final.total() == sum(n for first, final, n in moves if 4 not in (first, final))
+    assert counts.students == counts.final.total() == sum(n for first, final, n in moves)
     assert counts.final_right - counts.first_right == counts.wrong_to_right - counts.right_to_wrong
 
 

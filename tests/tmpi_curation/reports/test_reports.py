@@ -32,7 +32,7 @@ def test_the_report_counts_the_six_transitions_before_and_after_a_refit(classroo
     for _ in range(2):
         figures = report(classroom)
         assert [row["students"] for row in figures["transitions"]] == [1] * 6
-        assert [(row["first"], row["second"]) for row in figures["choices"]] == [(4, 3), (4, 3), (0, 0)]
+        assert [(row["first"], row["second"]) for row in figures["choices"]] == [(3, 3), (3, 3), (0, 0)]
         classroom.work()
     page = classroom.teacher.get("question_report", classroom.question.pk)
     assertContains(page, "Chosen by 2 of the 6 who saw it", count=2)
@@ -98,8 +98,8 @@ def test_a_fresh_start_sets_earlier_answers_and_explanations_aside(classroom, si
         classroom.question, QuestionDraft("Which one accelerates less?", choices), start_afresh=True
     )
     classroom.work()
-    assert report(classroom)["answered"] == 0
     assert not classroom.answered(next(iter(question.version.options)), WRONG_TEXTS[0]).shown()
+    assert [(each["version"], each["finished"]) for each in report(classroom)["askings"]] == [(1, 6), (2, 0)]
     earlier = six_students[0].page()
     for text in (STEM, EXPERT, "Right."):
         assertContains(earlier, text)
@@ -108,7 +108,7 @@ def test_a_fresh_start_sets_earlier_answers_and_explanations_aside(classroom, si
 moves = st.builds(Move, st.integers(1, 3), st.integers(1, 3), st.just(False), st.integers(1, 500))
 
 
-@given(st.lists(moves, min_size=1), st.sets(st.integers(1, 3)))
+@given(st.lists(moves, min_size=1), st.none() | st.sets(st.integers(1, 3)))
 def test_the_diagram_loses_nobody_and_overlaps_nothing(moves, key):
     transitions = count_transitions(moves, key)
     sankey = lay_out(transitions)

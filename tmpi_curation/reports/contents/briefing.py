@@ -11,12 +11,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from peerlight.courses.extensions import ACTIVITY_KINDS
-from peerlight.courses.models import Activity, Assignment, Course, Question
+from peerlight.courses.models import Activity, Assignment, Attempt, Course, Question
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
 from peerlight.ml.intervals import percent
-from tmpi_curation.reports.contents.quality import Quality, describe_harm, keys_of
-from tmpi_curation.reports.contents.reasoning import Arguments, Line, Quotations, stored_lines
+from tmpi_curation.askings import Asking, askings_of
+from tmpi_curation.moves import WENT_THROUGH
+from tmpi_curation.reports.contents.choosing import report_url
+from tmpi_curation.reports.contents.quality import Quality, describe_harm, quality_in
+from tmpi_curation.reports.contents.reasoning import Arguments, Line, Quotations, scope_for, stored_lines
 from tmpi_curation.reports.contents.students import HabitGroup, habit_groups
 from tmpi_curation.reports.insight.counts import Concern, Counts, Priority
 from tmpi_curation.reports.models import CourseFigures, Reasoning
@@ -47,35 +50,48 @@ class Side(NamedTuple):
 
 @dataclass
 class Topic:
-    """One question of a briefing."""
+    """One question of a briefing. One whose choices were changed has a topic for each edition that was answered."""
 
-    activity: Activity
-    key: frozenset[int]
+    asking: Asking
+    is_one_of_several: bool
     # Only for those that the briefing covers in full.
     arguments: Arguments | None = field(default=None, init=False)
     is_in_full: bool = field(default=False, init=False)
 
     @property
     def question(self) -> Question:
-        return self.activity.asked
+        return self.asking.question
+
+    @property
+    def activity(self) -> Activity:
+        assert self.asking.activity
+        return self.asking.activity
+
+    @property
+    def title(self) -> str:
+        edition = self.asking.edition
+        is_plain = edition.is_current and not self.is_one_of_several
+        return self.question.title if is_plain else f"{self.question.title} ({edition})"
+
+    @property
+    def url(self) -> str:
+        return report_url(self.asking)
 
     @property
     def scope(self) -> str:
-        return str(self.activity.pk)
+        return scope_for(self.asking)
 
     @property
     def reasoning(self) -> Reasoning | None:
         return getattr(self.question, "reasoning", None)
 
     @cached_property
-    def quality(self) -> Quality | None:
-        figures = getattr(self.question, "figures", None)
-        return Quality(self.question, figures, self.key) if figures else None
+    def quality(self) -> Quality:
+        return quality_in(self.asking)
 
-    @cached_property
+    @property
     def counts(self) -> Counts:
-        rows = self.quality.figures.by_activity.get(self.scope, []) if self.quality else []
-        return Counts(rows, self.question.version.options, self.key)
+        return self.quality.counts
 
     @cached_property
     def unlike_expert(self) -> int:
@@ -85,8 +101,8 @@ class Topic:
     @cached_property
     def concerns(self) -> list[Concern]:
         return self.counts.concerns(
-            doubts_key=bool(self.quality and self.quality.rival),
-            has_misled=bool(self.reasoning and self.reasoning.has_misled and self.counts.right_to_wrong),
+            doubts_key=bool(self.quality.rival),
+            has_misled=bool(self.reasoning and self.scope in self.reasoning.misled_in and self.counts.right_to_wrong),
             unlike_expert=self.unlike_expert,
         )
 
@@ -96,6 +112,8 @@ class Topic:
 
     @property
     def verdict(self) -> str:
+        if self.priority == Priority.NO_KEY and self.asking.key.credits_all:
+            return _("Credit for all")
         return str(VERDICTS[self.priority][0])
 
     @property
@@ -113,13 +131,13 @@ class Topic:
         counts = self.counts
         match concern:
             case Concern.WRONG_KEY:
-                return self.quality.key_doubt if self.quality else ""
+                return self.quality.key_doubt
             case Concern.HARM:
                 return describe_harm(counts)
             case Concern.MISLED:
                 return _("A wrong explanation is pulling students off the right answer.")
             case Concern.LINGERING:
-                leader = self.question.version.options[counts.leading_distractor or 0]
+                leader = self.asking.version.options[counts.leading_distractor or 0]
                 sentence = _("%(students)d ended on choice %(letter)s.")
                 return sentence % {"students": counts.final[leader.id], "letter": leader.letter}
             case Concern.CERTAIN:
@@ -133,7 +151,7 @@ class Topic:
     def sides(self) -> list[Side]:
         """A right answer shows only the reasoning that is unlike the expert's."""
         counts, sides = self.counts, []
-        for choice, option in self.question.version.options.items():
+        for choice, option in self.asking.version.options.items():
             lines = self.arguments.lines_of(choice) if self.arguments else []
             if choice in counts.key:
                 lines = [line for line in lines if line.is_unlike_expert]
@@ -198,14 +216,14 @@ def brief(assignment: Assignment) -> Briefing:
     for topic in in_full:
         topic.is_in_full = True
         if topic.reasoning:
-            topic.arguments = Arguments(topic.reasoning, topic.scope, topic.counts.key, quotations)
+            topic.arguments = Arguments(topic.reasoning, topic.asking, quotations)
     figures = CourseFigures.objects.filter(course=assignment.course_id).defer("weeks").first()
     class_size = assignment.course.members.filter(counted()).count()
     return Briefing(
         assignment=assignment,
         as_of=figures.as_of if figures else None,
         class_size=class_size,
-        taking_part=figures.taking_part.get(str(assignment.pk), 0) if figures else 0,
+        taking_part=_taking_part(assignment),
         topics=topics,
         tasks=_tasks(assignment, class_size),
         habits=habit_groups(assignment.course_id),
@@ -216,8 +234,9 @@ def outlooks(course: Course) -> list[Outlook]:
     """Each assignment that has anything in it, the latest first."""
     activities = Activity.objects.filter(assignment__course=course, assignment__is_archived=False)
     priorities: defaultdict[int, Counter[Priority]] = defaultdict(Counter)
-    for topic in _topics(activities):
-        priorities[topic.activity.assignment_id][topic.priority] += 1
+    gravest = {topic.activity: topic.priority for topic in sorted(_topics(activities), key=lambda each: -each.priority)}
+    for activity, priority in gravest.items():
+        priorities[activity.assignment_id][priority] += 1
     found = []
     for each in reversed(course.assignments.filter(pk__in=_live(activities).values("assignment"))):
         own = priorities[each.pk]
@@ -230,6 +249,16 @@ def _live(activities: QuerySet[Activity]) -> QuerySet[Activity]:
     return activities.filter(is_removed=False, kind__in=ACTIVITY_KINDS)
 
 
+def _taking_part(assignment: Assignment) -> int:
+    work = Attempt.objects.filter(activity__in=_live(assignment.activities.all()))
+    return (
+        work.filter(WENT_THROUGH | Q(question=None, finished_at__isnull=False), counted("member"))
+        .values("member")
+        .distinct()
+        .count()
+    )
+
+
 def _tasks(assignment: Assignment, class_size: int) -> list[Task]:
     done = Count("attempts", filter=counted("attempts__member") & Q(attempts__finished_at__isnull=False))
     rows = _live(assignment.activities.filter(question=None)).annotate(done=done).order_by("position", "pk")
@@ -238,7 +267,7 @@ def _tasks(assignment: Assignment, class_size: int) -> list[Task]:
 
 def _topics(activities: QuerySet[Activity]) -> list[Topic]:
     asked = _live(activities).filter(question__isnull=False)
-    related = asked.select_related("question__latest", "question__figures", "question__reasoning")
-    rows = list(related.defer("question__reasoning__members"))
-    keys = keys_of([activity.asked.pk for activity in rows])
-    return [Topic(row, keys.get(row.asked.pk, frozenset())) for row in rows]
+    related = asked.select_related("question__figures", "question__reasoning")
+    askings = askings_of(list(related.defer("question__reasoning__members")))
+    editions = Counter(asking.activity for asking in askings)
+    return [Topic(asking, is_one_of_several=editions[asking.activity] > 1) for asking in askings]

@@ -1,16 +1,18 @@
-"""Each question that has explanations, from its pool's tally. Imported votes are counted nowhere else."""
+"""Each question that has explanations, by the asking that its report opens on."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from peerlight.courses.models import Question
-from tmpi_curation.models import Pool
-from tmpi_curation.moves import Move, tally
-from tmpi_curation.reports.contents.quality import keys_of
+from tmpi_curation.askings import Asking, askings_of, unassigned
+from tmpi_curation.reports.contents.choosing import activities_asking, latest_of
+from tmpi_curation.reports.contents.quality import counts_of
 
 
 class QuestionSummary(NamedTuple):
+    asking: Asking
     question: Question
     students: int
     # None for an opinion question, and before anyone has finished.
@@ -19,14 +21,17 @@ class QuestionSummary(NamedTuple):
 
 
 def summarise_questions(questions: QuerySet[Question]) -> list[QuestionSummary]:
-    keys = keys_of(questions)
-    pools = Pool.objects.filter(question__in=questions.filter(is_archived=False)).select_related("question__latest")
-    summaries = []
-    for pool in pools.defer("shortlist").order_by("question"):
-        rows = tally([Move(*row) for row in pool.moves], pool.question.version.option_list, keys.get(pool.pk, ()))
-        students, right = sum(row.first for row in rows), [row for row in rows if row.is_correct]
-        first, second = sum(row.first_percent for row in right), sum(row.second_percent for row in right)
-        summaries.append(
-            QuestionSummary(pool.question, students, *((first, second) if students and right else (None, None)))
-        )
-    return summaries
+    pooled = list(questions.filter(is_archived=False, pool__isnull=False).order_by("pk"))
+    askings = defaultdict(list)
+    for asking in askings_of(list(activities_asking(pooled)), with_unfinished=True):
+        askings[asking.question].append(asking)
+    for asking in unassigned([question for question in pooled if question not in askings]):
+        askings[asking.question].append(asking)
+    return [_summary(latest_of(askings[question])) for question in pooled]
+
+
+def _summary(asking: Asking) -> QuestionSummary:
+    counts = counts_of(asking)
+    return QuestionSummary(
+        asking, asking.question, counts.students, counts.first_right_percent, counts.final_right_percent
+    )

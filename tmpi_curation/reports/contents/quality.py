@@ -1,16 +1,17 @@
-"""How well each question works. The stored tallies are read under today's key, so a correction shows at once."""
+"""How well each question works. Stored tallies are read under today's key, so a correction shows at once."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from peerlight.courses.models import Choice, Course, Question
+from peerlight.courses.models import Course, Question
 from peerlight.courses.models.questions import Option
 from peerlight.ml.intervals import Z_95
-from tmpi_curation.reports.insight.counts import Counts
+from tmpi_curation.askings import Asking
+from tmpi_curation.editions import Edition, editions_of
+from tmpi_curation.reports.insight.counts import Counts, Row
 from tmpi_curation.reports.models import QuestionFigures
 
 WEAK_DISCRIMINATION, GOOD_DISCRIMINATION = 0.1, 0.2
@@ -20,35 +21,38 @@ TOO_EASY_PERCENT = 90
 @dataclass(frozen=True)
 class Quality:
     question: Question
-    figures: QuestionFigures
-    # Its correct choices, in any version.
-    key: frozenset[int]
-
-    @cached_property
-    def counts(self) -> Counts:
-        return Counts(self.figures.first_meetings, self.question.version.options, self.key)
+    edition: Edition
+    # Of one asking, or of every student's first meeting.
+    counts: Counts
+    figures: QuestionFigures | None
 
     @property
-    def _is_analysed(self) -> bool:
-        return self.key == set(self.figures.key)
+    def _analysis(self) -> QuestionFigures | None:
+        """Unless it was of another edition, or made under another key."""
+        figures = self.figures
+        is_valid = figures and self.edition.includes(figures.version_id) and self.edition.key == set(figures.key)
+        return figures if is_valid else None
 
     @property
     def discrimination(self) -> float | None:
-        return self.figures.discrimination if self._is_analysed else None
+        return self._analysis.discrimination if self._analysis else None
 
     @property
     def rival(self) -> Option | None:
         """The choice that may be the real key."""
-        options = self.question.version.options
+        # Where the right answer was added later, the teacher knows that these were all wrong.
+        if not self.counts.key:
+            return None
+        options = self.edition.version.options
         return options.get(self._preferred or self.counts.landslide or 0)
 
     @property
     def _preferred(self) -> int | None:
-        return self.figures.rival if self._is_analysed and self.figures.rival in self.counts.distractors else None
+        return self._analysis.rival if self._analysis and self._analysis.rival in self.counts.distractors else None
 
     @property
     def unused(self) -> list[Option]:
-        return [self.question.version.options[choice] for choice in self.counts.unused_distractors]
+        return [self.edition.version.options[choice] for choice in self.counts.unused_distractors]
 
     @property
     def key_doubt(self) -> str:
@@ -78,9 +82,9 @@ class Quality:
     @property
     def _is_weak(self) -> bool:
         """Low, and short of good by more than chance. In a class of 40, a good question often looks weak."""
-        if self.discrimination is None:
+        if not self._analysis or self.discrimination is None:
             return False
-        margin = Z_95 / max(self.counts.students, 1) ** 0.5
+        margin = Z_95 / max(sum(Row(*row).students for row in self._analysis.first_meetings), 1) ** 0.5
         return self.discrimination < min(WEAK_DISCRIMINATION, GOOD_DISCRIMINATION - margin)
 
     @property
@@ -93,27 +97,27 @@ def describe_harm(counts: Counts) -> str:
     return sentence % {"lost": counts.right_to_wrong, "won": counts.wrong_to_right}
 
 
-def keys_of(questions: QuerySet[Question] | list[int]) -> dict[int, frozenset[int]]:
-    """The correct choices of those that have any, in one query."""
-    keys: dict[int, frozenset[int]] = {}
-    for question, choice in Choice.objects.filter(question__in=questions, is_correct=True).values_list(
-        "question", "pk"
-    ):
-        keys[question] = keys.get(question, frozenset()) | {choice}
-    return keys
+def counts_of(asking: Asking) -> Counts:
+    rows = (
+        Row(first, second, students, students * (kept_own is not None), students * bool(was_certain))
+        for first, second, kept_own, students, was_certain, _version in asking.moves
+    )
+    return Counts(rows, asking.version.options, asking.edition.grading_key)
 
 
-def quality_of(question: Question) -> Quality | None:
-    figures = QuestionFigures.objects.filter(question=question).first()
-    return Quality(question, figures, question.key) if figures else None
+def quality_in(asking: Asking) -> Quality:
+    return Quality(asking.question, asking.edition, counts_of(asking), getattr(asking.question, "figures", None))
 
 
 def review_questions(course: Course) -> list[Quality]:
     """Those that need a look come first."""
-    keys = keys_of(course.questions.all())
     rows = QuestionFigures.objects.filter(question__course=course, question__is_archived=False)
+    stored = list(rows.select_related("question").order_by("question"))
+    editions = editions_of([figures.pk for figures in stored])
     reviewed = [
-        Quality(figures.question, figures, keys.get(figures.question_id, frozenset()))
-        for figures in rows.select_related("question__latest").order_by("question")
+        Quality(each.question, edition, Counts(each.first_meetings, edition.version.options, edition.grading_key), each)
+        for each in stored
+        for edition in editions[each.pk]
+        if edition.includes(each.version_id)
     ]
     return sorted(reviewed, key=lambda each: (not each.rival, not each.is_grave, not each.remarks))

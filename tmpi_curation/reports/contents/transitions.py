@@ -36,22 +36,22 @@ class Transition(NamedTuple):
     percent: float
 
 
-def count_transitions(moves: Iterable[Move], key: Collection[int]) -> list[Transition]:
-    """Of the students who had a review."""
+def count_transitions(moves: Iterable[Move], key: Collection[int] | None) -> list[Transition]:
+    """Of the students who had a review. `key` is None where no answer is wrong."""
     counts = Counter[str]()
     for move in moves:
         if move.kept_own is not None:
             counts[_name(move, key)] += move.students
     total = counts.total() or 1
-    kinds = KEYED if key else OPINION
+    kinds = OPINION if key is None else KEYED
     return [
         Transition(name, source, label, counts[name], 100 * counts[name] / total)
         for name, (source, label) in kinds.items()
     ]
 
 
-def _name(move: Move, key: Collection[int]) -> str:
-    if not key:
+def _name(move: Move, key: Collection[int] | None) -> str:
+    if key is None:
         return "kept_own" if move.kept_own else "same_peer" if move.first == move.second else "switched"
     before, after = ("right" if choice in key else "wrong" for choice in (move.first, move.second))
     return f"{before}_{after if before != after else 'own' if move.kept_own else 'peer'}"

@@ -46,14 +46,15 @@ class Priority(IntEnum):
 
 
 class Counts:
-    """Answers to choices that are no longer among `choices` are left out."""
+    """Of the answers to one set of choices. `key` is None where no answer is wrong."""
 
-    def __init__(self, rows: Iterable[Sequence[int]], choices: Collection[int], key: Collection[int]) -> None:
-        self.key = {choice for choice in choices if choice in key}
-        self.distractors = [choice for choice in choices if self.key and choice not in key]
+    def __init__(self, rows: Iterable[Sequence[int]], choices: Collection[int], key: Collection[int] | None) -> None:
+        self.is_graded = key is not None
+        self.key = {choice for choice in choices if key and choice in key}
+        self.distractors = [choice for choice in choices if self.is_graded and choice not in self.key]
         self.first, self.final = Counter[int](), Counter[int]()
         self.reviewed = self.wrong_to_right = self.right_to_wrong = self.certain_and_wrong = 0
-        for row in (Row(*row) for row in rows if row[0] in choices and row[1] in choices):
+        for row in (Row(*row) for row in rows):
             was_wrong, is_wrong = row.first in self.distractors, row.final in self.distractors
             self.first[row.first] += row.students
             self.final[row.final] += row.students
@@ -71,20 +72,22 @@ class Counts:
 
     @property
     def first_right_percent(self) -> float | None:
-        return percent(self.first_right, self.students) if self.key else None
+        return percent(self.first_right, self.students) if self.is_graded else None
 
     @property
     def final_right_percent(self) -> float | None:
-        return percent(self.final_right, self.students) if self.key else None
+        return percent(self.final_right, self.students) if self.is_graded else None
 
     @property
     def first_right_interval(self) -> list[float] | None:
-        return [100 * end for end in wilson(self.first_right, self.students)] if self.key and self.students else None
+        return (
+            [100 * end for end in wilson(self.first_right, self.students)] if self.is_graded and self.students else None
+        )
 
     @property
     def gain(self) -> float | None:
         """In percentage points, among those who had a review."""
-        return percent(self.wrong_to_right - self.right_to_wrong, self.reviewed) if self.key else None
+        return percent(self.wrong_to_right - self.right_to_wrong, self.reviewed) if self.is_graded else None
 
     @property
     def peers_do_harm(self) -> bool:
@@ -109,7 +112,7 @@ class Counts:
 
     def concerns(self, *, doubts_key: bool, has_misled: bool, unlike_expert: int) -> list[Concern]:
         """The gravest first."""
-        if not (self.key and self.is_enough):
+        if not (self.is_graded and self.is_enough):
             return []
         right = self.final_right / self.students
         holds = {
@@ -127,7 +130,7 @@ class Counts:
     def priority(self, concerns: Collection[Concern]) -> Priority:
         if not self.is_enough:
             return Priority.TOO_FEW
-        if not self.key:
+        if not self.is_graded:
             return Priority.NO_KEY
         if Concern.WRONG_KEY in concerns:
             return Priority.CHECK_KEY

@@ -6,15 +6,16 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from peerlight.courses.deadlines import Windows
+from peerlight.courses.locks import share_course
 from peerlight.courses.models import Adjustment, Course
 from peerlight.jobs.models import Job
 from peerlight.ml.arrays import Ints
 from peerlight.ml.metrics import group_rows
+from tmpi_curation.moves import store_counts
 from tmpi_curation.reports.contents.progress import SCORES, StoredWeek
 from tmpi_curation.reports.insight.counts import Row
 from tmpi_curation.reports.insight.habits import Answers, Finding, find_habits, find_stopped
@@ -39,6 +40,7 @@ def count_course(course: Course, progress: Progress = lambda share: None) -> Non
     # First, so that a change made while this runs marks it again.
     CourseFigures.objects.filter(course=course).update(is_stale=False)
     work = load_work(course, lambda share: progress(0.8 * share))
+    store_counts([activity.pk for activity in work.activities if activity.question_id])
     questions = list(_question_figures(work))
     doubted = [figures.question_id for figures in questions if figures.rival]
     habits = [
@@ -49,19 +51,19 @@ def count_course(course: Course, progress: Progress = lambda share: None) -> Non
     values = {
         "as_of": as_of,
         "weeks": list(_weeks(work, course.zone)),
-        "taking_part": {
-            int(rows["assignment"][0]): len(np.unique(rows["student"])) for rows in _split(work.rows, "assignment")
-        },
         "rests_until": as_of + REST * (timezone.now() - as_of),
     }
-    with transaction.atomic():
-        figures, _ = CourseFigures.objects.select_for_update().get_or_create(course=course, defaults=values)
+    with share_course(course.pk, "figures"):
+        figures, _ = CourseFigures.objects.get_or_create(course=course, defaults=values)
         # The nightly count and another can overlap; the one that read the work later wins.
         if figures.as_of <= as_of:
             CourseFigures.objects.filter(course=course).update(**values)
             _replace(QuestionFigures.objects.filter(question__course=course), questions)
+            # Someone may have been erased during the count.
+            members = set(course.members.values_list("pk", flat=True))
+            students = [row for row in students if row.member_id in members]
             _replace(StudentFigures.objects.filter(member__course=course), students)
-            _replace(Habit.objects.filter(member__course=course), habits)
+            _replace(Habit.objects.filter(member__course=course), [row for row in habits if row.member_id in members])
 
 
 def _replace(old: QuerySet[Any], new: list[Any]) -> None:
@@ -79,19 +81,22 @@ def _split(rows: Any, column: str) -> Iterator[Any]:
 
 
 def _question_figures(work: Work) -> Iterator[QuestionFigures]:
-    answers = work.rows[work.rows["first"] > 0]
+    answered = set(np.unique(work.rows["edition"]).tolist())
+    latest = {question: each for question, own in work.editions.items() for each in own if each.id in answered}
+    answers = work.rows[np.isin(work.rows["edition"], [edition.id for edition in latest.values()])]
     # Meeting a question a second time says little about its quality.
     meeting = answers["question"] * len(work.students) + answers["student"]
     firsts = answers[np.unique(meeting, return_index=True)[1]]
     marked = firsts[firsts["is_marked"]]
-    items = analyse_items(marked["student"], marked["question"], marked["first"], work.correct)
-    for rows, first_rows in zip(_split(answers, "question"), _split(firsts, "question"), strict=True):
+    correct = [choice for edition in latest.values() for choice in edition.key]
+    items = analyse_items(marked["student"], marked["question"], marked["first"], correct)
+    for rows in _split(firsts, "question"):
         question = int(rows["question"][0])
         yield QuestionFigures(
             question_id=question,
-            by_activity={int(own["activity"][0]): _tally(own) for own in _split(rows, "activity")},
-            first_meetings=_tally(first_rows),
-            key=work.keys.get(question, []),
+            version_id=latest[question].version.pk,
+            first_meetings=_tally(rows),
+            key=sorted(latest[question].key),
             **items.get(question, Item(None, None))._asdict(),
         )
 
@@ -106,7 +111,7 @@ def _tally(rows: Any) -> list[Row]:
 
 def _scores(work: Work, group: Ints) -> Iterator[tuple[Ints, list[int]]]:
     """Each group's rows, and how many of them are finished, marked, right at first and right in the end."""
-    flags = np.column_stack([work.rows["is_marked"], work.is_right("first"), work.is_right("final")])
+    flags = np.column_stack([work.rows[name] for name in ("is_marked", "first_right", "final_right")])
     return ((places, [len(places), *flags[places].sum(axis=0).tolist()]) for places in group_rows(group))
 
 
@@ -136,9 +141,8 @@ def _weeks(work: Work, zone: ZoneInfo) -> Iterator[StoredWeek]:
 
 def _habits(work: Work, doubted_questions: list[int]) -> Iterator[Finding]:
     """Nobody is called wrong on a question whose key is in doubt."""
-    is_answer = work.rows["first"] > 0
-    rows = work.rows[is_answer]
-    was_wrong = rows["is_marked"] & ~work.is_right("first")[is_answer] & ~np.isin(rows["question"], doubted_questions)
+    rows = work.rows[work.rows["first"] > 0]
+    was_wrong = rows["is_marked"] & ~rows["first_right"] & ~np.isin(rows["question"], doubted_questions)
     copied = {
         name: rows[name] for name in ("student", "activity", "seconds", "has_reviewed", "kept_own", "was_certain")
     }

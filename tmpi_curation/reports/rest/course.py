@@ -19,7 +19,7 @@ from tmpi_curation.reports.rest.base import ReportEndpoint, checked, parameters_
 
 
 class Summaries(ReportEndpoint, ListAPIView):
-    """Each question that has explanations, as of its last refit."""
+    """Each question that has explanations, by the last asking that has answers."""
 
     serializer_class = serializers.SummarySerializer
 

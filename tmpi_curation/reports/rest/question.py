@@ -1,26 +1,33 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from peerlight.courses.questions import get_question
+from tmpi_curation.reports.contents.choosing import choose_asking
 from tmpi_curation.reports.contents.question import report_on
-from tmpi_curation.reports.contents.reasoning import arguments_about
+from tmpi_curation.reports.contents.reasoning import arguments_in
 from tmpi_curation.reports.filters import ExplanationFilter
 from tmpi_curation.reports.rest import serializers
 from tmpi_curation.reports.rest.base import ReportEndpoint, checked, parameters_of
 from tmpi_curation.rest.serializers import ExplanationSerializer
 
+WHICH_ASKING = [
+    OpenApiParameter("activity", int, description="Where it was asked. By default, the last that has answers."),
+    OpenApiParameter("version", int, description="A version's number. By default, the last that has answers there."),
+]
+
 
 class Report(ReportEndpoint):
     serializer_class = serializers.ReportSerializer
 
-    @extend_schema(operation_id="question_report")
+    @extend_schema(operation_id="question_report", parameters=WHICH_ASKING)
     def get(self, request: Request, course_id: int, question_id: int) -> Response:
-        """First and second answers, the transitions, and the most convincing explanations for each choice."""
-        return self.respond(report_on(get_question(self.member, question_id)))
+        """For one asking: both answers, the transitions, and the most convincing explanations for each choice."""
+        asking, among = choose_asking(get_question(self.member, question_id), request.query_params)
+        return self.respond(vars(report_on(asking)) | {"askings": among})
 
 
 @extend_schema(parameters=parameters_of(ExplanationFilter))
@@ -37,11 +44,12 @@ class Explanations(ReportEndpoint, ListAPIView):
 class QuestionReasoning(ReportEndpoint):
     serializer_class = serializers.ReasoningSerializer
 
+    @extend_schema(parameters=WHICH_ASKING)
     def get(self, request: Request, course_id: int, question_id: int) -> Response:
-        """The lines of reasoning behind each choice, and the explanations that changed most minds."""
-        question = get_question(self.member, question_id)
-        arguments = arguments_about(question)
+        """For one asking: the lines of reasoning behind each choice, and the explanations that changed most minds."""
+        asking = choose_asking(get_question(self.member, question_id), request.query_params).asking
+        arguments = arguments_in(asking)
         choices = [
-            {"choice": pk, "lines": arguments.lines_of(pk) if arguments else []} for pk in question.version.options
+            {"choice": pk, "lines": arguments.lines_of(pk) if arguments else []} for pk in asking.version.options
         ]
-        return self.respond({"arguments": arguments, "choices": choices})
+        return self.respond({"asking": asking, "arguments": arguments, "choices": choices})

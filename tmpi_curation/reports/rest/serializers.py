@@ -13,11 +13,11 @@ class QuotationSerializer(serializers.Serializer):
     text = serializers.CharField()
 
 
-class MoverSerializer(QuotationSerializer):
-    moved = serializers.IntegerField(source="standing.won_over")
-    shown = serializers.IntegerField(
-        source="standing.shown_to_other_side", help_text="To students on the other side of the key."
-    )
+class MoverSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="quote.pk")
+    text = serializers.CharField(source="quote.text")
+    moved = serializers.IntegerField()
+    shown = serializers.IntegerField(help_text="To students on the other side of the key, in this asking.")
 
 
 class ReasoningLineSerializer(serializers.Serializer):
@@ -40,6 +40,8 @@ class ChoiceReasoningSerializer(serializers.Serializer):
 
 
 class ReasoningSerializer(serializers.Serializer):
+    activity = serializers.IntegerField(source="asking.activity.pk", allow_null=True)
+    version = serializers.IntegerField(source="asking.version.number")
     as_of = serializers.DateTimeField(source="arguments.reasoning.as_of", allow_null=True)
     state = serializers.CharField(source="arguments.reasoning.state", allow_null=True)
     choices = ChoiceReasoningSerializer(many=True)
@@ -72,6 +74,7 @@ class BriefingTopicSerializer(serializers.Serializer):
     activity = serializers.IntegerField(source="activity.pk")
     question = serializers.IntegerField(source="question.pk")
     title = serializers.CharField(source="question.title")
+    version = serializers.IntegerField(source="asking.version.number")
     priority = serializers.CharField(
         source="priority.name", help_text="CHECK_KEY, TEACH, MENTION, MOVE_ON, NO_KEY or TOO_FEW."
     )
@@ -119,6 +122,7 @@ class BriefingSubscriptionSerializer(serializers.Serializer):
 class QualitySerializer(serializers.Serializer):
     question = serializers.IntegerField(source="question.pk")
     title = serializers.CharField(source="question.title")
+    version = serializers.IntegerField(source="edition.version.number")
     counts = AnswerCountsSerializer()
     discrimination = serializers.FloatField(allow_null=True)
     unused_distractors = serializers.ListField(child=serializers.IntegerField(), source="counts.unused_distractors")
@@ -199,17 +203,28 @@ class BestSerializer(serializers.Serializer):
     explanations = ExplanationSerializer(many=True)
 
 
-class ReportSerializer(serializers.Serializer):
-    question = VersionSerializer(source="question.version")
-    answered = serializers.IntegerField()
+class AskingSerializer(serializers.Serializer):
+    activity = serializers.IntegerField(source="activity.pk", allow_null=True)
+    assignment = serializers.IntegerField(source="activity.assignment_id", allow_null=True)
+    version = serializers.IntegerField(source="version.number")
     finished = serializers.IntegerField()
-    choices = TallySerializer(many=True, source="tallies")
+
+
+class ReportSerializer(serializers.Serializer):
+    question = VersionSerializer(source="asking.version")
+    activity = serializers.IntegerField(source="asking.activity.pk", allow_null=True)
+    askings = AskingSerializer(many=True, help_text="What `activity` and `version` can choose from.")
+    answered = serializers.IntegerField(source="asking.answered")
+    finished = serializers.IntegerField(source="asking.finished")
+    choices = TallySerializer(many=True, source="asking.tallies", help_text="Of those who have finished.")
     transitions = TransitionSerializer(many=True)
-    best = BestSerializer(many=True)
+    best = BestSerializer(many=True, help_text="By the votes of every asking.")
     rested = ExplanationSerializer(many=True)
 
 
 class SummarySerializer(serializers.Serializer):
+    activity = serializers.IntegerField(source="asking.activity.pk", allow_null=True)
+    version = serializers.IntegerField(source="asking.version.number")
     question = serializers.IntegerField(source="question.pk")
     title = serializers.CharField(source="question.title")
     students = serializers.IntegerField()

@@ -26,7 +26,7 @@ def briefing(request: HttpRequest, member: Member, assignment_id: int) -> HttpRe
         "can_subscribe": subscriptions.can_subscribe(member),
         "is_subscribed": subscriptions.is_subscribed(member),
     }
-    reasoning = tables.reasoning((topic.question, topic.arguments) for topic in report.in_full)
+    reasoning = tables.reasoning((topic.title, topic.arguments) for topic in report.in_full)
     return stored_report(request, member, "briefing", context, briefing=tables.briefing(report), reasoning=reasoning)
 
 

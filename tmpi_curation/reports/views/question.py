@@ -2,19 +2,21 @@ from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from peerlight.courses.access import STAFF, course_view
-from peerlight.courses.deadlines import get_activity, visible_activities
-from peerlight.courses.models import Activity, Member, Question
+from peerlight.courses.deadlines import get_activity
+from peerlight.courses.models import Member
 from peerlight.courses.questions import get_question
 from peerlight.courses.views.paging import page_of
 from peerlight.ml.intervals import wilson
+from tmpi_curation.askings import Asking
 from tmpi_curation.kinds import PEER_QUESTION
-from tmpi_curation.live.models import LIVE_QUESTION
 from tmpi_curation.models import Explanation
-from tmpi_curation.reports.contents.quality import quality_of
+from tmpi_curation.reports.contents.choosing import choose_asking, has_own_report, is_assigned, is_quiz, report_url
 from tmpi_curation.reports.contents.question import report_on
-from tmpi_curation.reports.contents.reasoning import arguments_about
+from tmpi_curation.reports.contents.reasoning import arguments_in
 from tmpi_curation.reports.contents.transitions import lay_out
 from tmpi_curation.reports.filters import ExplanationFilter
 from tmpi_curation.reports.views import tables
@@ -33,28 +35,40 @@ class Interval(NamedTuple):
         return self.high - self.low
 
 
+class Link(NamedTuple):
+    asking: Asking
+    label: str
+    url: str
+    is_shown: bool
+
+
 @course_view(STAFF)
 def activity_report(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
-    return redirect(
-        "peerlight:question_report", member.course_id, get_activity(member, activity_id, PEER_QUESTION).question_id
-    )
+    activity = get_activity(member, activity_id, PEER_QUESTION)
+    query = {"activity": activity.pk}
+    return redirect(reverse("peerlight:question_report", args=[member.course_id, activity.question_id], query=query))
 
 
 @course_view(STAFF)
 def question_report(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     question = get_question(member, question_id)
-    report, arguments, quality = report_on(question), arguments_about(question), quality_of(question)
-    if quality and not report.answered and (quiz := _latest_quiz(member, question)):
-        return redirect(quiz.behaviour.report_url_name, member.course_id, quiz.pk)
+    asking, among = choose_asking(question, request.GET)
+    if has_own_report(asking) and asking.answered and "export" not in request.GET:
+        return redirect(report_url(asking))
+    report, arguments = report_on(asking), arguments_in(asking)
+    is_edited = len({each.edition.id for each in [asking, *among]}) > 1
     context = {
         "question": question,
-        "version": question.version,
+        "asking": asking,
+        "version": asking.version,
+        "links": [Link(each, _label(each, is_edited), report_url(each), each is asking) for each in among],
+        "shares_pool": any(each.answered and not is_quiz(each) for each in among if each is not asking),
         "report": report,
         "sankey": lay_out(report.transitions),
-        "quality": quality,
+        "quality": report.quality,
         "arguments": arguments,
         "reasoning": [
-            (row, lines) for row in report.tallies if arguments and (lines := arguments.lines_of(row.option.id))
+            (row, lines) for row in asking.tallies if arguments and (lines := arguments.lines_of(row.option.id))
         ],
     }
     return page_or_file(
@@ -64,14 +78,15 @@ def question_report(request: HttpRequest, member: Member, question_id: int) -> H
         context,
         choices=tables.choices(report),
         transitions=tables.transitions(report),
-        reasoning=tables.reasoning([(question, arguments)]),
+        reasoning=tables.reasoning([(question.title, arguments)]),
     )
 
 
-def _latest_quiz(member: Member, question: Question) -> Activity | None:
-    """Answers without explanations have a report of their own."""
-    asked = visible_activities(member).filter(question=question)
-    return asked.exclude(kind__in=[PEER_QUESTION.name, LIVE_QUESTION.name]).order_by("pk").last()
+def _label(asking: Asking, with_version: bool) -> str:
+    if not asking.activity:
+        return str(asking.edition)
+    extras = {str(asking.edition): with_version, _("No longer assigned"): not is_assigned(asking)}
+    return " · ".join([asking.activity.assignment.title, *(words for words, is_so in extras.items() if is_so)])
 
 
 @course_view(STAFF)

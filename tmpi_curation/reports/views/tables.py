@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.models import Member, Question
 from peerlight.formats.markup import markdown_as_text
+from peerlight.formats.numbers import rounded, whole_percent
 from peerlight.ml.intervals import wilson
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports.contents.briefing import Briefing
@@ -25,7 +26,7 @@ Table = Iterator[list[object]]
 
 
 def _rounded(*values: float | None, digits: int = 1) -> list[float | None]:
-    return [None if value is None else round(value, digits) for value in values]
+    return [None if value is None else rounded(value, digits) for value in values]
 
 
 def _right_headings() -> list[str]:
@@ -44,7 +45,7 @@ def summaries(rows: Iterable[QuestionSummary]) -> Table:
 
 def choices(report: QuestionReport) -> Table:
     yield [_("Choice"), _("Text"), _("Correct"), _("First answer"), _("After review")]
-    for row in report.tallies:
+    for row in report.asking.tallies:
         yield [row.option.letter, markdown_as_text(row.option.text), row.is_correct, row.first, row.second]
 
 
@@ -53,7 +54,7 @@ def transitions(report: QuestionReport) -> Table:
     yield from ([row.label, row.students] for row in report.transitions)
 
 
-def reasoning(questions: Iterable[tuple[Question, Arguments | None]]) -> Table:
+def reasoning(questions: Iterable[tuple[str, Arguments | None]]) -> Table:
     yield [
         _("Question"),
         _("Choice"),
@@ -62,11 +63,12 @@ def reasoning(questions: Iterable[tuple[Question, Arguments | None]]) -> Table:
         _("Unlike the expert's"),
         _("Quotation"),
     ]
-    for question, arguments in questions:
-        for option in question.version.option_list:
-            for line in arguments.lines_of(option.id) if arguments else []:
-                flags = line.example is not None, line.is_unlike_expert
-                yield [question.title, option.letter, line.students, *flags, line.quote and line.quote.text]
+    for title, arguments in questions:
+        if arguments:
+            for option in arguments.asking.version.option_list:
+                for line in arguments.lines_of(option.id):
+                    flags = line.example is not None, line.is_unlike_expert
+                    yield [title, option.letter, line.students, *flags, line.quote and line.quote.text]
 
 
 def explanations(question: Question, rows: QuerySet[Explanation]) -> Table:
@@ -79,7 +81,7 @@ def explanations(question: Question, rows: QuerySet[Explanation]) -> Table:
     # An author from an earlier term agreed to be reused only without their name.
     name = Case(When(origin=Explanation.Origin.STUDENT, then="author__name"))
     for choice, *cells, shown, chosen in rows.values_list("choice", name, "text", "is_showable", *standing):
-        interval = [round(100 * end) for end in wilson(chosen, shown)] if shown else [None, None]
+        interval = [whole_percent(end) for end in wilson(chosen, shown)] if shown else [None, None]
         yield [letters.get(choice), *cells, shown, chosen, *interval]
 
 
@@ -87,7 +89,7 @@ def briefing(report: Briefing) -> Table:
     yield [_("Question"), _("Verdict"), _("Students"), *_right_headings(), _("Why")]
     for topic in report.topics:
         yield [
-            topic.question.title,
+            topic.title,
             topic.verdict,
             topic.counts.students,
             *_right(topic.counts),
@@ -99,6 +101,7 @@ def quality(rows: Iterable[Quality]) -> Table:
     yield [
         *(_("Question"), _("Students"), *_right_headings(), _("Gain from review"), _("Discrimination")),
         *(_("Wrong to right"), _("Right to wrong"), _("Unused choices"), _("Likely key"), _("Remarks")),
+        _("Version"),
     ]
     for row in rows:
         counts = row.counts
@@ -106,6 +109,7 @@ def quality(rows: Iterable[Quality]) -> Table:
             *(row.question.title, counts.students, *_right(counts), *_rounded(counts.gain)),
             *(*_rounded(row.discrimination, digits=2), counts.wrong_to_right, counts.right_to_wrong),
             *(" ".join(option.letter for option in row.unused), row.rival and row.rival.letter, " ".join(row.remarks)),
+            row.edition.version.number,
         ]
 
 
