@@ -14,6 +14,7 @@ from highlights.models import Highlight, Reading
 from highlights.quizzes import result_of
 from highlights.readings import visible_link
 from peerlight.courses.deadlines import window_of
+from peerlight.courses.holds import Holds
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.prepared import prepared
 
@@ -44,6 +45,11 @@ def before_questions(member: Member, activity: Activity) -> list[Passage]:
     if any(each.was_opened for each in asked) or not any(link.passages for link in links):
         return []
     if window_of(activity).has_closed or not (reading := reading_behind(member, activity)):
+        return []
+    # These passages point to the answer, which may be more help than another assignment allows.
+    holds = Holds((each.question_id for each in asked), [member.pk])
+    links = [each.question.reading_link for each in asked if not holds.elsewhere(each, member.pk)]
+    if not any(link.passages for link in links):
         return []
     chances = member.forecasts.filter(reading=reading).values_list("chances", flat=True).first() or {}
     p = [chances.get(str(link.question_id), [EVEN_CHANCE])[0] for link in links]

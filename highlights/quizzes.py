@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from highlights.kinds import LATER_QUIZ, QUIZ
 from peerlight.courses import attempts
-from peerlight.courses.deadlines import get_activity, require_open, window_of
+from peerlight.courses.deadlines import get_activity, require_open
 from peerlight.courses.errors import Refusal
+from peerlight.courses.holds import hold_on
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.courses.models.questions import Key
 
@@ -39,7 +40,7 @@ def submit_answer(attempt: Attempt, *, version: int, choice: int, confidence: in
 
 def result_of(attempt: Attempt) -> Result | None:
     """None until the student may learn what is right."""
-    return marked(attempt) if attempt.finished_at and window_of(attempt.activity).shows_key else None
+    return marked(attempt) if attempt.finished_at and not hold_on(attempt) else None
 
 
 def marked(attempt: Attempt) -> Result:

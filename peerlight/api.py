@@ -18,8 +18,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses import signals
 from peerlight.courses.access import display_name
-from peerlight.courses.deadlines import Windows
-from peerlight.courses.grades import grade_assignment
+from peerlight.courses.grades import Grading
 from peerlight.courses.models import Assignment, Course, Member, Role
 from peerlight.jobs.kinds import JobKind, register_job
 from peerlight.jobs.models import Job
@@ -39,10 +38,12 @@ class StudentGrade:
     has_begun: bool
     is_finished: bool
     is_excused: bool
-    # It would tell the student a correct answer that the assignment does not show yet.
+    # It would tell the student a correct answer that this assignment, or another, does not show yet.
     is_held: bool
     # When that ends, unless it waits for the teacher.
     held_until: datetime | None
+    # When it next changes by the clock alone: the hold ends, or closing makes a first answer stand.
+    changes_at: datetime | None = None
 
 
 def sync_course(course_id: int | None, *, title: str, **fields: Any) -> Course:
@@ -112,11 +113,10 @@ def graded_members(course_id: int) -> QuerySet[Member]:
 def get_grades(assignment: Assignment, member_ids: Collection[int] | None = None) -> list[StudentGrade]:
     """One for each enrolled student, and safe to show to them."""
     members = graded_members(assignment.course_id).order_by("pk")
-    grades, windows = grade_assignment(assignment, member_ids), Windows([assignment], member_ids)
-    is_timed = assignment.reveal == Assignment.Reveal.AFTER_DUE
+    grading = Grading.of(assignment, member_ids)
 
     def describe(member: Member) -> StudentGrade:
-        grade = grades[member.pk]
+        grade = grading.for_student(assignment, member.pk)
         return StudentGrade(
             member,
             percent=None if grade.is_withheld or grade.is_excused else grade.percent,
@@ -124,15 +124,16 @@ def get_grades(assignment: Assignment, member_ids: Collection[int] | None = None
             is_finished=grade.finished == grade.size,
             is_excused=grade.is_excused,
             is_held=grade.is_withheld,
-            held_until=windows.of(assignment, member.pk).closes_at if grade.is_withheld and is_timed else None,
+            held_until=grade.hold.until if grade.hold else None,
+            changes_at=grade.changes_at(grading.windows.of(assignment, member.pk)),
         )
 
     return [describe(member) for member in (members if member_ids is None else members.filter(pk__in=member_ids))]
 
 
 def next_release(grades: Iterable[StudentGrade]) -> datetime | None:
-    """Just after the first hold that is still to end."""
-    ends = [grade.held_until for grade in grades if grade.held_until]
+    """Just after the first moment at which the clock changes one of them."""
+    ends = [grade.changes_at for grade in grades if grade.changes_at]
     return max(min(ends), timezone.now()) + timedelta(seconds=1) if ends else None
 
 

@@ -125,6 +125,8 @@ def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = ""
         # A live attempt is finished by the teacher's reveal.
         is_open = live_phase(attempt.activity) is not None or attempts.finish(attempt, chosen.choice_id)
         if is_open and Review.objects.filter(own=own, voted_at=None).update(chosen=chosen, voted_at=timezone.now()):
+            if not attempt.finished_at:
+                attempts.record_final_answer(attempt, chosen.choice_id)
             if attempt.activity.assignment.allows_rewriting and rewritten_text not in ("", own.text):
                 Explanation.objects.filter(pk=own.pk).update(rewritten_text=rewritten_text)
             if withdrawn := [item.pk for item in drawn if not item.is_offered]:
@@ -136,7 +138,7 @@ def finish_without_review(attempt: Attempt) -> None:
     """Only when there is nothing to review, or no time left to do it."""
     if not attempt.answered_at:
         raise Refusal(_("Answer the question first."))
-    if live_phase(attempt.activity) not in (None, Phase.RESULTS):
+    if live_phase(attempt.activity) not in (None, Phase.RESULTS) and step_of(attempt) != Step.CLOSED:
         raise Refusal(_("The results come when your teacher reveals them."))
     if step_of(attempt) == Step.REVIEW and items_to_review(attempt):
         raise Refusal(_("There are explanations from classmates for you to read first."))

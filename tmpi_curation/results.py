@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from peerlight.courses.deadlines import window_of
+from peerlight.courses.holds import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.courses.models.questions import Key
 from tmpi_curation.askings import moves_seen_with
@@ -52,7 +52,7 @@ class Result:
 def result_of(attempt: Attempt) -> Result:
     assert attempt.finished_at
     question, version = attempt.activity.asked, attempt.version_seen
-    if not window_of(attempt.activity).shows_key:
+    if hold_on(attempt):
         return Result(attempt, False, Key(), [])
     key = question.key_of(version)
     # A question previewed alone is in no asking.

@@ -12,9 +12,10 @@ from highlights.kinds import READING
 from peerlight.courses.access import STUDENTS
 from peerlight.courses.attempts import open_attempt
 from peerlight.courses.deadlines import get_activity, window_of
+from peerlight.courses.holds import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.courses.rest.base import CourseEndpoint, Problem
-from peerlight.courses.rest.questions import VersionSerializer
+from peerlight.courses.rest.questions import HoldSerializer, VersionSerializer
 
 
 class PassageSerializer(serializers.Serializer):
@@ -42,6 +43,7 @@ class QuizStateSerializer(serializers.Serializer):
     has_closed = serializers.BooleanField()
     choice = serializers.IntegerField(allow_null=True)
     result = QuizResultSerializer(allow_null=True, help_text="Null until the assignment shows the correct answer.")
+    hold = HoldSerializer(allow_null=True, help_text="Why an answer has no result yet.")
     passages = PassageSerializer(many=True, help_text="After a miss, the sentences that bear on the question.")
 
 
@@ -65,12 +67,14 @@ class Quiz(CourseEndpoint):
         return self._state(attempt)
 
     def _state(self, attempt: Attempt) -> Response:
+        result = quizzes.result_of(attempt)
         state = {
             "question": attempt.version_seen,
             "asks_confidence": attempt.activity.assignment.asks_confidence,
             "has_closed": window_of(attempt.activity).has_closed,
             "choice": attempt.first_choice_id,
-            "result": quizzes.result_of(attempt),
+            "result": result,
+            "hold": hold_on(attempt) if attempt.finished_at and not result else None,
             "passages": guidance.after_miss(attempt),
         }
         return Response(QuizStateSerializer(state, context={"view": self}).data)

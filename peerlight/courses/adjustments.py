@@ -6,10 +6,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from peerlight.courses import audit
+from peerlight.courses.assignments import announce_holds
 from peerlight.courses.errors import Refusal
 from peerlight.courses.grades import grade_assignment
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.signals import grades_changed
+from peerlight.formats.numbers import rounded
 
 
 @transaction.atomic
@@ -28,6 +30,7 @@ def extend(assignment: Assignment, student: Member, due_at: datetime | None) -> 
     else:
         extensions.delete()
     _announce(assignment, student, audit.Kind.EXTENSION, before=before, after=due_at)
+    announce_holds(assignment, [student.pk])
 
 
 @transaction.atomic
@@ -72,7 +75,7 @@ def restore(assignment: Assignment, student: Member) -> None:
 
 def _percent(assignment: Assignment, student: Member) -> float | None:
     grade = grade_assignment(assignment, [student.pk], for_staff=True)[student.pk]
-    return None if grade.is_excused else round(float(grade.percent), 2)
+    return None if grade.is_excused else rounded(grade.percent, 2)
 
 
 def _announce(assignment: Assignment, student: Member, kind: str, **details: object) -> None:

@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from peerlight.courses import audit
+from peerlight.courses import audit, holds
 from peerlight.courses.deadlines import Window, key_release_time
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Attempt, Question
@@ -26,6 +26,13 @@ def regrade(assignment: Assignment) -> None:
     """
     audit.record_activity_changes(assignment)
     grades_changed.send(Assignment, assignment=assignment, member_ids=None)
+    announce_holds(assignment)
+
+
+def announce_holds(assignment: Assignment, member_ids: list[int] | None = None) -> None:
+    """A change to one assignment can hold or release the grades of those that ask the same questions."""
+    for other in holds.sharing_questions_with(assignment):
+        grades_changed.send(Assignment, assignment=other, member_ids=member_ids)
 
 
 @transaction.atomic
@@ -34,15 +41,17 @@ def save_assignment(assignment: Assignment) -> Assignment:
     if before:
         assignment.key_released_at = _key_release_time(before, assignment)
     assignment.save()
+    if before and holds.holds_keys(assignment) and not holds.holds_keys(before):
+        holds.note_start(assignment.live_activities())
     if before and audit.record_settings(before, assignment):
         regrade(assignment)
     return assignment
 
 
 def _key_release_time(before: Assignment, after: Assignment) -> datetime | None:
-    if not Attempt.objects.filter(activity__assignment=before, finished_at__isnull=False).exists():
-        return None  # only those who finish a question see its key
-    is_released_now = not Window(before).shows_key and Window(after).shows_key
+    if not Attempt.objects.filter(activity__assignment=before, answered_at__isnull=False).exists():
+        return None  # only those who answer a question see its key
+    is_released_now = holds.own_hold(Window(before)) and not holds.own_hold(Window(after))
     return key_release_time(before) or (timezone.now() if is_released_now else None)
 
 
@@ -63,7 +72,7 @@ def not_yet_in(assignment: Assignment, questions: QuerySet[Question]) -> QuerySe
 @transaction.atomic
 def add_questions(assignment: Assignment, questions: Iterable[Question], kind: str) -> list[Activity]:
     """A question that was removed comes back with its answers."""
-    activities = []
+    activities, counting = [], set(assignment.live_activities().values_list("pk", flat=True))
     for position, question in enumerate(questions, start=next_position(assignment)):
         activity, created = assignment.activities.get_or_create(
             question=question, defaults={"kind": kind, "position": position}
@@ -74,6 +83,8 @@ def add_questions(assignment: Assignment, questions: Iterable[Question], kind: s
             activity.kind, activity.position, activity.is_removed = kind, position, False
             activity.save()
         activities.append(activity)
+    if holds.holds_keys(assignment):
+        holds.note_start(activity for activity in activities if activity.pk not in counting)
     regrade(assignment)
     return activities
 

@@ -71,15 +71,20 @@ def check_first_answer(attempt: Attempt, version_number: int, choice_id: int, co
         raise Refusal(_("Say how sure you are of your answer."))
 
 
+def record_final_answer(attempt: Attempt, choice_id: int) -> None:
+    """Ahead of finishing, where that waits for the teacher. It then counts even if they never come."""
+    _advance(attempt, "final_choice", final_choice_id=choice_id)
+
+
 @transaction.atomic(savepoint=False)
 def finish(attempt: Attempt, final_choice_id: int | None = None) -> bool:
-    """False if it was finished already. After the deadline it still reveals the answer, but is not complete."""
+    """False if it was finished already. After closing it changes no grade, and only rules out a later review."""
     finished = _advance(
         attempt,
         "finished_at",
         finished_at=timezone.now(),
-        final_choice_id=final_choice_id or attempt.first_choice_id,
-        is_complete=not window_of(attempt.activity).has_closed,
+        final_choice_id=final_choice_id or attempt.final_choice_id or attempt.first_choice_id,
+        is_complete=attempt.activity.is_live or not window_of(attempt.activity).has_closed,
     )
     if finished:
         _announce_grade(attempt)

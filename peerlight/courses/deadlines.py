@@ -1,6 +1,6 @@
 """When a student may work. Every write asks here."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -59,12 +59,6 @@ class Window:
     def days_late(self, moment: datetime) -> int:
         return ceil((moment - self.late_after) / DAY) if self.late_after and moment > self.late_after else 0
 
-    @property
-    def shows_key(self) -> bool:
-        """Whether a student who has finished may learn what is right, from a page, a tally or a grade."""
-        reveal = self.assignment.reveal
-        return reveal == Assignment.Reveal.ON_FINISHING or (reveal == Assignment.Reveal.AFTER_DUE and self.has_closed)
-
 
 def key_release_time(assignment: Assignment) -> datetime | None:
     """When a key that was held back reached the class. None if it has not, or never was held back."""
@@ -77,8 +71,14 @@ def key_release_time(assignment: Assignment) -> datetime | None:
 class Windows:
     """Many students' windows, from two queries that run only once one is asked for."""
 
-    def __init__(self, assignments: Iterable[Assignment], member_ids: Collection[int] | None = None) -> None:
-        self._assignments, self._member_ids = list(assignments), member_ids
+    def __init__(
+        self,
+        assignments: Iterable[Assignment],
+        member_ids: Collection[int] | None = None,
+        extra_hours: Mapping[int, int] | None = None,
+    ) -> None:
+        """`extra_hours`, by member id, spares a query where the members are loaded already."""
+        self._assignments, self._member_ids, self._known_hours = list(assignments), member_ids, extra_hours
         self._windows: dict[tuple[int, datetime | None, int], Window] = {}
 
     def of(self, assignment: Assignment, member_id: int) -> Window:
@@ -97,7 +97,9 @@ class Windows:
         return {(a, m): due_at for a, m, due_at in rows.values_list("assignment", "member", "due_at")}
 
     @cached_property
-    def _extra_hours(self) -> dict[int, int]:
+    def _extra_hours(self) -> Mapping[int, int]:
+        if self._known_hours is not None:
+            return self._known_hours
         courses = {assignment.course_id for assignment in self._assignments}
         return dict(Member.objects.filter(course__in=courses, extra_hours__gt=0).values_list("pk", "extra_hours"))
 

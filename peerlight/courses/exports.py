@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from peerlight.courses.extensions import ANSWER_COLUMNS
 from peerlight.courses.gradebook import Gradebook
 from peerlight.courses.mail import account_email
 from peerlight.courses.models import Attempt, Member, QuestionVersion
+from peerlight.formats.numbers import rounded
 
 STUDENTS_AT_ONCE = 100
 
@@ -27,15 +29,18 @@ def answers_file(book: Gradebook, students: QuerySet[Member], file_type: str) ->
 
 def gradebook_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[object]]:
     """In per cent. A cell is empty while the student has done nothing and still has time."""
-    yield [*_student_headings(), _("Course grade"), *(assignment.title for assignment in book.assignments)]
+    totals = [_("Course grade")] if book.is_whole_course else []
+    yield [*_student_headings(), *totals, *(assignment.title for assignment in book.assignments)]
     excused = _("Excused")
     for batch in _batches(students):
         for student, grades, total in book.lines(batch):
             cells = [
-                excused if grade.is_excused else round(grade.percent, 2) if grade.is_worth_showing(window) else None
+                excused if grade.is_excused else rounded(grade.percent, 2) if grade.is_worth_showing(window) else None
                 for grade, window in grades
             ]
-            yield [*_student_cells(student), None if total.percent is None else round(total.percent, 2), *cells]
+            if book.is_whole_course:
+                cells.insert(0, None if total.percent is None else rounded(total.percent, 2))
+            yield [*_student_cells(student), *cells]
 
 
 def answer_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[object]]:
@@ -57,7 +62,7 @@ def answer_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[ob
     def local(seconds: float | None) -> datetime | None:
         return None if seconds is None else datetime.fromtimestamp(seconds, zone)
 
-    fields = ["pk", "version", "first_choice", "final_choice", "confidence"]
+    fields = ["pk", "version", "first_choice", Coalesce("final_choice", "first_choice"), "confidence"]
     times = [Epoch(name) for name in ("started_at", "answered_at", "finished_at")]
     for batch in _batches(students):
         # Grades first, so that an answer sent in between is in the later query and not the other way round.
@@ -72,10 +77,11 @@ def answer_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[ob
                     if outcome.attempt_id not in attempts:  # erased in between
                         continue
                     version, first, final, confidence, *moments = attempts[outcome.attempt_id]
+                    final = final if outcome.is_finished else None
                     yield [
                         *(*who, window.assignment.title, titles[activity_id], numbers.get(version)),
                         *(letters.get((version, first)), words[outcome.first_is_right], confidences.get(confidence)),
-                        *(letters.get((version, final)), words[outcome.final_is_right], round(outcome.points, 4)),
+                        *(letters.get((version, final)), words[outcome.final_is_right], rounded(outcome.points, 4)),
                         *(outcome.days_late, words[outcome.follows_key], *map(local, moments)),
                         *[cells.get(outcome.attempt_id) for cells in extra],
                     ]

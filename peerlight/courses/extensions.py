@@ -22,6 +22,8 @@ class ActivityKind:
     add_label: str | Promise = ""
     # Of the installed kinds that ask a question, the lowest is the default.
     order: int = 100
+    # The teacher decides which steps there are and when they end, so a first answer earns all of taking part.
+    is_live: bool = False
 
     @property
     def asks_a_question(self) -> bool:

@@ -1,19 +1,20 @@
 """Grades, worked out from attempts and the current key whenever they are asked for."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, cached_property
+from typing import NamedTuple
 
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, F, Q, When
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import IsNull
 
 from peerlight.courses.deadlines import Window, Windows, key_release_time, of_members
-from peerlight.courses.models import Activity, Adjustment, Assignment, Attempt, QuestionVersion
-from peerlight.prepared import prepared
+from peerlight.courses.holds import Hold, Holds, longest, own_hold
+from peerlight.courses.keys import keys_by_version
+from peerlight.courses.models import Activity, Adjustment, Assignment, Attempt
 
 SENT_AT = Coalesce("answered_at", "finished_at")
 # For this many students, reading every time is quicker than building a query that picks some.
@@ -38,6 +39,7 @@ class Parts(NamedTuple):
 class Outcome(NamedTuple):
     """How one student stands on one activity. The two answers are None until they finish, or where none is right."""
 
+    # They finished it, or it closed for them after their first answer, which then stands.
     is_finished: bool
     first_is_right: bool | None
     final_is_right: bool | None
@@ -49,9 +51,12 @@ class Outcome(NamedTuple):
     follows_key: bool
     attempt_id: int
 
+    def without_verdict(self) -> "Outcome":
+        return self._replace(first_is_right=None, final_is_right=None)
+
     def without_key(self) -> "Outcome":
         parts = self.parts._replace(first_answer=0, final_answer=0)
-        return self._replace(first_is_right=None, final_is_right=None, parts=parts, points=parts.points)
+        return self.without_verdict()._replace(parts=parts, points=parts.points)
 
 
 @dataclass
@@ -65,8 +70,12 @@ class Grade:
     override: float | None = None
     # The assignment does not count for this student, so its points mean nothing.
     is_excused: bool = False
-    # The points for right answers are left out, since the student may not see the key yet.
-    is_withheld: bool = False
+    # While this lasts, the points for right answers are left out, since the student may not see the key.
+    hold: Hold | None = None
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.hold is not None
 
     @property
     def possible(self) -> int:
@@ -105,6 +114,12 @@ class Grade:
     def is_adjusted(self) -> bool:
         return self.is_excused or self.override is not None
 
+    def changes_at(self, window: Window) -> datetime | None:
+        """When it next changes with nobody doing anything: a hold ends, or closing makes a first answer stand."""
+        if self.hold:
+            return self.hold.until
+        return window.closes_at if self.finished < len(self.outcomes) else None
+
     def is_worth_showing(self, window: Window) -> bool:
         """Not while it is a zero only because the student has yet to start."""
         return bool(self.outcomes) or self.is_adjusted or window.has_closed
@@ -122,18 +137,105 @@ def parts_for(
     )
 
 
+class Grading:
+    """The one assembly of a grade, for any assignments and students, in a fixed number of queries."""
+
+    def __init__(
+        self,
+        activities: Mapping[Assignment, Sequence[Activity]],
+        member_ids: Collection[int] | None,
+        windows: Windows | None = None,
+    ) -> None:
+        """`activities` are those that count, by assignment. None stands for every member."""
+        self._activities, self._member_ids = activities, member_ids
+        self._every = [activity for own in activities.values() for activity in own]
+        self.windows = windows or Windows(activities, member_ids)
+        self._worked = grade_activities(self._every, member_ids, self.windows.of)
+        rows = Adjustment.objects.filter(of_members(member_ids), assignment__in=list(activities))
+        self._adjustments = {
+            (assignment_id, member_id): (percent, is_excused)
+            for assignment_id, member_id, percent, is_excused in rows.values_list(
+                "assignment", "member", "percent", "is_excused"
+            )
+        }
+
+    @classmethod
+    def of(cls, assignment: Assignment, member_ids: Collection[int] | None = None) -> "Grading":
+        return cls({assignment: list(assignment.live_activities())}, member_ids)
+
+    @property
+    def members(self) -> set[int]:
+        """The ids of those who have work or an adjustment."""
+        return {*self._worked, *(member_id for _assignment, member_id in self._adjustments)}
+
+    def for_staff(self, assignment: Assignment, member_id: int) -> Grade:
+        activities = self._activities[assignment]
+        outcomes = self._worked[member_id].outcomes if member_id in self._worked else {}
+        own = {activity.pk: outcomes[activity.pk] for activity in activities if activity.pk in outcomes}
+        adjustment = self._adjustments.get((assignment.pk, member_id), (None, False))
+        return Grade(len(activities), own, assignment.drop_lowest, *adjustment)
+
+    def for_student(self, assignment: Assignment, member_id: int) -> Grade:
+        """Safe to show them, here or in an LMS."""
+        grade, window = self.for_staff(assignment, member_id), self.windows.of(assignment, member_id)
+        own, holds = own_hold(window), {}
+        for activity in self._activities[assignment]:
+            outcome = grade.outcomes.get(activity.pk)
+            elsewhere = self._holds.elsewhere(activity, member_id) if outcome else None
+            if outcome and elsewhere and not own and self._had_result(activity, member_id, window):
+                # Setting a question again takes back no grade that they have already been given.
+                grade.outcomes[activity.pk] = outcome.without_verdict()
+            elif activity.question_id and (hold := longest([own, elsewhere])):
+                holds[activity.pk] = hold
+        return withhold(grade, assignment, holds)
+
+    @cached_property
+    def _holds(self) -> Holds:
+        return Holds((activity.question_id for activity in self._every), self._member_ids)
+
+    def _had_result(self, activity: Activity, member_id: int, window: Window) -> bool:
+        began = self._holds.began(activity, member_id)
+        ended = self._finishing_times.get((activity.pk, member_id)) or window.closes_at
+        return bool(began and ended and ended < began)
+
+    @cached_property
+    def _finishing_times(self) -> dict[tuple[int, int], datetime | None]:
+        held = [activity for activity in self._every if self._holds.holders(activity)]
+        attempts = Attempt.objects.filter(of_members(self._member_ids), activity__in=held)
+        return {(a, m): moment for a, m, moment in attempts.values_list("activity", "member", "finished_at")}
+
+
+def withhold(grade: Grade, assignment: Assignment, holds: Mapping[int, Hold]) -> Grade:
+    """The same whatever the keys of the held activities are. `holds` is by activity id."""
+    if not holds:
+        return grade
+    outcomes = {pk: outcome.without_key() if pk in holds else outcome for pk, outcome in grade.outcomes.items()}
+    depends_on_key = assignment.completion_weight < 100 and not grade.is_adjusted
+    return replace(grade, outcomes=outcomes, hold=longest(holds.values()) if depends_on_key else None)
+
+
+def grade_assignment(
+    assignment: Assignment, member_ids: Collection[int] | None = None, *, for_staff: bool = False
+) -> defaultdict[int, Grade]:
+    """By member id. Unless `for_staff`, each grade is safe to show its student."""
+    grading = Grading.of(assignment, member_ids)
+    grade = grading.for_staff if for_staff else grading.for_student
+    grades = {member_id: grade(assignment, member_id) for member_id in grading.members}
+    return defaultdict(lambda: grading.for_staff(assignment, 0), grades)
+
+
 def grade_activities(
     activities: Iterable[Activity], member_ids: Collection[int] | None = None, window_for: WindowFinder | None = None
 ) -> defaultdict[int, Grade]:
     """By member id, over the given activities, whose `assignment` should be loaded. For staff: it uses the key.
 
-    Two queries, and two more if some work came after the class's deadline and `window_for` is not given.
+    Two queries, and two more if some work is late or unfinished and `window_for` is not given.
     """
-    by_id = {activity.pk: activity.assignment for activity in activities}
-    assignments = {assignment.pk: assignment for assignment in by_id.values()}
+    by_id = {activity.pk: activity for activity in activities}
+    assignments = {activity.assignment_id: activity.assignment for activity in by_id.values()}
     window_for = window_for or Windows(assignments.values(), member_ids).of
-    releases = {pk: key_release_time(assignment) for pk, assignment in assignments.items()}
-    keys = _keys_by_version(list(assignments))
+    live = {pk for pk, activity in by_id.items() if activity.is_live}
+    keys = keys_by_version(list(assignments))
 
     @cache
     def score(assignment_id: int, *facts: bool | int | None) -> tuple[float, Parts]:
@@ -142,143 +244,49 @@ def grade_activities(
 
     attempts = Attempt.objects.filter(of_members(member_ids), activity__in=by_id)
     rows = attempts.filter(Q(answered_at__isnull=False) | Q(finished_at__isnull=False)).values_list(
-        *("pk", "member", "activity", "version", "first_choice", "final_choice", "is_complete"),
-        IsNull(F("finished_at"), False),
-        SENT_AT if member_ids and len(member_ids) <= FEW else _time_if_notable(assignments.values(), releases, by_id),
+        *("pk", "member", "activity", "version", "first_choice", Coalesce("final_choice", "first_choice")),
+        *("is_complete", IsNull(F("finished_at"), False), _follows_key(by_id.values())),
+        SENT_AT if member_ids and len(member_ids) <= FEW else _time_if_late(by_id.values()),
     )
     grades: defaultdict[int, Grade] = defaultdict(lambda: Grade(len(by_id)))
-    for pk, member_id, activity_id, version_id, first_id, final_id, is_complete, is_finished, sent_at in rows:
-        assignment = by_id[activity_id]
+    for pk, member_id, activity_id, version_id, first_id, final_id, is_complete, is_finished, follows, sent_at in rows:
+        assignment = assignments[by_id[activity_id].assignment_id]
+        is_finished = is_finished or window_for(assignment, member_id).has_closed
         key = keys.get(version_id) if is_finished else None
-        first, final = (first_id in key, final_id in key) if key else (None, None)
-        days_late, follows_key = 0, False
-        if sent_at:
-            days_late, released_at = window_for(assignment, member_id).days_late(sent_at), releases[assignment.pk]
-            follows_key = bool(version_id and released_at and sent_at > released_at)
-        points, parts = score(assignment.pk, is_finished, is_complete, first, final, days_late)
+        first, final = (None, None) if key is None else (key.is_right(first_id), key.is_right(final_id))
+        days_late = window_for(assignment, member_id).days_late(sent_at) if sent_at else 0
+        points, parts = score(assignment.pk, is_finished, is_complete or activity_id in live, first, final, days_late)
         has_switched = is_finished and first_id != final_id
         grades[member_id].outcomes[activity_id] = Outcome(
-            is_finished, first, final, has_switched, points, parts, days_late, follows_key, pk
+            is_finished, first, final, has_switched, points, parts, days_late, follows, pk
         )
     return grades
 
 
-def _keys_by_version(assignment_ids: list[int]) -> dict[int, set[int]]:
-    """A version that has no right answer is left out."""
-    keys: dict[int, set[int]] = {}
-    for version_id, wording, choice_id in _correct_choices(assignment_ids) if assignment_ids else ():
-        if any(choice["id"] == choice_id for choice in wording):
-            keys.setdefault(version_id, set()).add(choice_id)
-    return keys
-
-
-@prepared
-def _correct_choices(assignment_ids: list[int]) -> QuerySet[QuestionVersion, Any]:
-    asked = Q(question__activities__assignment__id__in=assignment_ids, question__choices__is_correct=True)
-    return QuestionVersion.objects.filter(asked).values_list("pk", "wording", "question__choices")
-
-
-def _time_if_notable(
-    assignments: Iterable[Assignment], releases: dict[int, datetime | None], by_id: dict[int, Assignment]
-) -> Case:
-    """When the work was sent, only if that is after the class's deadline or its key. Reading every time is slow."""
+def _follows_key(activities: Iterable[Activity]) -> Case:
+    """Whether the answer or the vote came after the key. A live attempt's finishing time is not the student's doing."""
     cases = []
-    for assignment in assignments:
-        if moments := list(filter(None, [Window(assignment).late_after, releases[assignment.pk]])):
-            is_after = Q(answered_at__gt=min(moments)) | Q(answered_at=None, finished_at__gt=min(moments))
-            own = [pk for pk, owner in by_id.items() if owner.pk == assignment.pk]
-            cases.append(When(Q(activity__in=own) & is_after, then=SENT_AT))
+    for assignment, own in _by_assignment(activities).items():
+        if released_at := key_release_time(assignment):
+            self_paced = [each.pk for each in own if each.question_id and not each.is_live]
+            answered = Q(activity__in=[each.pk for each in own], answered_at__gt=released_at)
+            voted = Q(activity__in=self_paced, is_complete=True, finished_at__gt=released_at)
+            cases.append(When(answered | voted, then=True))
+    return Case(*cases, default=False)
+
+
+def _time_if_late(activities: Iterable[Activity]) -> Case:
+    """When the work was sent, only if that is after the class's deadline. Reading every time is slow."""
+    cases = []
+    for assignment, own in _by_assignment(activities).items():
+        if moment := Window(assignment).late_after:
+            is_after = Q(answered_at__gt=moment) | Q(answered_at=None, finished_at__gt=moment)
+            cases.append(When(Q(activity__in=[each.pk for each in own]) & is_after, then=SENT_AT))
     return Case(*cases, output_field=Attempt._meta.get_field("answered_at"))
 
 
-def assemble(
-    assignment: Assignment,
-    activities: Sequence[Activity],
-    outcomes: dict[int, Outcome],
-    override: float | None = None,
-    is_excused: bool = False,
-) -> Grade:
-    """One assignment's grade, from outcomes that may span several."""
-    own = {activity.pk: outcomes[activity.pk] for activity in activities if activity.pk in outcomes}
-    return Grade(len(activities), own, assignment.drop_lowest, override, is_excused)
-
-
-def as_student_sees(grade: Grade, activities: Sequence[Activity], window: Window) -> Grade:
-    """The same whatever the key is, for as long as the key is held back."""
-    questions = {activity.pk for activity in activities if activity.question_id}
-    if window.shows_key or not questions:
-        return grade
-    outcomes = {pk: outcome.without_key() if pk in questions else outcome for pk, outcome in grade.outcomes.items()}
-    is_withheld = window.assignment.completion_weight < 100 and not grade.is_adjusted
-    return replace(grade, outcomes=outcomes, is_withheld=is_withheld)
-
-
-def load_adjustments(
-    assignments: Iterable[Assignment], member_ids: Collection[int] | None
-) -> dict[tuple[int, int], tuple[float | None, bool]]:
-    """The last two arguments of `assemble`, by the ids of an assignment and a member."""
-    rows = Adjustment.objects.filter(of_members(member_ids), assignment__in=list(assignments))
-    values = rows.values_list("assignment", "member", "percent", "is_excused")
-    return {(assignment, member): (percent, is_excused) for assignment, member, percent, is_excused in values}
-
-
-def grade_assignment(
-    assignment: Assignment, member_ids: Collection[int] | None = None, *, for_staff: bool = False
-) -> defaultdict[int, Grade]:
-    """By member id. Unless `for_staff`, each grade is safe to show its student, here or in an LMS."""
-    activities, windows = list(assignment.live_activities()), Windows([assignment], member_ids)
-    worked = grade_activities(activities, member_ids, windows.of)
-    adjustments = load_adjustments([assignment], member_ids)
-    grades: defaultdict[int, Grade] = defaultdict(lambda: assemble(assignment, activities, {}))
-    for member_id in {*worked, *(member_id for _assignment, member_id in adjustments)}:
-        adjustment = adjustments.get((assignment.pk, member_id), (None, False))
-        grade = assemble(assignment, activities, worked[member_id].outcomes, *adjustment)
-        if not for_staff and assignment.reveal != Assignment.Reveal.ON_FINISHING:
-            grade = as_student_sees(grade, activities, windows.of(assignment, member_id))
-        grades[member_id] = grade
-    return grades
-
-
-class Mark(NamedTuple):
-    """One assignment's part in a course grade."""
-
-    assignment_id: int
-    percent: float
-    weight: int
-
-
-class CourseGrade(NamedTuple):
-    # None while nothing counts.
-    percent: float | None
-    # The ids of the assignments left out as lowest.
-    dropped: frozenset[int]
-
-
-def counts_yet(grade: Grade, window: Window) -> bool:
-    """Work that the student still has time for does not pull their course grade down."""
-    if grade.is_excused or grade.is_withheld or not grade.size or not window.assignment.is_published:
-        return False
-    return grade.override is not None or grade.finished == grade.size or window.has_closed
-
-
-def course_grade(grades: Iterable[tuple[Grade, Window]], drop_lowest: int) -> CourseGrade:
-    marks = [Mark(w.assignment.pk, g.percent, w.assignment.weight) for g, w in grades if counts_yet(g, w)]
-    return weighted_mean(marks, drop_lowest)
-
-
-def weighted_mean(marks: Iterable[Mark], drop_lowest: int) -> CourseGrade:
-    """Drops the marks whose loss helps most, which with unequal weights need not be the lowest. One always stays.
-
-    This is Dinkelbach's method: keep those that pull the mean up most, and repeat until the mean stops rising.
-    """
-    counted = [mark for mark in marks if mark.weight]
-    if not counted:
-        return CourseGrade(None, frozenset())
-    keep, mean = max(len(counted) - drop_lowest, 1), -1.0
-    while True:
-        ranked = sorted(counted, key=lambda mark: mark.weight * (mean - mark.percent))
-        kept = ranked[:keep]
-        new_mean = sum(mark.percent * mark.weight for mark in kept) / sum(mark.weight for mark in kept)
-        if new_mean <= mean or keep == len(counted):
-            return CourseGrade(new_mean, frozenset(mark.assignment_id for mark in ranked[keep:]))
-        mean = new_mean
+def _by_assignment(activities: Iterable[Activity]) -> dict[Assignment, list[Activity]]:
+    grouped = defaultdict(list)
+    for activity in activities:
+        grouped[activity.assignment].append(activity)
+    return grouped

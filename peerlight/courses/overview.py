@@ -1,26 +1,16 @@
 """A course's assignments as one person finds them: what is due, and how far they or the class have come."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import Count, F, FilteredRelation, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from peerlight.courses.deadlines import Window
-from peerlight.courses.grades import (
-    CourseGrade,
-    Grade,
-    Outcome,
-    as_student_sees,
-    assemble,
-    course_grade,
-    grade_activities,
-)
+from peerlight.courses.course_grades import CourseGrade, course_grade
+from peerlight.courses.deadlines import Window, Windows
+from peerlight.courses.grades import Grade, Grading, Outcome
 from peerlight.courses.models import Activity, Assignment, Attempt, Member
 from peerlight.courses.models.assignments import live_activities
 from peerlight.courses.models.courses import counted
-from peerlight.prepared import prepared
 
 
 @dataclass(frozen=True)
@@ -63,64 +53,34 @@ def student_standings(member: Member, assignment_id: int | None = None) -> list[
 def standings_across(
     members: Sequence[Member], assignment_id: int | None = None, *, with_questions: bool = False
 ) -> list[Standing]:
-    """For one person's memberships of any number of courses, soonest due first. Four queries."""
-    if not members:
-        return []
+    """For one person's memberships of any number of courses, soonest due first."""
     by_course = {member.course_id: member for member in members}
-    member_ids = [member.pk or 0 for member in members]
-    staffed = [member.course_id for member in members if member.is_staff]
-    assignments = _assignments_with_terms(list(by_course), staffed or [0], member_ids, assignment_id)
-    windows, opened = {}, {}
-    for assignment in assignments:
-        member = by_course[assignment.course_id]
-        assignment.course = member.course
-        windows[assignment.pk] = Window(assignment, assignment.extended_to, member.extra_hours)
-        if member.is_staff or assignment.has_opened:
-            opened[assignment.pk] = assignment
-    activities, by_assignment = _activities_in(list(opened), with_questions) if opened else [], defaultdict(list)
-    for activity in activities:
-        window = windows[activity.assignment_id]
-        activity.assignment = window.assignment
+    # A site admin has no member of their own.
+    member_ids = {member.course_id: member.pk or 0 for member in members}
+    visible = _visible_to(members)
+    assignments = {each.pk: each for each in (visible if assignment_id is None else visible.filter(pk=assignment_id))}
+    windows = Windows(assignments.values(), member_ids.values(), {each.pk: each.extra_hours for each in members})
+    opened = {pk for pk, each in assignments.items() if by_course[each.course_id].is_staff or each.has_opened}
+    activities: dict[Assignment, list[Activity]] = {assignment: [] for assignment in assignments.values()}
+    live = live_activities(opened).defer("audited_key")
+    for activity in live.select_related("question") if with_questions else live:
+        activity.assignment = assignment = assignments[activity.assignment_id]
+        window = windows.of(assignment, member_ids[assignment.course_id])
         activity.extended_to, activity.extra_hours = window.extended_to, window.extra_hours
-        by_assignment[activity.assignment_id].append(activity)
-    worked = grade_activities(activities, member_ids, lambda assignment, _member: windows[assignment.pk])
-    outcomes = {pk: outcome for grade in worked.values() for pk, outcome in grade.outcomes.items()}
-    standings = []
-    for assignment in assignments:
-        own, window = by_assignment[assignment.pk], windows[assignment.pk]
-        grade = assemble(assignment, own, outcomes, assignment.override, bool(assignment.is_excused))
-        standings.append(Standing(window, own, as_student_sees(grade, own, window), assignment.pk in opened))
+        activities[assignment].append(activity)
+    grading, standings = Grading(activities, member_ids.values(), windows), []
+    for assignment, own in activities.items():
+        assignment.course, member_id = by_course[assignment.course_id].course, member_ids[assignment.course_id]
+        grade = grading.for_student(assignment, member_id)
+        standings.append(Standing(windows.of(assignment, member_id), own, grade, assignment.pk in opened))
     return standings
 
 
-@prepared
-def _assignments_with_terms(
-    course_ids: list[int], staffed_ids: list[int], member_ids: list[int], assignment_id: int | None
-) -> QuerySet[Any]:
-    """With the person's extension and adjustment, which so cost no query of their own."""
-    assignments = Assignment.objects.filter(
-        Q(is_published=True) | Q(course__id__in=staffed_ids),
-        Q() if assignment_id is None else Q(pk=assignment_id),
-        course__id__in=course_ids,
-        is_archived=False,
+def _visible_to(members: Sequence[Member]) -> QuerySet[Assignment]:
+    assignments = Assignment.objects.filter(course__in=[member.course_id for member in members], is_archived=False)
+    return assignments.filter(
+        Q(is_published=True) | Q(course__in=[each.course_id for each in members if each.is_staff])
     )
-    return assignments.annotate(
-        extension=FilteredRelation("extensions", condition=_any_of("extensions__member", member_ids)),
-        adjustment=FilteredRelation("adjustments", condition=_any_of("adjustments__member", member_ids)),
-    ).annotate(
-        extended_to=F("extension__due_at"), override=F("adjustment__percent"), is_excused=F("adjustment__is_excused")
-    )
-
-
-def _any_of(field: str, ids: list[int]) -> Q:
-    """A filtered relation cannot take the `__id__in` that a prepared query needs."""
-    return Q(*((field, pk) for pk in ids), _connector=Q.OR)
-
-
-@prepared
-def _activities_in(assignment_ids: list[int], with_questions: bool) -> QuerySet[Activity]:
-    live = live_activities(Assignment.objects.filter(pk__in=assignment_ids)).defer("audited_key")
-    return live.select_related("question") if with_questions else live
 
 
 def total_of(standings: Sequence[Standing], member: Member) -> CourseGrade:

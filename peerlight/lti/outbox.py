@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 
 from peerlight import api
 from peerlight.courses.models import Assignment
+from peerlight.formats.numbers import rounded
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.lti import services
@@ -85,7 +86,7 @@ def _look_for_columns(platform: Platform, assignment: Assignment) -> bool:
 
 
 def _fill(assignment: Assignment, lms_course: LmsCourse) -> datetime | None:
-    """Brings the outbox up to date with the grades. Returns when the next held one may go."""
+    """Brings the outbox up to date with the grades. Returns when the clock next changes one."""
     columns = list(assignment.lms_columns.all())
     if not columns:
         return None
@@ -101,7 +102,7 @@ def _fill(assignment: Assignment, lms_course: LmsCourse) -> datetime | None:
                 continue
             state = Score.State.HELD if grade.is_held else Score.State.WAITING
             state = Score.State.EXCUSED if grade.is_excused else state
-            percent = None if grade.percent is None else round(grade.percent, 2)
+            percent = None if grade.percent is None else rounded(grade.percent, 2)
             is_same = score and (score.percent, score.is_finished) == (percent, grade.is_finished)
             if not (score and is_same and (percent is not None or score.state == state)):
                 changed.append(

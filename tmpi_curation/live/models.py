@@ -2,11 +2,12 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.deadlines import Window
 from peerlight.courses.extensions import ActivityKind, register_activity
 from peerlight.courses.models import Activity, Course
 
 LIVE_QUESTION = register_activity(
-    ActivityKind("live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console")
+    ActivityKind("live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console", is_live=True)
 )
 
 
@@ -36,5 +37,10 @@ class LiveRound(models.Model):
         return f"{self.activity_id}: {self.phase}"
 
     @property
+    def is_cut_short(self) -> bool:
+        """Its assignment closed before the teacher had revealed the results."""
+        return self.phase != Phase.RESULTS and Window(self.activity.assignment).has_closed
+
+    @property
     def state(self) -> str:
-        return f"{self.activity_id}:{self.phase}"
+        return f"{self.activity_id}:{'closed' if self.is_cut_short else self.phase}"

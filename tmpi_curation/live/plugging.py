@@ -31,7 +31,7 @@ def leave_lectures_behind(copies: Copies, **kwargs: Any) -> None:
 def live_notice(context: dict[str, Any]) -> str:
     """Someone who has just joined by the projector's code lands on the course's page."""
     live = current_round(context["request"].peerlight_member.course_id)
-    is_open = live and live.phase != Phase.RESULTS
+    is_open = live and live.phase != Phase.RESULTS and not live.is_cut_short
     return render_to_string("peerlight/live/notice.html", context | {"live": live}) if is_open else ""
 
 

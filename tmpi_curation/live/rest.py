@@ -1,10 +1,11 @@
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from peerlight.courses.access import EVERYONE, STAFF
 from peerlight.courses.deadlines import get_activity
-from peerlight.courses.rest.base import CourseEndpoint
+from peerlight.courses.rest.base import CourseEndpoint, Problem
 from tmpi_curation.live import rounds
 from tmpi_curation.live.models import LIVE_QUESTION, Phase
 
@@ -16,6 +17,9 @@ class PhaseSerializer(serializers.Serializer):
 class RoundSerializer(serializers.Serializer):
     activity = serializers.IntegerField(source="activity_id", allow_null=True)
     phase = serializers.CharField(allow_null=True)
+    is_cut_short = serializers.BooleanField(
+        default=False, help_text="Its assignment closed before the results were revealed, so it takes no more answers."
+    )
 
 
 class Current(CourseEndpoint):
@@ -31,7 +35,8 @@ class Move(CourseEndpoint):
     roles = STAFF
     serializer_class = PhaseSerializer
 
+    @extend_schema(responses={200: RoundSerializer, 409: Problem})
     def put(self, request: Request, course_id: int, activity_id: int) -> Response:
-        """Opens a live activity, or moves it forward."""
+        """Opens a live activity, or moves it forward. If its assignment has closed, it is asked in the day's."""
         activity = get_activity(self.member, activity_id, LIVE_QUESTION)
-        return Response(self.get_serializer(rounds.move_to(activity, **self.validated(PhaseSerializer))).data)
+        return Response(RoundSerializer(rounds.move_to(activity, **self.validated(PhaseSerializer))).data)

@@ -7,12 +7,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments import add_questions, regrade
+from peerlight.courses.deadlines import Window
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Course, Question
 from peerlight.courses.models.courses import counted
@@ -20,7 +21,6 @@ from peerlight.jobs.queueing import enqueue
 from peerlight.prepared import first, prepared
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
-from tmpi_curation.models import Review
 from tmpi_curation.moves import Move, Tally, tally
 
 # Longer than a lecture. After this, students who open the live page wait for the next question.
@@ -48,7 +48,8 @@ def _latest_round(course_id: int, stale_before: datetime) -> QuerySet[LiveRound]
         activity__assignment__is_published=True,
         activity__assignment__is_archived=False,
     )
-    return rounds.exclude(phase=Phase.RESULTS, changed_at__lt=stale_before).order_by("-pk")[:1]
+    recent = rounds.exclude(phase=Phase.RESULTS, changed_at__lt=stale_before)
+    return recent.select_related("activity__assignment").order_by("-pk")[:1]
 
 
 @transaction.atomic
@@ -64,7 +65,8 @@ def ask_live(question: Question) -> Activity:
     already_revealed = LiveRound.objects.filter(activity__question=question, phase=Phase.RESULTS).values(
         "activity__assignment"
     )
-    assignment = assignments.exclude(pk__in=already_revealed).last() or Assignment.objects.create(
+    usable = (each for each in assignments.exclude(pk__in=already_revealed).reverse() if not Window(each).has_closed)
+    assignment = next(usable, None) or Assignment.objects.create(
         course=course, title=title, completion_weight=100, final_answer_weight=0
     )
     (activity,) = add_questions(assignment, [question], LIVE_QUESTION.name)
@@ -75,12 +77,17 @@ def ask_live(question: Question) -> Activity:
 
 @transaction.atomic
 def move_to(activity: Activity, phase: str) -> LiveRound:
-    """Safe to repeat, so a double click does not skip a phase. Opening a question ends the one before it."""
+    """Safe to repeat, so a double click does not skip a phase. Opening a question ends the one before it.
+
+    The round is another activity's where this one's assignment had closed.
+    """
     course = Course.objects.select_for_update().get(pk=activity.assignment.course_id)
     live = LiveRound.objects.filter(activity=activity).first()
     if live is None:
         if not (activity.assignment.is_published and activity.assignment.has_opened):
             raise Refusal(_("Students cannot see this question's assignment yet. Open the assignment first."))
+        if Window(activity.assignment).has_closed:
+            return move_to(_stand_in_for(activity, phase), phase)
         for earlier in course.live_rounds.exclude(phase=Phase.RESULTS):
             move_to(earlier.activity, Phase.RESULTS)
         live = LiveRound.objects.create(activity=activity, course=course)
@@ -92,12 +99,19 @@ def move_to(activity: Activity, phase: str) -> LiveRound:
     return live
 
 
+def _stand_in_for(planned: Activity, phase: str) -> Activity:
+    """The same question in the day's assignment, so that the class can answer and no closed grade moves."""
+    live = current_round(planned.assignment.course_id)
+    if live and live.is_unplanned and live.activity.question_id == planned.question_id:
+        is_asked_again = phase == Phase.ANSWER and (live.phase == Phase.RESULTS or live.is_cut_short)
+        if not is_asked_again:
+            return live.activity
+    return ask_live(planned.asked)
+
+
 def _finish_everyone(activity: Activity) -> None:
-    voted_for = Review.objects.filter(own__attempt=OuterRef("pk")).values("chosen__choice")
     answered = activity.attempts.filter(answered_at__isnull=False, finished_at=None)
-    answered.update(
-        finished_at=timezone.now(), is_complete=True, final_choice=Coalesce(Subquery(voted_for), "first_choice")
-    )
+    answered.update(finished_at=timezone.now(), is_complete=True, final_choice=Coalesce("final_choice", "first_choice"))
     regrade(activity.assignment)
     enqueue(REFIT_QUESTION, activity.question_id, wait_seconds=REFIT_AFTER_SECONDS)
 
@@ -115,4 +129,4 @@ def tallies_of(activity: Activity) -> list[Tally]:
         Move(before, after, None, n)
         for before, after, n in answered.values_list("first_choice", "final_choice").annotate(Count("pk"))
     ]
-    return tally(moves, activity.asked.version.option_list, activity.asked.current_key)
+    return tally(moves, activity.version.option_list, activity.asked.key_of(activity.version))

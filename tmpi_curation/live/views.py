@@ -9,8 +9,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from peerlight.courses.access import EVERYONE, STAFF, course_view, memberships, public_url, refuse
-from peerlight.courses.deadlines import get_activity, visible_activities
+from peerlight.courses.deadlines import Window, get_activity, visible_activities
 from peerlight.courses.errors import Refusal
+from peerlight.courses.holds import hold_on_class
 from peerlight.courses.library.finding import search
 from peerlight.courses.models import Activity, Member, Role
 from peerlight.courses.people import open_invitations
@@ -72,9 +73,11 @@ def console(request: HttpRequest, member: Member, activity_id: int) -> HttpRespo
             else request.path
         )
         try:
-            rounds.move_to(activity, request.POST["phase"])
+            moved = rounds.move_to(activity, request.POST["phase"])
         except Refusal as refusal:
             return refuse(request, refusal, back)
+        if moved.activity_id != activity.pk:
+            return redirect("peerlight:live_console", member.course_id, moved.activity_id)
         return redirect(back)
     current = LiveRound.objects.filter(activity=activity).first()
     context = _round_context(activity, current) | {"tallies": rounds.tallies_of(activity)}
@@ -91,7 +94,7 @@ def projector(request: HttpRequest, member: Member) -> HttpResponseBase:
     if current:
         activity = get_object_or_404(Activity.objects.select_related("question__latest"), pk=current.activity_id)
         context |= _round_context(activity, current)
-        if current.phase == Phase.RESULTS:
+        if current.phase == Phase.RESULTS and not context["hold"]:
             context["tallies"] = rounds.tallies_of(activity)
     return render(request, "peerlight/live/projector.html", context)
 
@@ -103,8 +106,11 @@ def _following(request: HttpRequest, member: Member, current: LiveRound | None) 
 def _round_context(activity: Activity, current: LiveRound | None) -> dict[str, Any]:
     return {
         "activity": activity,
-        "version": activity.asked.version,
+        "version": activity.version,
         "phase": current and current.phase,
+        "window": Window(activity.assignment),
+        "is_cut_short": current and current.is_cut_short,
+        "hold": hold_on_class(activity),
         "counts": rounds.counts_of(activity),
     }
 

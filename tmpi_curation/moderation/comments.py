@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.deadlines import window_of
 from peerlight.courses.errors import Refusal
+from peerlight.courses.holds import hold_for
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.prepared import prepared
 from tmpi_curation import flow
@@ -31,7 +32,7 @@ def delivery(explanation: Explanation) -> str:
     if _waits(attempt, activity):
         return _("The correct answer is held back, so the author will see it once they finish or the answer is shown.")
     now = _("The author will see it the next time that they open the course.")
-    if _holds_key(activity):
+    if _holds_key(attempt, activity):
         return now + " " + _("The correct answer is still held back from them.")
     if not attempt.finished_at and not window_of(activity).has_closed:
         return now + " " + _("They can still change their answer.")
@@ -68,11 +69,11 @@ def _is_waiting(attempt: Attempt | None) -> bool:
 
 def _waits(attempt: Attempt, activity: Activity) -> bool:
     """A comment could hand a key that is held back to someone who can still use it."""
-    return not attempt.finished_at and _holds_key(activity)
+    return not attempt.finished_at and _holds_key(attempt, activity)
 
 
-def _holds_key(activity: Activity) -> bool:
-    return not window_of(activity).shows_key or flow.live_phase(activity) not in (None, Phase.RESULTS)
+def _holds_key(attempt: Attempt, activity: Activity) -> bool:
+    return bool(hold_for(activity, attempt.member_id)) or flow.live_phase(activity) not in (None, Phase.RESULTS)
 
 
 def _as_author_sees(attempt: Attempt) -> Activity | None:

@@ -6,10 +6,12 @@ from django.dispatch import receiver
 from django.template.loader import render_to_string
 
 from peerlight.courses.extensions import PANELS, PERSONAL_DATA
+from peerlight.courses.holds import has_held_answers
 from peerlight.courses.models import Assignment, Course, Member, Question
 from peerlight.courses.signals import grades_changed, question_saved, roster_changed
 from tmpi_curation.reports.contents.students import reason_for
 from tmpi_curation.reports.freshness import mark_stale
+from tmpi_curation.reports.insight.habits import Kind
 
 
 @receiver(question_saved)
@@ -30,7 +32,9 @@ def follow_assignment(assignment: Assignment, member_ids: list[int] | None, **kw
 
 
 def habits_of(member: Member) -> list[str]:
-    return [reason_for(habit) for habit in member.habits.all()]
+    """Two of them count wrong answers, and so wait for any key that is held back."""
+    waiting = [Kind.STICKS, Kind.OVERCONFIDENT] if has_held_answers(member) else []
+    return [reason_for(habit) for habit in member.habits.exclude(kind__in=waiting)]
 
 
 PANELS["assignment_actions"].append(lambda context: render_to_string("peerlight/reports/parts/link.html", context))

@@ -9,9 +9,10 @@ from rest_framework.response import Response
 
 from peerlight.courses.access import STUDENTS
 from peerlight.courses.attempts import save_draft
+from peerlight.courses.holds import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.courses.rest.base import CourseEndpoint, Problem
-from peerlight.courses.rest.questions import VersionSerializer
+from peerlight.courses.rest.questions import HoldSerializer, VersionSerializer
 from tmpi_curation import flow
 from tmpi_curation.flow import Step
 from tmpi_curation.models.records import MAX_EXPLANATION
@@ -83,6 +84,7 @@ class StateSerializer(serializers.Serializer):
     answer = OwnAnswerSerializer(allow_null=True)
     review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review yet.")
     result = ResultSerializer(allow_null=True)
+    hold = HoldSerializer(allow_null=True, help_text="Why the result is not revealed yet.")
     comments = ReceivedCommentSerializer(many=True, help_text="From your teachers, on your explanation.")
 
 
@@ -98,6 +100,7 @@ class FlowEndpoint(CourseEndpoint):
     def state(self) -> Response:
         attempt = self.attempt()
         step = flow.step_of(attempt)
+        result = result_of(attempt) if step == Step.RESULT else None
         state = {
             "step": step,
             "question": flow.visible_version(attempt),
@@ -106,7 +109,8 @@ class FlowEndpoint(CourseEndpoint):
             "draft": attempt.draft or None,
             "answer": attempt.explanation if attempt.answered_at else None,
             "review": flow.items_to_review(attempt) if step == Step.REVIEW else None,
-            "result": result_of(attempt) if step == Step.RESULT else None,
+            "result": result,
+            "hold": hold_on(attempt) if result and not result.is_revealed else None,
             "comments": read_comments(attempt),
         }
         return Response(StateSerializer(state, context=self.get_serializer_context()).data)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from peerlight.courses.deadlines import window_of
+from peerlight.courses.holds import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.prepared import first, prepared
 from tmpi_curation.models import HintProfile
@@ -14,7 +14,7 @@ from tmpi_curation.text.hints import give_hints
 
 def hints_for(attempt: Attempt) -> list[str]:
     """None until they have finished and the key is out, since a hint's terms point to the right answer."""
-    if not (attempt.finished_at and window_of(attempt.activity).shows_key):
+    if not attempt.finished_at or hold_on(attempt):
         return []
     profile = first(_profiles(attempt.question_id))
     return [word_hint(hint) for hint in give_hints(profile, attempt.explanation.text)]

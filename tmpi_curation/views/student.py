@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from peerlight.courses.access import EVERYONE, STUDENTS, course_view, refuse
 from peerlight.courses.attempts import save_draft
+from peerlight.courses.deadlines import Window
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Attempt, Member
 from tmpi_curation import flow
@@ -73,7 +74,7 @@ def _following(request: HttpRequest, attempt: Attempt, step: Step) -> dict[str, 
     if phase is None:
         return {}
     course_id = activity.assignment.course_id
-    if phase in ("", Phase.RESULTS):
+    if phase in ("", Phase.RESULTS) or Window(activity.assignment).has_closed:
         states = state_of(course_id)
     else:
         # Someone still writing when the review starts is left to finish.

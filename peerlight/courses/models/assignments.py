@@ -137,6 +137,8 @@ class Activity(models.Model):
     audited_key = models.JSONField(null=True, editable=False)
     # Set where a class answers together, so that an edit cannot leave it looking at two wordings.
     pinned_version = models.ForeignKey(QuestionVersion, models.SET_NULL, null=True, editable=False, related_name="+")
+    # When its assignment began to hold its key back, if that was not from the assignment's start.
+    holds_key_since = models.DateTimeField(null=True, editable=False)
 
     # The extension and the accommodation of the student who loaded it. `visible_activities` fills them.
     extended_to: datetime | None = None
@@ -158,6 +160,10 @@ class Activity(models.Model):
     @property
     def behaviour(self) -> ActivityKind:
         return ACTIVITY_KINDS[self.kind]
+
+    @property
+    def is_live(self) -> bool:
+        return self.kind in ACTIVITY_KINDS and self.behaviour.is_live
 
     @property
     def asked(self) -> Question:

@@ -38,6 +38,7 @@ class AuditEntry(models.Model):
 
     class Kind(models.TextChoices):
         KEY = "key", _("Corrected the key")
+        CREDIT = "credit", _("Changed whether every answer gets full credit")
         ADDED = "added", _("Added to the assignment")
         DROPPED = "dropped", _("Dropped from the assignment")
         SETTING = "setting", _("Changed a setting")
@@ -46,6 +47,7 @@ class AuditEntry(models.Model):
         OVERRIDE = "override", _("Overrode the grade")
         EXCUSED = "excused", _("Excused the student")
         RESTORED = "restored", _("Went back to the calculated grade")
+        UPGRADE = "upgrade", _("Regraded by an upgrade of Peerlight")
         MATCHED = "matched", _("Matched an account with a place on the roster")
         PASSWORD_LINK = "password-link", _("Made a link to reset the password")
 

@@ -24,3 +24,8 @@ class VersionSerializer(serializers.Serializer):
     stem = serializers.CharField()
     html = MarkdownAsHtml(source="stem")
     choices = OptionSerializer(many=True, source="option_list")
+
+
+class HoldSerializer(serializers.Serializer):
+    reason = serializers.CharField(help_text="A sentence for the student.")
+    until = serializers.DateTimeField(source="shown_end", allow_null=True, help_text="Null if no time is set for it.")

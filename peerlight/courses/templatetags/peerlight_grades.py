@@ -10,8 +10,10 @@ from django.utils.translation import gettext as _
 from peerlight.courses.deadlines import Window
 from peerlight.courses.gradebook import Line
 from peerlight.courses.grades import Grade
-from peerlight.courses.models import Assignment, AuditEntry, Course, Member
+from peerlight.courses.holds import Hold, hold_on
+from peerlight.courses.models import Assignment, Attempt, AuditEntry, Course, Member
 from peerlight.courses.templatetags.peerlight import when
+from peerlight.formats.numbers import whole_percent
 
 register = template.Library()
 
@@ -26,10 +28,15 @@ def student_link(student: Member) -> str:
     return format_html('<a href="{}">{}</a>', url, student.name)
 
 
+@register.simple_tag
+def key_hold(attempt: Attempt) -> Hold | None:
+    return hold_on(attempt)
+
+
 @register.inclusion_tag("peerlight/grades/cell.html")
 def grade_cell(line: Line, grade: Grade, window: Window) -> dict[str, Any]:
     return {
-        "percent": int(grade.percent + 0.5) if grade.is_worth_showing(window) else None,
+        "percent": whole_percent(grade.percent, 100) if grade.is_worth_showing(window) else None,
         "is_unfinished": grade.finished < grade.size and not grade.is_adjusted and not window.has_closed,
         "is_excused": grade.is_excused,
         "is_overridden": grade.override is not None,

@@ -11,6 +11,7 @@ from peerlight.courses.deadlines import Window, get_activity, get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.extensions import ACTIVITY_KINDS
 from peerlight.courses.forms.assignments import AddQuestionsForm, AssignmentForm, AssignToForm
+from peerlight.courses.holds import overlaps
 from peerlight.courses.library.forms import SearchForm, SelectionForm
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.models.courses import counted
@@ -38,6 +39,7 @@ def assignment(request: HttpRequest, member: Member, assignment_id: int) -> Http
         "activities": [(activity, finished.get(activity.pk, 0)) for activity in activities],
         "students": member.course.members.filter(counted()).count(),
         "link": _link_for_students(request, shown),
+        "overlaps": overlaps(shown),
         "other_kinds": [kind for kind in ACTIVITY_KINDS.values() if not kind.asks_a_question],
     }
     return render(request, "peerlight/assignment.html", context)

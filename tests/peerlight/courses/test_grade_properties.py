@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peerlight.courses.deadlines import Window
-from peerlight.courses.grades import Grade, Mark, Outcome, as_student_sees, parts_for, weighted_mean
-from peerlight.courses.models import Activity, Assignment
+from peerlight.courses.course_grades import Mark, weighted_mean
+from peerlight.courses.grades import Grade, Outcome, parts_for, withhold
+from peerlight.courses.holds import Hold
+from peerlight.courses.models import Assignment
 
 
 @st.composite
@@ -49,11 +50,11 @@ def test_dropping_keeps_the_best_and_never_lowers_a_grade(assignment, works, dro
 
 @given(assignments(), st.lists(st.tuples(work, verdicts, verdicts), max_size=8), st.integers(0, 3))
 def test_a_withheld_grade_is_the_same_under_any_key(assignment, cases, dropped):
-    activities = [Activity(pk=number, question_id=1) for number in range(8)]
+    holds = dict.fromkeys(range(8), Hold(assignment, None))
     under_one = [facts for facts, _, _ in cases]
     under_another = [(*facts[:2], first, final, facts[4]) for facts, first, final in cases]
     one, another = (
-        as_student_sees(grade_from(assignment, works, drop_lowest=dropped), activities, Window(assignment))
+        withhold(grade_from(assignment, works, drop_lowest=dropped), assignment, holds)
         for works in (under_one, under_another)
     )
     assert one == another

@@ -1,0 +1,15 @@
+"""Until now a hold did not reach other assignments, so the grades that students already have there stay in view."""
+
+from django.db import migrations
+from django.utils import timezone
+
+
+def date_holds(apps, schema_editor):
+    activities = apps.get_model("peerlight_courses", "Activity").objects.using(schema_editor.connection.alias)
+    activities.exclude(assignment__reveal="finishing").update(holds_key_since=timezone.now())
+
+
+class Migration(migrations.Migration):
+    dependencies = [("peerlight_courses", "0005_holds_on_keys")]
+
+    operations = [migrations.RunPython(date_holds, migrations.RunPython.noop)]
