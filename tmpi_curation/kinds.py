@@ -1,6 +1,7 @@
 """This feature's kind of activity and kinds of job."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.utils.translation import gettext_lazy as _
 
@@ -53,6 +54,12 @@ RETRAIN_TEXTS = register_job(
         "tmpi_curation.jobs.retraining.retrain_discipline",
         NIGHTLY,
         retraining_scopes=_disciplines_to_retrain,
+        may_take=timedelta(hours=12),
     )
 )
-CATCH_UP = register_job(JobKind("catch_up", _("Load text models"), "tmpi_curation.jobs.texts.catch_up", FAST))
+# Its first run downloads the encoder.
+CATCH_UP = register_job(
+    JobKind(
+        "catch_up", _("Load text models"), "tmpi_curation.jobs.texts.catch_up", FAST, may_take=timedelta(minutes=30)
+    )
+)

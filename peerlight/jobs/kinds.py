@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.utils.functional import Promise
 
@@ -11,6 +12,8 @@ FAST = "peerlight-fast"
 ERRANDS = "peerlight-errands"
 NIGHTLY = "peerlight-nightly"
 QUEUES = {"fast": FAST, "errands": ERRANDS, "nightly": NIGHTLY}
+# Far above any real run, since they are there to free a queue from one that hangs.
+TIME_LIMITS = {FAST: timedelta(minutes=3), ERRANDS: timedelta(minutes=30), NIGHTLY: timedelta(hours=3)}
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,12 @@ class JobKind:
     inputs: str = ""
     # The label of the model whose id the scope begins with, so that the admin sees a name.
     works_on: str = ""
+    # In place of its queue's time limit.
+    may_take: timedelta | None = None
+
+    @property
+    def time_limit(self) -> timedelta:
+        return self.may_take or TIME_LIMITS[self.queue]
 
 
 KINDS: dict[str, JobKind] = {}

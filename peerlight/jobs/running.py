@@ -1,6 +1,7 @@
 """Running a job once, whoever asks and however often. Celery and the local runner both come here."""
 
 import logging
+import os
 import threading
 import traceback
 from collections.abc import Collection, Iterator
@@ -26,6 +27,8 @@ logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 5
 # A class waits on the fast queue. The others run at low priority, so their heartbeats can be late.
 PRESUMED_DEAD = {FAST: timedelta(seconds=30), ERRANDS: timedelta(seconds=60), NIGHTLY: timedelta(seconds=60)}
+# How long a run that is past its time limit has to notice, before its process is ended.
+SECONDS_TO_STOP = 30
 MAX_ATTEMPTS = 3
 # A full disk or an absent database is waited out for longer: about two hours in all.
 OUTAGES = (OSError, OperationalError, InterfaceError)
@@ -48,7 +51,7 @@ def run_job(job_id: int) -> bool:
     if not _claim(job_id):
         return False
     job = Job.objects.get(pk=job_id)
-    with _heartbeat(job_id), translation.override(job.language), suppress(Superseded):
+    with _heartbeat(job_id), _time_limit(job), translation.override(job.language), suppress(Superseded):
         if failure := _try(job):
             _fail(job, failure)
         else:
@@ -138,3 +141,32 @@ def _heartbeat(job_id: int) -> Iterator[None]:
         yield
     finally:
         finished.set()
+
+
+@contextmanager
+def _time_limit(job: Job) -> Iterator[None]:
+    """Each step has its own thread, since a run that hangs inside a transaction would hold up the first."""
+    limit = KINDS[job.kind].time_limit.total_seconds()
+    timers = [threading.Timer(limit, _give_up, [job]), threading.Timer(limit + SECONDS_TO_STOP, _end_worker, [job])]
+    for timer in timers:
+        timer.daemon = True
+        timer.start()
+    try:
+        yield
+    finally:
+        for timer in timers:
+            timer.cancel()
+
+
+def _give_up(job: Job) -> None:
+    """The run stops at its next report of progress."""
+    with suppress(Error), translation.override(job.language):
+        error = gettext("It ran past its time limit of %(limit)s.") % {"limit": KINDS[job.kind].time_limit}
+        _fail(job, Failure(error, MAX_ATTEMPTS))
+    connection.close()
+
+
+def _end_worker(job: Job) -> None:
+    """Nothing else stops a thread that is stuck in a library or a socket. Whatever runs the worker starts another."""
+    logger.error("Job %s (%s) is stuck, so its worker is stopping.", job.pk, job.kind)
+    os._exit(1)

@@ -1,4 +1,7 @@
 import os
+import subprocess
+import sys
+import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -17,14 +20,15 @@ from peerlight.jobs.running import revive_dead_jobs, run_job, run_waiting_jobs
 from peerlight.jobs.store import VERSIONS_KEPT, activate_model, active_model, store_model
 from tests.classroom import Classroom, make_user, signed_in
 from tests.highlights.lesson import ICE, Lesson
+from tests.servers import ROOT, manage, site_environment
 
 pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
 def kind_that(monkeypatch):
-    def register(function):
-        monkeypatch.setitem(KINDS, "test", JobKind("test", "Test job", "test"))
+    def register(function, **options):
+        monkeypatch.setitem(KINDS, "test", JobKind("test", "Test job", "test", **options))
         monkeypatch.setattr(running, "import_string", lambda path: function)
         return KINDS["test"]
 
@@ -189,3 +193,36 @@ def test_many_scopes_are_queued_in_one_query_and_join_what_already_waits(kind_th
         jobs = enqueue_all(kind, [3, 2, 1, 3])
     assert [job.scope for job in jobs] == ["1", "2", "3"] and jobs[1].pk == waiting.pk
     assert Job.objects.count() == 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_run_past_its_time_limit_fails_though_it_goes_on_reporting(kind_that):
+    def never_end(job):
+        for _ in range(3000):
+            job.report(0.5)
+            time.sleep(0.01)
+
+    job = enqueue(kind_that(never_end, may_take=timedelta(milliseconds=50)))
+    run_job(job.pk)
+    assert "time limit" in Job.objects.get(pk=job.pk, state="failed").error
+    assert Job.objects.get(state="queued").attempt == 2
+
+
+HANGS = """
+import threading
+from datetime import timedelta
+from peerlight.jobs import kinds, queueing, running
+
+running.SECONDS_TO_STOP = 0.5
+running.import_string = lambda path: lambda job: threading.Event().wait()
+kind = kinds.register_job(kinds.JobKind("hangs", "Hangs", "", may_take=timedelta(milliseconds=50)))
+running.run_job(queueing.enqueue(kind).pk)
+"""
+
+
+def test_a_worker_that_is_stuck_exits(tmp_path):
+    environment = site_environment(tmp_path)
+    manage(environment, "migrate")
+    command = [sys.executable, ROOT / "manage.py", "shell", "-c", HANGS]
+    worker = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert worker.returncode == 1 and "is stuck" in worker.stderr
