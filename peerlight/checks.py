@@ -37,7 +37,15 @@ Messages = Iterator[checks.CheckMessage]
 def check_project(**kwargs: Any) -> list[checks.CheckMessage]:
     if missing := list(_check_apps()):
         return missing
-    parts = (_check_features, _check_middleware, _check_urls, _check_templates, _check_storage, _check_options)
+    parts = (
+        _check_features,
+        _check_middleware,
+        _check_urls,
+        _check_templates,
+        _check_storage,
+        _check_options,
+        check_mail,
+    )
     return [message for part in parts for message in part()]
 
 
@@ -132,3 +140,14 @@ def _check_options() -> Messages:
         if not scheduled.issuperset(entry["task"] for entry in BEAT_SCHEDULE.values()):
             hint = "Merge peerlight.jobs.schedule.BEAT_SCHEDULE into your Celery app's beat schedule."
             yield checks.Error("Nothing starts Peerlight's nightly and delayed jobs.", hint, id="peerlight.E010")
+
+
+def check_mail() -> Messages:
+    from peerlight.conf import options
+
+    if options.SENDS_MAIL and int(settings.EMAIL_PORT or 0) == 465 and not settings.EMAIL_USE_SSL:
+        yield checks.Warning(
+            "No mail can be sent: port 465 speaks TLS from the start, and smtps:// and smtp+tls:// mean STARTTLS.",
+            "Begin EMAIL_URL with smtp+ssl://, or set EMAIL_USE_SSL in your own project.",
+            id="peerlight.W005",
+        )

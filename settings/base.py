@@ -119,7 +119,7 @@ AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", f"{__package__
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
-]
+] + [{"NAME": f"{__package__}.lockout.LiftedByNewPassword"}]
 # By user and address together, and for a while only: a whole school can share one address.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_CLIENT_IP_CALLABLE = f"{__package__}.limits.client_address"
@@ -129,7 +129,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 
-# Such as smtp+tls://user:password@mail.example.org:587. Without it, the site sends no mail.
+# Such as smtp+tls://user:password@mail.example.org:587, or smtp+ssl:// for port 465. Without it, no mail is sent.
 PEERLIGHT_SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if PEERLIGHT_SENDS_MAIL:
     vars().update(env.email_url("EMAIL_URL"))

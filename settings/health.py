@@ -14,6 +14,7 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
 from peerlight.courses.access import is_site_admin
+from peerlight.courses.mail_delivery import undelivered
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.clock import last_good_night
 from peerlight.jobs.kinds import QUEUES, kinds_on
@@ -28,6 +29,7 @@ HELP = {
     "last_job_timestamp_seconds": "When a worker last finished a job.",
     "last_good_night_timestamp_seconds": "The start of the latest night whose jobs all ended well, or 0.",
     "grades_undelivered": "Grades that the LMS has not accepted yet.",
+    "mail_undelivered": "Messages that could not be sent, and wait for another try or were given up.",
 }
 
 _is_migrated = False
@@ -86,6 +88,8 @@ def _samples() -> Iterator[tuple[str, str, float]]:
     owed = Score.objects.filter(counted("person__member"), column__assignment__is_archived=False)
     for state in (Score.State.WAITING, Score.State.FAILED):
         yield "grades_undelivered", f'{{state="{state}"}}', owed.filter(state=state).count()
+    for name in ("waiting", "failed"):
+        yield "mail_undelivered", f'{{state="{name}"}}', undelivered().filter(state=name).count()
 
 
 def _timestamp(moment: datetime | None) -> float:

@@ -8,41 +8,43 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
-from django.contrib.sessions.models import Session
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.urls import reverse, reverse_lazy
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from peerlight.conf import options
-from peerlight.courses import audit
+from peerlight.courses import audit, mail
 from peerlight.courses.access import TEACHERS, course_view, is_site_admin
 from peerlight.courses.extensions import PANELS
 from peerlight.courses.forms.base import Styled
-from peerlight.courses.models import ApiToken, Member, Role
+from peerlight.courses.models import ApiToken, Member, OutgoingMail, Role
 
 from .accounts import ChoosesPassword
 from .backends import AccountBackend
 
 TIME_BETWEEN_MAILS = timedelta(minutes=5)
+RESET_MAIL_TRIED_FOR = timedelta(hours=12)
 
 
 class ResetForm(Styled, auth_forms.PasswordResetForm):
-    def get_users(self, email: str) -> Any:
-        """So that the form cannot be used to flood a mailbox."""
-        return [user for user in super().get_users(email) if _takes_turn(user)]
-
-
-def _takes_turn(user: User) -> bool:
-    """The session table holds the mark, since every process shares it and its rows expire."""
-    now, key = timezone.now(), salted_hmac("peerlight.reset-mail", str(user.pk)).hexdigest()
-    Session.objects.filter(pk=key, expire_date__lte=now).delete()
-    return Session.objects.get_or_create(pk=key, defaults={"expire_date": now + TIME_BETWEEN_MAILS})[1]
+    def send_mail(self, subject_template: str, template: str, context: Any, sender: Any, to: str, **other: Any) -> None:  # type: ignore[override]
+        """Queued, so that the reply neither waits for the mail server nor tells which addresses have accounts."""
+        now = timezone.now()
+        lately = OutgoingMail.objects.filter(
+            user=context["user"], template=template, created_at__gt=now - TIME_BETWEEN_MAILS
+        )
+        with transaction.atomic():
+            # So that the form cannot be used to flood a mailbox, however many requests come at once.
+            User.objects.select_for_update(no_key=True).get(pk=context["user"].pk)
+            if not lately.exclude(state=OutgoingMail.State.FAILED).exists():
+                subject, until = render_to_string(subject_template), now + RESET_MAIL_TRIED_FOR
+                mail.send(to, subject, template, context, recipient=context["user"], useless_after=until)
 
 
 class NewPasswordForm(ChoosesPassword, auth_forms.SetPasswordForm):

@@ -15,3 +15,6 @@ MAIL_LINKS = register_job(
         works_on="peerlight_courses.Course",
     )
 )
+DELIVER_MAIL = register_job(
+    JobKind("deliver_mail", _("Deliver mail"), "peerlight.courses.mail_delivery.deliver", every_seconds=120)
+)

@@ -1,15 +1,17 @@
-"""Mail sent by jobs, which have no request to take the site's address from."""
+"""Writing mail. It is queued with the change that calls for it, and a worker delivers it."""
 
-import logging
-from smtplib import SMTPRecipientsRefused
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from peerlight.conf import options
+from peerlight.courses.kinds import DELIVER_MAIL
+from peerlight.courses.models import Member, OutgoingMail
+from peerlight.jobs.queueing import enqueue
 
-logger = logging.getLogger(__name__)
+TRIED_FOR = timedelta(days=2)
 
 
 def is_set_up() -> bool:
@@ -25,10 +27,24 @@ def account_email(user: Any) -> str:
     return str(getattr(user, user.get_email_field_name(), "") or "").lower() if user else ""
 
 
-def send(connection: Any, to: str, subject: str, template: str, context: dict[str, Any], **headers: str) -> None:
-    """One bad address must not hold up the rest. Any other fault fails the job, which is then tried again."""
-    body = render_to_string(template, context)
-    try:
-        EmailMessage(" ".join(subject.split()), body, to=[to], connection=connection, headers=headers).send()
-    except (SMTPRecipientsRefused, ValueError):
-        logger.warning("An address was refused, and its message was skipped.")
+def send(
+    to: str,
+    subject: str,
+    template: str,
+    context: dict[str, Any],
+    *,
+    recipient: Any,
+    useless_after: datetime | None = None,
+    headers: dict[str, str] | None = None,
+) -> None:
+    """`recipient` is a member or an account."""
+    OutgoingMail.objects.create(
+        **{"member" if isinstance(recipient, Member) else "user": recipient},
+        template=template,
+        to=to,
+        subject=" ".join(subject.split()),
+        body=render_to_string(template, context),
+        headers=headers or {},
+        useless_after=useless_after or timezone.now() + TRIED_FOR,
+    )
+    enqueue(DELIVER_MAIL)

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth import get_user_model
-from django.core.mail import get_connection
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -111,10 +110,12 @@ def send_links(course: Course, links: QuerySet[Invitation]) -> int:
 
 
 def mail_links(job: Job) -> None:
-    with get_connection() as connection:
-        for link in open_links(int(job.scope)).filter(is_to_be_mailed=True).select_related("course"):
-            assert link.member
-            subject = _("Your place in %(course)s") % {"course": link.course}
-            context = {"link": link, "url": mail.absolute(link.get_absolute_url())}
-            mail.send(connection, link.member.email, subject, "peerlight/mail/personal_link.txt", context)
-            Invitation.objects.filter(pk=link.pk).update(is_to_be_mailed=False)
+    for link in open_links(int(job.scope)).filter(is_to_be_mailed=True).select_related("course", "member"):
+        assert link.member
+        subject = _("Your place in %(course)s") % {"course": link.course}
+        context = {"link": link, "url": mail.absolute(link.get_absolute_url())}
+        with transaction.atomic():
+            if Invitation.objects.filter(pk=link.pk).update(is_to_be_mailed=False):
+                mail.send(
+                    link.member.email, subject, "peerlight/mail/personal_link.txt", context, recipient=link.member
+                )

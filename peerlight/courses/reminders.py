@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.core import signing
-from django.core.mail import get_connection
+from django.db import transaction
 from django.db.models import Count, Max, Q
 from django.urls import reverse
 from django.utils import timezone, translation
@@ -36,14 +36,12 @@ def run(job: Job) -> None:
         return
     now, courses = timezone.now(), Course.objects.filter(reminder_hours__gt=0, is_over=False, is_simulated=False)
     owed = [each for course in courses for assignment in _coming_up(course, now) for each in _owed(assignment, now)]
-    if owed:
-        with get_connection() as connection:
-            for done, reminder in enumerate(owed):
-                if done % 100 == 0:
-                    job.report(done / len(owed))
-                with translation.override(reminder.assignment.course.language):
-                    _send(connection, reminder)
-                reminder.save()
+    for done, reminder in enumerate(owed):
+        if done % 100 == 0:
+            job.report(done / len(owed))
+        with translation.override(reminder.assignment.course.language), transaction.atomic():
+            reminder.save()
+            _send(reminder)
     job.report(1, ngettext("Sent %d reminder", "Sent %d reminders", len(owed)) % len(owed))
 
 
@@ -76,10 +74,18 @@ def _address(student: Member) -> str:
     return student.email or mail.account_email(student.user)
 
 
-def _send(connection: object, reminder: Reminder) -> None:
+def _send(reminder: Reminder) -> None:
     assignment, stop = reminder.assignment, mail.absolute(stop_url(reminder.member))
     context = {"reminder": reminder, "url": mail.absolute(assignment.get_absolute_url()), "stop_url": stop}
     subject = _("%(assignment)s is due soon in %(course)s") % {"assignment": assignment, "course": assignment.course}
     headers = {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     with timezone.override(assignment.course.zone):
-        mail.send(connection, _address(reminder.member), subject, "peerlight/mail/reminder.txt", context, **headers)
+        mail.send(
+            _address(reminder.member),
+            subject,
+            "peerlight/mail/reminder.txt",
+            context,
+            recipient=reminder.member,
+            useless_after=reminder.due_at,
+            headers=headers,
+        )

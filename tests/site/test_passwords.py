@@ -10,6 +10,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from peerlight.courses.models import ApiToken, AuditEntry, Member
 from peerlight.courses.people import accept, invite
 from peerlight.courses.tokens import create_token
+from peerlight.jobs.running import run_waiting_jobs
 from tests.classroom import Classroom
 
 PASSWORD = "a long enough phrase"
@@ -34,6 +35,7 @@ def test_a_mailed_link_works_once_and_revokes_tokens(db, client, settings, mailo
     create_token(user, "settings.backends.AccountBackend", "Script", 30)
     for email in ("One@example.org", "one@example.org", "nobody@example.org"):
         assertContains(client.post(reverse("reset_password"), {"email": email}), "on its way")
+    run_waiting_jobs()
     (message,) = mailoutbox
     link = re.search(r"/accounts/reset/\S+", message.body)[0]
     assert [choose_password(link), choose_password(link)] == [True, False]
@@ -83,3 +85,14 @@ def test_a_new_student_arrives_at_the_assignment_that_their_link_names(classroom
     assert client.post(url, fields)["Location"] == classroom.assignment.get_absolute_url()
     changed = {"old_password": "a long one", "new_password1": "a longer one", "new_password2": "a longer one"}
     assert "Your password is changed" in client.post(reverse("change_password"), changed, follow=True).text
+
+
+def test_a_new_password_ends_a_lock_out(classroom, client):
+    student = classroom.enrol()
+
+    def sign_in(password):
+        return client.post(reverse("login"), {"username": student.member.user.username.title(), "password": password})
+
+    assert [sign_in("a guess").status_code for _ in range(11)][-1] == 429
+    assert choose_password(ask_for_link(classroom, student))
+    assert sign_in(PASSWORD).status_code == 302

@@ -1,6 +1,7 @@
 from peerlight.courses.models.assignments import Activity, Assignment, Attempt, Extension
 from peerlight.courses.models.courses import Course, Invitation, Member, ReferenceText, Role, Section
 from peerlight.courses.models.grades import Adjustment, AuditEntry, Reminder
+from peerlight.courses.models.mail import OutgoingMail
 from peerlight.courses.models.questions import Choice, Question, QuestionImport, QuestionTag, QuestionVersion
 from peerlight.courses.models.tokens import ApiToken
 
@@ -16,6 +17,7 @@ __all__ = [
     "Extension",
     "Invitation",
     "Member",
+    "OutgoingMail",
     "Question",
     "QuestionImport",
     "QuestionTag",

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from peerlight.courses.access import site_admin_view
+from peerlight.courses.mail_delivery import undelivered
 from peerlight.courses.models import Course, Member, Role
 from peerlight.courses.models.courses import counted
 from peerlight.courses.people import invite, open_invitations
@@ -57,6 +58,8 @@ def jobs(request: HttpRequest) -> HttpResponseBase:
         "states": Job.State.choices,
         "courses": Course.objects.order_by("title").values_list("pk", "title"),
         "stalled": [name for name, queue in QUEUES.items() if _is_stalled(queue)],
+        "undelivered": undelivered()[:50],
+        "undelivered_count": undelivered().count(),
         "now": timezone.now(),
     }
     return render(request, "peerlight/jobs.html", context)

@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django.urls import reverse
 
+from peerlight.checks import check_mail
 from peerlight.commands import PeerlightCommand
 from peerlight.courses.models import Invitation
 from peerlight.courses.people import invite, open_invitations
@@ -26,6 +27,8 @@ class Command(PeerlightCommand):
         parser.add_argument("--only", choices=ROLES, help="run one part, for a service manager; it does not migrate")
 
     def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
+        for problem in check_mail():
+            self.tell(f"{problem.msg} {problem.hint}")
         parts = site_parts(f"{host}:{port}")
         if only:
             if only not in parts:

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
 
 from peerlight.courses import adjustments
-from peerlight.courses.kinds import MAIL_LINKS, SEND_REMINDERS
+from peerlight.courses.kinds import DELIVER_MAIL, MAIL_LINKS, SEND_REMINDERS
 from peerlight.courses.models import Course, Member
 from peerlight.courses.roster_files import Entry, read_roster
 from peerlight.formats.errors import InputError
@@ -148,7 +148,7 @@ def test_typing_a_listed_email_takes_nothing_until_the_teacher_confirms(classroo
 def test_with_mail_the_listed_mailbox_gets_the_proof(classroom, with_mail, mailoutbox):
     upload(classroom)
     student = joined_by_class_link(classroom, "one@example.org")
-    run_waiting_jobs([MAIL_LINKS.name])
+    run_waiting_jobs([MAIL_LINKS.name, DELIVER_MAIL.name])
     (message,) = mailoutbox
     assert message.to == ["one@example.org"]
     student.client.post(re.search(r"/join/\S+", message.body)[0])
@@ -157,7 +157,7 @@ def test_with_mail_the_listed_mailbox_gets_the_proof(classroom, with_mail, mailo
     others = Member.objects.get(student_number="008").personal_link.get_absolute_url()
     assertContains(student.client.post(others, follow=True), "another place here")
     upload(classroom, LIST + "Third,three@example.org,009,\n", send_links="on")
-    run_waiting_jobs([MAIL_LINKS.name])
+    run_waiting_jobs([MAIL_LINKS.name, DELIVER_MAIL.name])
     assert [each.to for each in mailoutbox[1:]] == [["three@example.org"]]
 
 
@@ -184,7 +184,7 @@ def test_a_reminder_goes_once_to_each_student_who_needs_and_wants_it(classroom, 
 
     def remind():
         enqueue(SEND_REMINDERS)
-        run_waiting_jobs([SEND_REMINDERS.name])
+        run_waiting_jobs([SEND_REMINDERS.name, DELIVER_MAIL.name])
         return [message.to[0] for message in mailoutbox]
 
     assert remind() == remind() == [f"{idle.member.pk}@example.org"]

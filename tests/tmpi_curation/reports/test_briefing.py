@@ -2,7 +2,6 @@ import csv
 import io
 import json
 from datetime import timedelta
-from smtplib import SMTPException
 
 import pytest
 from django.contrib.auth.models import User
@@ -37,7 +36,7 @@ def a_minute_passes(in_a_rush=False):
         Job.objects.filter(state=Job.State.DONE).delete()
     CourseFigures.objects.update(rests_until=timezone.now())
     enqueue(kinds.WATCH_REPORTS)
-    run_waiting_jobs(KINDS)
+    run_waiting_jobs([*KINDS, "deliver_mail"])
 
 
 def catch_up(classroom):
@@ -359,18 +358,6 @@ class TestMail:
         assert "https://peerlight.example.org" + classroom.url("briefing", classroom.assignment.pk) in message.body
         assert "1 of 1 students" in message.body
         assert WRONG_TEXTS[0] not in message.body and self.student.member.name not in message.body
-
-    def test_a_mail_server_that_is_down_loses_nothing(self, mailoutbox, monkeypatch):
-        def refuse(*args):
-            raise SMTPException
-
-        with monkeypatch.context() as patch:
-            patch.setattr("django.core.mail.backends.locmem.EmailBackend.send_messages", refuse)
-            self.falls_due()
-        assert mailoutbox == []
-        Job.objects.update(finished_at=timezone.now() - timedelta(hours=1))
-        a_minute_passes()
-        assert len(mailoutbox) == 1
 
     @pytest.mark.parametrize("why", ["unsubscribed", "left", "subscribed too late", "no mail"])
     def test_it_is_not_sent(self, classroom, mailoutbox, settings, why):

@@ -1,6 +1,6 @@
 """The briefing by mail. It holds figures and a link, since names and students' words stay on the server."""
 
-from django.core.mail import get_connection
+from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from peerlight.jobs.models import Job
 from tmpi_curation.reports.contents.briefing import brief
 from tmpi_curation.reports.jobs.counting import count_course
 from tmpi_curation.reports.models import BriefingMailing
-from tmpi_curation.reports.subscriptions import assignments_to_mail, waiting_for
+from tmpi_curation.reports.subscriptions import STILL_WANTED, assignments_to_mail, waiting_for
 
 
 def mail_briefing(job: Job) -> None:
@@ -27,12 +27,10 @@ def _mail(assignment: Assignment) -> None:
     subject = _("Briefing: %(assignment)s (%(course)s)") % {"assignment": assignment, "course": assignment.course}
     url = mail.absolute(reverse("peerlight:briefing", args=[assignment.course_id, assignment.pk]))
     context = {"briefing": brief(assignment), "url": url}
-    with get_connection() as connection, timezone.override(assignment.course.zone):
+    useless_after = timezone.now() + STILL_WANTED
+    with timezone.override(assignment.course.zone), transaction.atomic():
         for member in waiting_for(assignment).select_related("user"):
-            mailing, is_ours = BriefingMailing.objects.get_or_create(assignment=assignment, member=member)
-            if is_ours and (address := mail.account_email(member.user)):
-                try:
-                    mail.send(connection, address, subject, "peerlight/reports/mail.txt", context)
-                except Exception:
-                    mailing.delete()
-                    raise
+            BriefingMailing.objects.create(assignment=assignment, member=member)
+            if address := mail.account_email(member.user):
+                template = "peerlight/reports/mail.txt"
+                mail.send(address, subject, template, context, recipient=member, useless_after=useless_after)
