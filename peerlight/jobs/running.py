@@ -10,7 +10,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext
@@ -88,7 +88,9 @@ def _claim(job_id: int) -> bool:
     now = timezone.now()
     try:
         with transaction.atomic():
-            waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+            # Waiting on the unique index instead could deadlock with a failing run, which queues its next try.
+            rival = Job.objects.filter(state=Job.State.RUNNING, kind=OuterRef("kind"), scope=OuterRef("scope"))
+            waiting = Job.objects.filter(~Exists(rival), pk=job_id, state=Job.State.QUEUED)
             return bool(waiting.update(state=Job.State.RUNNING, queue_key=None, started_at=now, heartbeat_at=now))
     except IntegrityError:
         return False

@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("peerlight_courses", "0001_initial"),
+        ("peerlight_courses", "0006_date_stored_holds"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
