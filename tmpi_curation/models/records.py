@@ -1,7 +1,7 @@
 """What people wrote and chose. None of it can be worked out again, so nothing deletes it by the way."""
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -31,6 +31,11 @@ def showable(path: str = "") -> Q:
     screened = where(decision="", is_rested=False, verdict__in=passing)
     overruled = where(decision__in=[Explanation.Decision.APPROVED, Explanation.Decision.PINNED])
     return where(is_shared=True) & from_the_class(f"{prefix}author") & (screened | overruled)
+
+
+def unseen() -> Exists:
+    """An explanation that no review has held. A standing cannot tell, since it counts only those that led to a vote."""
+    return ~Exists(Shown.objects.filter(explanation=OuterRef("pk")))
 
 
 class Explanation(models.Model):

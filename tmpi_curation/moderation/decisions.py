@@ -10,7 +10,7 @@ from peerlight.courses.models import Member
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation
-from tmpi_curation.models.records import from_the_class, showable
+from tmpi_curation.models.records import from_the_class, showable, unseen
 from tmpi_curation.moderation.models import Flag
 from tmpi_curation.reuse import copies_of, holding_courses_of
 from tmpi_curation.text.screening.reasons import Reason
@@ -55,7 +55,7 @@ def queue(member: Member, name: str) -> QuerySet[Explanation]:
     rows = (
         in_queues(member)  # type: ignore[no-redef]
         .filter(QUEUES[name][1])
-        .annotate(is_showable=showable(), is_reported=_REPORTED, is_harmful=harmful)
+        .annotate(is_showable=showable(), is_unseen=unseen(), is_reported=_REPORTED, is_harmful=harmful)
     )
     rows = rows.select_related("question", "author", "standing").prefetch_related("flags")
     return rows.order_by("-is_reported", "-is_rested", "-is_harmful", "-pk")

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Case, Exists, F, OuterRef, QuerySet, When, Window
+from django.db.models import Case, F, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from peerlight.courses.models import Question
 from tmpi_curation.askings import Asking
-from tmpi_curation.models import Explanation, Shown
-from tmpi_curation.models.records import from_the_class, showable
+from tmpi_curation.models import Explanation
+from tmpi_curation.models.records import from_the_class, showable, unseen
 from tmpi_curation.moves import Tally
 from tmpi_curation.reports.contents.quality import Quality, quality_in
 from tmpi_curation.reports.contents.transitions import Transition, count_transitions
@@ -44,8 +44,7 @@ def ranked_explanations(question: Question) -> QuerySet[Explanation]:
         origin__in=[Explanation.Origin.SAMPLE, Explanation.Origin.ERASED], is_shared=False
     )
     ranked = rows.select_related("standing", "author").order_by(*BEST_FIRST)
-    is_unseen = ~Exists(Shown.objects.filter(explanation=OuterRef("pk")))
-    return ranked.annotate(is_showable=showable(), is_unseen=is_unseen)  # type: ignore[no-redef]
+    return ranked.annotate(is_showable=showable(), is_unseen=unseen())  # type: ignore[no-redef]
 
 
 def report_on(asking: Asking) -> QuestionReport:
