@@ -123,14 +123,14 @@ def test_someone_who_stops_is_in_neither_column_even_after_looking_at_the_result
 
 
 def test_finished_work_stays_under_its_version_when_the_meaning_changes(classroom):
-    early = [finishes(classroom, classroom.right, RIGHT_TEXTS[0]), finishes(classroom, classroom.wrong)]
+    early = [finishes(classroom, classroom.right, RIGHT_TEXTS[0]), finishes(classroom, classroom.wrong, WRONG_TEXTS[0])]
     right, _ = add_version(classroom, [None, None], "Which one accelerates less?")
     catch_up(classroom)
     page = classroom.teacher.get("question_report", classroom.question.pk)
     for words in ("the answers to version 1", STEM, "<dd>50%</dd>", escape(RIGHT_TEXTS[0])):
         assertContains(page, words)
     assert briefing(classroom)["taking_part"] == briefing(classroom)["questions"][0]["counts"]["students"] == 2
-    assertContains(classroom.teacher.get("briefing", classroom.assignment.pk), escape(RIGHT_TEXTS[0]))
+    assertContains(classroom.teacher.get("briefing", classroom.assignment.pk), WRONG_TEXTS[0])
     (quality,) = classroom.teacher.get("api_question_quality").json()["results"]
     assert (quality["version"], quality["counts"]["students"]) == (1, 2)
     assert report(classroom, version=2)["answered"] == 0
