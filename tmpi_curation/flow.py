@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses import attempts
+from peerlight.courses.access import writing_as
 from peerlight.courses.deadlines import get_activity, require_open, window_of
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
@@ -98,7 +99,7 @@ def items_to_review(attempt: Attempt) -> list[Shown]:
         if not drawn:
             return []
         try:
-            with transaction.atomic():
+            with writing_as(attempt.member):
                 review = Review.objects.create(own=own)
                 for item in drawn:
                     item.review = review

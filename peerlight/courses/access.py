@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import AnonymousUser
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -21,7 +20,9 @@ from peerlight.courses.acting import acting_in
 from peerlight.courses.errors import Refusal
 from peerlight.courses.locks import is_locked, lock_for
 from peerlight.courses.models import Course, Member, Role
+from peerlight.courses.repeats import is_guarded, marked, respond_once
 from peerlight.courses.typed import giving_back_when_signed_out
+from peerlight.courses.withdrawn import withdrawn_page
 from peerlight.prepared import first, prepared
 
 TEACHERS = (Role.TEACHER,)
@@ -144,20 +145,19 @@ def course_view(roles: tuple[str, ...], *, locks_for: tuple[str, ...] = EVERYONE
 
     def decorate(view: View) -> View:
         @wraps(view)
-        @transaction.non_atomic_requests
+        @is_guarded
         @giving_back_when_signed_out
         @login_required
         def checked(request: Any, course_id: int, **kwargs: Any) -> HttpResponseBase:
             member = get_member(request.user, course_id, roles)
             if is_framed(request) and not isinstance(request.user, Visitor):
                 request.peerlight_frame, request.peerlight_is_embedded = BARE_FRAME, True
-            with ExitStack() as held:
-                if request.method not in READING_METHODS and member.role in locks_for:
-                    request.POST  # noqa: B018 (nobody should wait for the lock while a slow phone sends its form)
-                    member = held.enter_context(writing_as(member))
-                request.peerlight_member = member
-                with timezone.override(member.course.zone), acting_in(request):
-                    response = view(request, member, **kwargs)
+            try:
+                response = _respond(request, member, partial(view, **kwargs), locks_for)
+            except Http404:
+                if (page := withdrawn_page(request, member, kwargs.get("activity_id"))) is None:
+                    raise
+                response = page
             # So that the site's own pages can embed it.
             response.setdefault("X-Frame-Options", "SAMEORIGIN")
             if not response.has_header("Cache-Control"):
@@ -170,17 +170,30 @@ def course_view(roles: tuple[str, ...], *, locks_for: tuple[str, ...] = EVERYONE
     return decorate
 
 
+def _respond(request: Any, member: Member, view: View, locks_for: tuple[str, ...]) -> HttpResponseBase:
+    request.peerlight_member = member
+    with ExitStack() as held:
+        if request.method not in READING_METHODS and member.role in locks_for:
+            request.POST  # noqa: B018 (nobody should wait for the lock while a slow phone sends its form)
+            request.peerlight_member = member = held.enter_context(writing_as(member))
+        with timezone.override(member.course.zone), acting_in(request):
+            respond = partial(view, request, member)
+            # Each of a student's steps happens once by its nature, so theirs need no receipt.
+            return respond_once(request, respond, member.course_id) if member.is_staff else respond()
+
+
 def site_admin_view(view: View) -> View:
     @wraps(view)
+    @is_guarded
     @login_required
     def checked(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         if not is_site_admin(request.user):
             raise Http404
-        return view(request, **kwargs)
+        return respond_once(request, partial(view, request, **kwargs))
 
     return checked
 
 
 def refuse(request: HttpRequest, refusal: Refusal, to: Any) -> HttpResponseBase:
     messages.error(request, str(refusal))
-    return redirect(to)
+    return marked(redirect(to), is_done=False)

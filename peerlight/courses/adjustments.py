@@ -36,7 +36,7 @@ def extend(assignment: Assignment, student: Member, due_at: datetime | None) -> 
 @transaction.atomic
 def accommodate(student: Member, extra_hours: int) -> None:
     """It also covers deadlines that have passed, so a letter that arrives late still lifts earlier penalties."""
-    before = Member.objects.select_for_update().get(pk=student.pk).extra_hours
+    before = Member.objects.get(pk=student.pk).extra_hours
     if before == extra_hours:
         return
     student.extra_hours = extra_hours

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -12,6 +13,7 @@ from peerlight.courses import models
 from peerlight.courses.access import is_site_admin
 from peerlight.courses.forms.courses import CourseForm
 from peerlight.courses.locks import hold_course
+from peerlight.courses.repeats import respond_once
 from peerlight.courses.signals import roster_changed
 from peerlight.courses.views.site import announce_retraining
 from peerlight.jobs.queueing import retrain
@@ -21,6 +23,9 @@ class LockingAdmin(admin.ModelAdmin):
     """Changes rows under their courses' locks, as the courses' own pages do."""
 
     course_field = "course"
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return respond_once(request, partial(super().add_view, request, *args, **kwargs))
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         with self._holding(self._changed_by(request, object_id)):
@@ -134,6 +139,11 @@ class AdjustmentAdmin(RecordAdmin):
 class AuditEntryAdmin(RecordAdmin):
     list_display = ["at", "course", "kind", "actor_name"]
     list_filter = ["kind"]
+
+
+@admin.register(models.Receipt)
+class ReceiptAdmin(RecordAdmin):
+    list_display = fields = ["scope", "created_at"]
 
 
 @admin.register(models.ApiToken)

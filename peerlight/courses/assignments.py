@@ -37,7 +37,7 @@ def announce_holds(assignment: Assignment, member_ids: list[int] | None = None) 
 
 @transaction.atomic
 def save_assignment(assignment: Assignment) -> Assignment:
-    before = Assignment.objects.select_for_update().filter(pk=assignment.pk).first()
+    before = Assignment.objects.filter(pk=assignment.pk).first()
     if before:
         assignment.key_released_at = _key_release_time(before, assignment)
     assignment.save()

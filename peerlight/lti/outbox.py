@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from peerlight import api
+from peerlight.courses.locks import share_course
 from peerlight.courses.models import Assignment
 from peerlight.formats.numbers import rounded
 from peerlight.jobs.models import Job
@@ -115,12 +116,15 @@ def _fill(assignment: Assignment, lms_course: LmsCourse) -> datetime | None:
                         send_after=timezone.now(),
                     )
                 )
-    Score.objects.bulk_create(
-        changed,
-        update_conflicts=True,
-        unique_fields=["column", "person"],
-        update_fields=["percent", "is_finished", "state", "send_after", "tries", "error"],
-    )
+    with share_course(lms_course.pk, "scores"):
+        # Someone may have been erased meanwhile.
+        people = set(lms_course.people.values_list("pk", flat=True))
+        Score.objects.bulk_create(
+            [score for score in changed if score.person_id in people],
+            update_conflicts=True,
+            unique_fields=["column", "person"],
+            update_fields=["percent", "is_finished", "state", "send_after", "tries", "error"],
+        )
     return api.next_release(grades)
 
 

@@ -7,11 +7,12 @@ from itertools import starmap
 from typing import Any
 
 import numpy as np
-from django.db import transaction
 
+from peerlight.courses.locks import share_course
 from peerlight.courses.models import Question
 from peerlight.formats.vote_sets import TRANSITIONS
 from peerlight.ml.arrays import Ints
+from tmpi_curation.jobs import EXPLANATIONS_LANE
 from tmpi_curation.jobs.ledger import Ledger
 from tmpi_curation.models import CourseRanking, Explanation, Pool, Standing
 from tmpi_curation.moves import Move, store_counts
@@ -38,14 +39,14 @@ class Fit:
         imported_moves = self._imported_moves(question)
         stored = set(Standing.objects.filter(explanation__question=question).values_list("pk", *STANDING_FIELDS))
         changed = list(starmap(Standing, (row for row in map(self._standing, indices) if row not in stored)))
-        with transaction.atomic():
+        with share_course(question.course_id, EXPLANATIONS_LANE):
             values = {
                 "shortlist": shortlist,
                 "imported_moves": imported_moves,
                 "as_of": self.ledger.as_of,
                 "method": self.settings.method,
             }
-            pool, _ = Pool.objects.select_for_update().get_or_create(question=question, defaults=values)
+            pool, _ = Pool.objects.get_or_create(question=question, defaults=values)
             # The nightly refit and a fast one can overlap; the one that read the votes later wins.
             if pool.as_of > self.ledger.as_of:
                 return

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from peerlight.courses.assignments import add_questions, regrade
 from peerlight.courses.deadlines import Window
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Activity, Assignment, Course, Question
+from peerlight.courses.models import Activity, Assignment, Question
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.queueing import enqueue
 from peerlight.prepared import first, prepared
@@ -81,7 +81,7 @@ def move_to(activity: Activity, phase: str) -> LiveRound:
 
     The round is another activity's where this one's assignment had closed.
     """
-    course = Course.objects.select_for_update().get(pk=activity.assignment.course_id)
+    course = activity.assignment.course
     live = LiveRound.objects.filter(activity=activity).first()
     if live is None:
         if not (activity.assignment.is_published and activity.assignment.has_opened):

@@ -3,6 +3,7 @@ from peerlight.courses.models.courses import Course, Invitation, Member, Referen
 from peerlight.courses.models.grades import Adjustment, AuditEntry, Reminder
 from peerlight.courses.models.mail import OutgoingMail
 from peerlight.courses.models.questions import Choice, Question, QuestionImport, QuestionTag, QuestionVersion
+from peerlight.courses.models.receipts import Receipt
 from peerlight.courses.models.tokens import ApiToken
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "QuestionImport",
     "QuestionTag",
     "QuestionVersion",
+    "Receipt",
     "ReferenceText",
     "Reminder",
     "Role",

@@ -3,9 +3,7 @@
 from contextlib import ExitStack
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
-from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers, status
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.generics import GenericAPIView
@@ -21,7 +19,10 @@ from peerlight.courses.acting import acting_in
 from peerlight.courses.basis import Conflict
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
+from peerlight.courses.receipts import KeyReused, Sending, first_time
+from peerlight.courses.repeats import is_guarded
 from peerlight.courses.rest.authentication import TokenAuthentication
+from peerlight.courses.rest.idempotency import IdempotentSchema, Repeated, sending_of
 from peerlight.courses.rest.parsing import TextParser, require_text
 
 WITHOUT_PUT = ["get", "patch", "delete", "head", "options"]
@@ -51,19 +52,40 @@ class Endpoint(GenericAPIView):
     renderer_classes = [JSONRenderer]
     pagination_class = Pages
     filter_backends = []
-    schema = AutoSchema()
+    schema = IdempotentSchema()
     # The schema describes the API. DRF's answer to OPTIONS fails for an endpoint with no one serializer.
     metadata_class = None
+    # Set while a call with an Idempotency-Key is carried out for the first time.
+    sending: Sending | None = None
 
     @classmethod
     def as_view(cls, **attributes: Any) -> Any:
-        return transaction.non_atomic_requests(super().as_view(**attributes))
+        return is_guarded(super().as_view(**attributes))
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with acting_in(request), ExitStack() as self.held:
+            response = super().dispatch(request, *args, **kwargs)
+            if self.sending and isinstance(response, Response) and status.is_success(response.status_code):
+                self.sending.keep(response.render())
+            return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         require_text(list(request.query_params.lists()))
+        self.admit(request)
+        if sending := sending_of(request):
+            if earlier := self.held.enter_context(first_time(sending)):
+                raise Repeated(earlier)
+            self.sending = sending
 
-    def handle_exception(self, exc: Exception) -> Response:
+    def admit(self, request: Request) -> None:
+        """Checks who is calling and takes their lock, before a repeat is answered."""
+
+    def handle_exception(self, exc: Exception) -> Any:
+        if isinstance(exc, Repeated):
+            return exc.reply
+        if isinstance(exc, KeyReused):
+            return Response({"detail": str(exc)}, status.HTTP_422_UNPROCESSABLE_ENTITY)
         if isinstance(exc, Conflict):
             both = {"current": exc.current, "sent": exc.sent, "basis": exc.basis}
             return Response({"detail": str(exc)} | both, status.HTTP_409_CONFLICT)
@@ -85,14 +107,9 @@ class CourseEndpoint(Endpoint):
     locks_for: tuple[str, ...] = EVERYONE
     member: Member
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with acting_in(request), ExitStack() as self.held:
-            return super().dispatch(request, *args, **kwargs)
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
+    def admit(self, request: Request) -> None:
         roles = self.roles if request.method in SAFE_METHODS else self.writing_roles or self.roles
-        self.member = get_member(request.user, kwargs["course_id"], roles)
+        self.member = get_member(request.user, self.kwargs["course_id"], roles)
         takes_files = MultiPartParser in self.parser_classes
         if request.method not in SAFE_METHODS and self.member.role in self.locks_for and not takes_files:
             if not request.content_type.startswith("multipart/"):

@@ -15,6 +15,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.people import TokenForm
 from peerlight.courses.models import ApiToken, Role
 from peerlight.courses.overview import standings_across, total_of
+from peerlight.courses.repeats import marked, once_only
 from peerlight.courses.tokens import create_token
 
 
@@ -59,6 +60,7 @@ def stop_reminders(request: HttpRequest, token: str) -> HttpResponseBase:
 
 @login_required
 @never_cache
+@once_only
 def api_tokens(request: HttpRequest) -> HttpResponseBase:
     own, secret = ApiToken.objects.filter(user=request.user.pk).order_by("-pk"), ""
     if (revoked := request.POST.get("revoke", "")).isdecimal():
@@ -72,4 +74,5 @@ def api_tokens(request: HttpRequest) -> HttpResponseBase:
         except Refusal as refusal:
             return refuse(request, refusal, "peerlight:tokens")
         form = TokenForm()
-    return render(request, "peerlight/class/tokens.html", {"tokens": own, "form": form, "secret": secret})
+    page = render(request, "peerlight/class/tokens.html", {"tokens": own, "form": form, "secret": secret})
+    return marked(page, is_done=bool(secret))

@@ -16,6 +16,7 @@ from peerlight.courses.forms.people import MemberForm, SectionForm
 from peerlight.courses.gradebook import Gradebook
 from peerlight.courses.models import Assignment, Course, Invitation, Member, Role, Section
 from peerlight.courses.models.courses import counted
+from peerlight.courses.repeats import once_only
 from peerlight.courses.views.filters import chosen_members, number_in
 from peerlight.courses.views.paging import page_of
 
@@ -122,6 +123,7 @@ def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpR
     return redirect("peerlight:home" if person == member else person)
 
 
+@once_only
 def join(request: HttpRequest, token: str) -> HttpResponseBase:
     invitation = service.open_invitations().filter(token=token).first()
     if invitation is None:

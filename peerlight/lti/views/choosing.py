@@ -14,6 +14,7 @@ from peerlight.courses.extensions import ACTIVITY_KINDS
 from peerlight.courses.forms.assignments import question_kinds
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.questions import assignable_questions
+from peerlight.courses.repeats import marked
 from peerlight.courses.views.paging import page_of
 from peerlight.lti import links
 from peerlight.lti.messages import storable
@@ -84,4 +85,5 @@ def _place(request: HttpRequest, member: Member, choosing: links.Choosing) -> Ht
         return redirect(placement.assignment or member.course)
     launch_url = public_url(request, reverse("peerlight:lti_launch"))
     token = links.deep_link_response(choosing, placement, launch_url, with_column=with_column)
-    return render(request, "peerlight/lti/return.html", {"url": choosing.return_url, "token": token})
+    page = render(request, "peerlight/lti/return.html", {"url": choosing.return_url, "token": token})
+    return marked(page, is_done=True)
