@@ -20,6 +20,8 @@ from peerlight.courses import signals
 from peerlight.courses.access import display_name
 from peerlight.courses.grades import Grading
 from peerlight.courses.models import Assignment, Course, Member, Role
+from peerlight.courses.people import save_course
+from peerlight.courses.zones import Keep
 from peerlight.jobs.kinds import JobKind, register_job
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
@@ -46,15 +48,23 @@ class StudentGrade:
     changes_at: datetime | None = None
 
 
-def sync_course(course_id: int | None, *, title: str, **fields: Any) -> Course:
-    """Updates the course or, given None, makes one. Keep its `pk` with your own course."""
+def sync_course(course_id: int | None, *, title: str, deadlines_keep: str = Keep.MOMENT, **fields: Any) -> Course:
+    """Updates the course or, given None, makes one. Keep its `pk` with your own course.
+
+    If the time zone changes, deadlines keep their "moment" or their "clock" time.
+    """
+    if deadlines_keep not in Keep.values:
+        raise ValidationError({"deadlines_keep": _("Give “clock” or “moment”.")})
     course = Course() if course_id is None else Course.objects.get(pk=course_id)
     for name, value in {"title": title, **fields}.items():
         setattr(course, Course._meta.get_field(name).name, value)
     course.full_clean()
     if course.time_zone not in available_timezones():
         raise ValidationError({"time_zone": _("That is not the name of a time zone.")})
-    course.save()
+    if course_id is None:
+        course.save()
+    else:
+        save_course(course, deadlines_keep)
     return course
 
 

@@ -15,6 +15,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.signals import roster_changed
+from peerlight.courses.zones import Keep, follow_zone
 
 STAFF_INVITATION_LIFE = timedelta(days=14)
 
@@ -108,10 +109,13 @@ def update_member(member: Member, **changes: Any) -> None:
     member.save(update_fields=changes)
 
 
-@transaction.atomic
-def save_course(course: Course) -> None:
-    audit.record_settings(Course.objects.get(pk=course.pk), course)
-    course.save()
+def save_course(course: Course, deadlines_keep: str = Keep.MOMENT) -> None:
+    """`deadlines_keep` matters only if the time zone has changed."""
+    with hold_course(course.pk):
+        before = Course.objects.get(pk=course.pk)
+        audit.record_settings(before, course)
+        course.save()
+        follow_zone(before, course, Keep(deadlines_keep))
 
 
 @transaction.atomic

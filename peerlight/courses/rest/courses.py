@@ -10,6 +10,7 @@ from peerlight.courses.models import Course
 from peerlight.courses.people import save_course, start_course
 from peerlight.courses.rest.base import WITHOUT_PUT, CourseEndpoint, Endpoint
 from peerlight.courses.rest.basis import BasedSerializer
+from peerlight.courses.zones import Keep
 
 
 class CourseSerializer(BasedSerializer, serializers.ModelSerializer):
@@ -27,6 +28,19 @@ class CourseSerializer(BasedSerializer, serializers.ModelSerializer):
         if name not in dict(time_zones()):
             raise serializers.ValidationError("Use a zone's IANA name, such as America/Toronto.")
         return name
+
+
+class CourseSettingsSerializer(CourseSerializer):
+    deadlines_keep = serializers.ChoiceField(
+        Keep.values,
+        write_only=True,
+        required=False,
+        help_text="With a new time_zone: whether opening times, deadlines and extensions keep their `clock` time or, "
+        "by default, their `moment`.",
+    )
+
+    class Meta(CourseSerializer.Meta):
+        fields = [*CourseSerializer.Meta.fields, "deadlines_keep"]
 
 
 def _course_of(member: Any) -> Course:
@@ -55,12 +69,13 @@ class OneCourse(CourseEndpoint, RetrieveUpdateAPIView):
     """A course's settings."""
 
     roles, writing_roles = EVERYONE, TEACHERS
-    serializer_class = CourseSerializer
+    serializer_class = CourseSettingsSerializer
     http_method_names = WITHOUT_PUT
 
     def get_object(self) -> Course:
         return _course_of(self.member)
 
     def perform_update(self, serializer: Any) -> None:
+        deadlines_keep = serializer.validated_data.pop("deadlines_keep", Keep.MOMENT)
         vars(serializer.instance).update(serializer.validated_data)
-        save_course(serializer.instance)
+        save_course(serializer.instance, deadlines_keep)

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from peerlight.courses.adjustments import adjust
-from peerlight.courses.assignments import regrade
+from peerlight.courses.assignments import add_questions, regrade
 from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
 from peerlight.lti import outbox, transport
@@ -193,3 +193,28 @@ def test_an_override_is_sent_and_an_excusal_is_left_to_the_teacher(graded, schoo
     clock.wait(3)
     assert lms.gradebook == {("5", "s1"): 80}
     assert "Excused; mark that in the LMS" in school.teacher().get("lti_grades", activity.assignment_id).text
+
+
+def test_a_first_answer_that_stands_is_sent_at_closing(graded, lms, clock):
+    activity, student = graded
+    change(activity.assignment, due_at=clock.now + timedelta(hours=1))
+    student().answer(activity, finish=False)
+    clock.wait(65 * 60, step=300)
+    assert lms.gradebook == {("5", "s1"): 25}
+    clock.wait(10 * 60, step=300)
+    assert (lms.gradebook, lms.posted[-1][2]["activityProgress"]) == ({("5", "s1"): 75}, "Completed")
+
+
+@pytest.mark.parametrize("reveal", ["due", "not-yet"])
+def test_a_score_waits_for_a_key_that_another_assignment_holds(graded, lms, clock, reveal):
+    activity, student = graded
+    settings = {"reveal": reveal, "due_at": clock.now + timedelta(hours=1)}
+    test = Assignment.objects.create(course=activity.assignment.course, title="Test", **settings)
+    add_questions(test, [activity.question], "peer")
+    student().answer(activity)
+    clock.wait(65 * 60, step=300)
+    assert (lms.gradebook, Score.objects.get().state) == ({}, "held")
+    if reveal == "not-yet":
+        change(test, reveal="finishing")
+    clock.wait(10 * 60, step=300)
+    assert lms.gradebook == {("5", "s1"): 100}
