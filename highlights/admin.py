@@ -25,5 +25,14 @@ class UploadAdmin(RecordAdmin):
 
 
 admin.site.register(
-    [models.Analysis, models.AssignedReading, models.EarlierText, models.Forecast, models.QuestionLink], RecordAdmin
+    [
+        models.Analysis,
+        models.AssignedReading,
+        models.EarlierText,
+        models.Forecast,
+        models.HighlightAlias,
+        models.Opening,
+        models.QuestionLink,
+    ],
+    RecordAdmin,
 )

@@ -12,6 +12,7 @@ from highlights.kinds import LATER_QUIZ, READING
 from highlights.models import AssignedReading, Reading
 from highlights.readings import questions_of
 from peerlight.courses.assignments import add_questions, next_position, regrade
+from peerlight.courses.deadlines import Window
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Question
 
@@ -37,10 +38,27 @@ def retention_questions(assignment: Assignment) -> QuerySet[Question]:
     return questions.distinct().order_by("pk")
 
 
+def coming_later_quizzes(assignment: Assignment) -> list[Assignment]:
+    """Those that ask any of its questions again and have not closed."""
+    asking = Activity.objects.filter(
+        question__in=retention_questions(assignment), kind=LATER_QUIZ.name, is_removed=False
+    )
+    quizzes = Assignment.objects.filter(pk__in=asking.values("assignment"), is_archived=False)
+    return [quiz for quiz in quizzes if not Window(quiz).has_closed]
+
+
+def unscheduled_questions(assignment: Assignment, coming: list[Assignment]) -> QuerySet[Question]:
+    scheduled = Activity.objects.filter(assignment__in=coming, kind=LATER_QUIZ.name, is_removed=False)
+    return retention_questions(assignment).exclude(pk__in=scheduled.values("question"))
+
+
 @transaction.atomic
 def schedule_later_quiz(assignment: Assignment, days: int) -> Assignment:
     """It is graded for taking part alone, so that nobody has a reason to look the answers up."""
-    if not (questions := list(retention_questions(assignment))):
+    coming = coming_later_quizzes(assignment)
+    if not (questions := list(unscheduled_questions(assignment, coming))):
+        if coming:
+            raise Refusal(_("These questions are already scheduled, in “%(title)s”.") % {"title": coming[0].title})
         raise Refusal(_("This assignment has no questions that belong to a reading."))
     opens_at = timezone.localtime(assignment.due_at or timezone.now()) + timedelta(days=days)
     later = Assignment.objects.create(
@@ -50,6 +68,7 @@ def schedule_later_quiz(assignment: Assignment, days: int) -> Assignment:
         is_published=assignment.is_published,
         opens_at=opens_at,
         due_at=max(opens_at, timezone.now()) + LATER_QUIZ_STAYS_OPEN,
+        asks_confidence=assignment.asks_confidence,
         completion_weight=100,
         final_answer_weight=0,
     )

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from highlights.history import Outcomes
-from highlights.kinds import LATER_QUIZ
-from highlights.models import QuestionLink, Reading
-from peerlight.courses.models import Attempt, Member
+from highlights.history import History, Outcomes
+from highlights.models import Reading
+from peerlight.courses.models import Member
 
 # A student is listed when they are expected to get less than this share of the reading's questions right.
 STRUGGLING = 0.5
@@ -83,6 +81,10 @@ class Concerns:
         unexplained -= self._low_elsewhere(unexplained).keys()
         return [pk for pk in low if pk not in unexplained]
 
+    @cached_property
+    def _course_history(self) -> History:
+        return History(self.reading.course_id)
+
     def _here(self, member_id: int) -> Score:
         return Score.of([answers[member_id] for answers in self.answers.values() if member_id in answers])
 
@@ -93,14 +95,8 @@ class Concerns:
         return len(self.opened) > len(self.students) / 2
 
     def _low_elsewhere(self, member_ids: Collection[int]) -> dict[int, Score]:
-        """Counted by the database, since it spans the whole course."""
-        links = QuestionLink.objects.filter(reading__course=self.reading.course_id, question__choices__is_correct=True)
-        others = links.exclude(reading=self.reading).values("question")
-        # Through the activity, so that the database starts from these few students and not from the whole class.
-        attempts = Attempt.objects.filter(member__in=member_ids, activity__question__in=others)
-        firsts = attempts.exclude(answered_at=None).exclude(activity__kind=LATER_QUIZ.name).values_list("member")
-        rows = firsts.annotate(right=Count("pk", filter=Q(first_choice__is_correct=True)), answered=Count("pk"))
-        scores = {member_id: Score(right, answered) for member_id, right, answered in rows}
+        totals = self._course_history.totals(member_ids, without_reading=self.reading.pk) if member_ids else {}
+        scores = {pk: Score(*total) for pk, total in totals.items()}
         return {pk: score for pk, score in scores.items() if score.answered >= MIN_EARLIER_ANSWERS and score.is_low}
 
     def _reasons(self, member_id: int, elsewhere: Score | None) -> list[str]:

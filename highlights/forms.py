@@ -6,9 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from highlights.models import Reading
 from highlights.models.readings import LONG_FIELDS
+from highlights.readings import reading_id_of
 from peerlight.courses.forms.answers import confidence_field
 from peerlight.courses.forms.assignments import question_kinds
 from peerlight.courses.forms.base import Form, LongText, ModelForm
+from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Question
 
 MAX_PASTED = 1_000_000
@@ -19,7 +21,7 @@ def current_readings(course_id: int) -> QuerySet[Reading]:
     return Reading.objects.filter(course=course_id, is_archived=False).defer(*LONG_FIELDS)
 
 
-class ReadingForm(ModelForm):
+class ReadingForm(Based, ModelForm):
     text = LongText(
         label=_("Text"),
         rows=16,
@@ -41,6 +43,7 @@ class UploadForm(Form):
         widget=forms.FileInput({"accept": SUFFIXES}),
         help_text=_("Word, PDF, EPUB, Markdown, HTML or an OpenStax book as a zip. Up to 300 MB."),
     )
+    text_basis = forms.CharField(widget=forms.HiddenInput, required=False, max_length=200)
 
 
 class AssignForm(Form):
@@ -61,17 +64,17 @@ class AssignForm(Form):
         self.available = self.fields["readings"].queryset = readings  # type: ignore[attr-defined]
 
 
-class SectionForm(Form):
+class SectionForm(Based, Form):
     reading = forms.ModelChoiceField(
         Reading.objects.none(), label=_("The reading that it is about"), required=False, empty_label=_("None")
     )
 
-    def __init__(self, course_id: int, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.readings = self.fields["reading"].queryset = current_readings(course_id)  # type: ignore[attr-defined]
+    def __init__(self, question: Question, *args: Any) -> None:
+        super().__init__(*args, initial={"reading": reading_id_of(question)})
+        self.readings = self.fields["reading"].queryset = current_readings(question.course_id)  # type: ignore[attr-defined]
 
 
-class LinkForm(Form):
+class LinkForm(Based, Form):
     questions = forms.ModelMultipleChoiceField(
         Question.objects.none(), label=_("Questions"), required=False, widget=forms.CheckboxSelectMultiple
     )

@@ -1,16 +1,17 @@
 """Answers to the questions of a course's readings, each with what the student had marked when they first saw it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Min, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from highlights.kinds import LATER_QUIZ
 from highlights.models import Highlight, QuestionLink
+from highlights.openings import first_openings
 from peerlight.courses.models import Activity, Attempt, Choice, QuestionVersion
 from peerlight.courses.models.courses import counted
 from peerlight.formats.markup import markdown_as_text
@@ -46,9 +47,7 @@ class History:
         """By question id."""
         links = QuestionLink.objects.filter(self._about("reading")).select_related("question__latest")
         return {
-            link.question_id: link
-            for link in links.order_by("question")
-            if not self._key.isdisjoint(link.question.version.options)
+            link.question_id: link for link in links.order_by("question") if self._marks_by_key(link.question.version)
         }
 
     @cached_property
@@ -68,7 +67,9 @@ class History:
             answer = Answer(member_id, question_id, reading_id, correct, seen_at, answered_at, is_later)
             if is_later:
                 later.append(answer)
-            elif (first := firsts.setdefault((member_id, question_id), answer)).correct is None:
+                continue
+            first = firsts.setdefault((member_id, question_id), answer)
+            if not first.answered_at or (answered_at and answered_at < first.answered_at):
                 # Opened in one assignment and answered in another: they have known the question since the first.
                 firsts[member_id, question_id] = answer._replace(seen_at=first.seen_at)
         return sorted([*firsts.values(), *later], key=lambda answer: answer.seen_at)
@@ -86,11 +87,31 @@ class History:
         attempts = Attempt.objects.filter(self._who, version__in=self._comparable_versions, first_choice__isnull=False)
         key = self._key
         # Newest first, so that where a question was asked twice the oldest answer remains.
-        for member_id, activity_id, choice_id in attempts.order_by("-pk").values_list(
+        for member_id, activity_id, choice_id in attempts.order_by("-answered_at").values_list(
             "member", "activity", "first_choice"
         ):
             found.get(activity_id, {})[member_id] = choice_id in key
         return first, later
+
+    @cached_property
+    def openings(self) -> dict[tuple[int, int], datetime]:
+        return first_openings(self._who, self.course_id, self.reading_id)
+
+    def totals(self, member_ids: Collection[int], *, without_reading: int) -> dict[int, tuple[int, int]]:
+        """By member, how many of the first answers in `outcomes` were right, and how many there were.
+
+        Counted by the database, since it spans the whole course.
+        """
+        questions = [pk for pk, link in self.links.items() if link.reading_id != without_reading]
+        answers = Attempt.objects.filter(version__in=self._comparable_versions).exclude(activity__kind=LATER_QUIZ.name)
+        earlier = answers.filter(
+            member=OuterRef("member"), question=OuterRef("question"), answered_at__lt=OuterRef("answered_at")
+        )
+        # Through the activity, so that the database starts from these few students and not from the whole class.
+        firsts = answers.filter(~Exists(earlier), member__in=member_ids, activity__question__in=questions)
+        right = Count("pk", filter=Q(first_choice__is_correct=True))
+        rows = firsts.values_list("member").annotate(right=right, answered=Count("pk"))
+        return {member_id: (right, answered) for member_id, right, answered in rows}
 
     def marked(self, member_id: int, reading_id: int, at: datetime) -> list[int]:
         """The sentences that they had marked at that moment, whatever they have added or removed since."""
@@ -134,7 +155,15 @@ class History:
         """Those that offered the answer that is right today. After a fresh start, a question is another question."""
         right = {choice for link in self.links.values() for choice in link.question.version.options} & self._key
         versions = QuestionVersion.objects.filter(self._about(LINKED))
-        return {version.pk for version in versions.only("wording") if not right.isdisjoint(version.options)}
+        return {
+            version.pk
+            for version in versions.only("wording", "marking")
+            if self._marks_by_key(version) and not right.isdisjoint(version.options)
+        }
+
+    def _marks_by_key(self, version: QuestionVersion) -> bool:
+        key = version.key_among(self._key)
+        return bool(key) and key.is_graded
 
     @cached_property
     def _highlights(self) -> dict[tuple[int, int], list[tuple[range, datetime, datetime | None]]]:
@@ -147,10 +176,8 @@ class History:
 
     @cached_property
     def _first_met(self) -> dict[tuple[int, int], datetime]:
-        reading = "activity__assigned_reading__reading"
-        opened = Attempt.objects.filter(self._who, self._about(reading))
         moments = [
-            *opened.values_list("member", reading).annotate(Min("started_at")),
+            *((*whose, moment) for whose, moment in self.openings.items()),
             *((each.member_id, each.reading_id, each.seen_at) for each in self.answers if not each.is_later),
         ]
         newest_first = sorted(moments, key=lambda row: row[2], reverse=True)

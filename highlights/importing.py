@@ -13,8 +13,10 @@ from django.utils.translation import gettext as _
 from highlights.kinds import IMPORT_READING
 from highlights.models import Reading, Upload
 from highlights.readings import link_questions, saving_text
+from peerlight.courses.basis import basis_of, require_current
 from peerlight.courses.errors import Refusal
 from peerlight.courses.images import store_image
+from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Course, QuestionVersion
 from peerlight.courses.questions import MAX_CHOICES, ChoiceDraft, QuestionDraft, create_questions
 from peerlight.formats.documents import limits
@@ -29,21 +31,33 @@ UPLOADS_KEPT = timedelta(days=14)
 BLOCK_END = re.compile(r"(</(?:p|h[2-6]|figure|table|[uod]l)>)\s*")
 
 
-def save_pasted(reading: Reading, text: str) -> list[Note]:
-    """For a new reading or a revision. Raises InputError, and then nothing has changed."""
+def save_pasted(reading: Reading, text: str, loaded: str | None = None) -> list[Note]:
+    """For a new reading or a revision. Raises InputError or Conflict, and then nothing has changed.
+
+    `loaded` is the reading's basis as it was loaded, since another teacher can save while the text is being parsed.
+    """
     document = read_pasted(text, reading.title, stored_images=stored_images(reading.source))
-    return document.notes + save_section(reading, document.sections[0], source=text)
+    return document.notes + save_section(reading, document.sections[0], source=text, loaded=loaded)
 
 
 def save_section(
-    reading: Reading, section: Section, *, source: str | None = None, upload: Upload | None = None
+    reading: Reading,
+    section: Section,
+    *,
+    source: str | None = None,
+    upload: Upload | None = None,
+    loaded: str | None = None,
 ) -> list[Note]:
     """Returns notes on what it had to leave out. An upload records its progress in the same transaction."""
+    if upload:
+        # A teacher can edit the reading while the file waits for the worker, and while it is being saved.
+        require_current(upload.basis, {}, reading.editable)
+        loaded = basis_of(reading.editable)
     html, notes = _store_images(section, reading.course_id)
     reading.source = source or _editable(html)
     if section.licence and not (source and reading.licence):
         reading.licence = section.licence
-    with saving_text(reading, html):
+    with saving_text(reading, html, loaded):
         notes += _add_questions(reading, section.questions)
         if upload:
             upload.notes += map(asdict, notes)
@@ -64,12 +78,16 @@ def find_namesake(course: Course, section: Section) -> Reading | None:
     return course.readings.filter(title=section.title, chapter=section.chapter[:200], is_archived=False).last()
 
 
-def start_upload(course: Course, file: UploadedFile, revises: Reading | None = None) -> Upload:
+def text_basis(reading: Reading) -> str:
+    return basis_of({"text": reading.source})
+
+
+def start_upload(course: Course, file: UploadedFile, revises: Reading | None = None, basis: str = "") -> Upload:
     name = (file.name or "")[-255:]
     limits.check_size(file.size or 0, limits.FILE_BYTES, name)
     for old in course.reading_uploads.filter(created_at__lt=timezone.now() - UPLOADS_KEPT):
         discard_upload(old)
-    upload = Upload(course=course, name=name, revises=revises)
+    upload = Upload(course=course, name=name, revises=revises, basis=(basis or text_basis(revises)) if revises else "")
     # Before the transaction, so that copying a large file holds no lock.
     upload.file.save(name, file, save=False)
     with transaction.atomic():
@@ -78,14 +96,14 @@ def start_upload(course: Course, file: UploadedFile, revises: Reading | None = N
     return upload
 
 
-@transaction.atomic
 def choose_sections(upload: Upload, positions: Iterable[int], *, revise_namesakes: bool) -> None:
     chosen = sorted(set(positions))
     if not chosen or not 0 <= chosen[0] <= chosen[-1] < len(upload.outline):
         raise Refusal(_("Choose at least one of the sections."))
     waiting = Upload.objects.filter(pk=upload.pk, state=Upload.State.CHOOSING)
-    if waiting.update(state=Upload.State.WORKING, chosen=chosen, revises_namesakes=revise_namesakes):
-        enqueue(IMPORT_READING, upload.pk)
+    with hold_course(upload.course_id):
+        if waiting.update(state=Upload.State.WORKING, chosen=chosen, revises_namesakes=revise_namesakes):
+            enqueue(IMPORT_READING, upload.pk)
     upload.refresh_from_db()
 
 

@@ -7,15 +7,24 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from highlights.assigning import retention_questions
+from highlights.assigning import coming_later_quizzes, unscheduled_questions
 from highlights.excerpts import with_images
 from highlights.forms import LaterQuizForm, SectionForm
 from highlights.guidance import after_miss, reading_behind
 from highlights.models import QuestionLink, Reading
 from highlights.models.readings import LONG_FIELDS
+from highlights.openings import first_openings
 from peerlight.courses.models import Attempt
 
 Context = dict[str, Any]
+
+
+def outbox(context: Context) -> str:
+    """Ids can come round again after a restore, so the store is also named for when the student joined."""
+    member = context["request"].peerlight_member
+    if member.is_staff:
+        return ""
+    return _render("outbox", context, store=f"peerlight-highlights-{member.pk}-{int(member.joined_at.timestamp())}-")
 
 
 def before_answer(context: Context) -> str:
@@ -35,18 +44,18 @@ def after_question(context: Context) -> str:
 
 
 def question_section(context: Context) -> str:
-    question = context["question"]
-    link = QuestionLink.objects.filter(question=question).only("reading").first()
-    form = SectionForm(question.course_id, initial={"reading": link and link.reading_id})
+    form = SectionForm(context["question"])
     if not form.readings.exists():
         return ""
-    return _render("question_section", context, form=form, link=link)
+    return _render("question_section", context, form=form, reading_id=form.initial["reading"])
 
 
 def later_quiz(context: Context) -> str:
-    if context["request"].peerlight_member.is_teacher and retention_questions(context["assignment"]).exists():
-        return _render("later_quiz", context, form=LaterQuizForm())
-    return ""
+    if not context["request"].peerlight_member.is_teacher:
+        return ""
+    coming = coming_later_quizzes(context["assignment"])
+    form = LaterQuizForm() if unscheduled_questions(context["assignment"], coming).exists() else None
+    return _render("later_quiz", context, coming=coming, form=form) if coming or form else ""
 
 
 def briefing_question(context: Context) -> str:
@@ -73,10 +82,11 @@ def student_history(context: Context) -> str:
     counts = dict(student.highlights.filter(removed_at=None).values_list("reading").annotate(Count("pk")))
     attempts = Attempt.objects.filter(member=student, activity__assigned_reading__isnull=False)
     finished = dict(attempts.values_list("activity__assigned_reading__reading").annotate(Max("finished_at")))
+    opened = {reading_id for _member_id, reading_id in first_openings(Q(member=student), student.course_id)}
     is_assigned = Q(assigned__activity__is_removed=False, assigned__activity__assignment__is_archived=False)
-    readings = Reading.objects.filter(is_assigned | Q(pk__in=[*counts, *finished]), course=student.course_id)
+    readings = Reading.objects.filter(is_assigned | Q(pk__in=opened), course=student.course_id)
     rows = [
-        (reading, reading.pk in finished or reading.pk in counts, finished.get(reading.pk), counts.get(reading.pk, 0))
+        (reading, reading.pk in opened, finished.get(reading.pk), counts.get(reading.pk, 0))
         for reading in readings.defer(*LONG_FIELDS).distinct()
     ]
     return _render("student_history", context, rows=rows) if rows else ""

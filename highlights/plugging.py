@@ -64,6 +64,7 @@ def _predict_for(course_id: int) -> None:
 
 
 TABS.append(Tab(_("Readings"), "peerlight:readings", EVERYONE, order=30))
+PANELS["course_bar"].append(panels.outbox)
 PANELS["before_answer"].append(panels.before_answer)
 PANELS["after_question"].append(panels.after_question)
 PANELS["question"].append(panels.question_section)
@@ -72,4 +73,5 @@ PANELS["briefing_question"].append(panels.briefing_question)
 PANELS["report_actions"].append(panels.report_actions)
 PANELS["student_history"].append(panels.student_history)
 PERSONAL_DATA["highlights"] = privacy.highlights_of
+PERSONAL_DATA["readings_opened"] = privacy.openings_of
 RESEARCH_TABLES.append(exports.answer_set)

@@ -27,6 +27,11 @@ def highlights_of(member: Member) -> list[dict[str, Any]]:
     ]
 
 
+def openings_of(member: Member) -> list[dict[str, Any]]:
+    rows = member.reading_openings.order_by("pk").values_list("reading__title", "opened_at")
+    return [{"reading": title, "opened": opened_at.isoformat()} for title, opened_at in rows]
+
+
 def erase(member: Member) -> None:
     """The stored models go too, since each holds the member's ability."""
     had_highlights, _ = member.highlights.all().delete()

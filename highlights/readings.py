@@ -15,7 +15,9 @@ from highlights.kinds import PREDICT_COURSE, READING
 from highlights.models import QuestionLink, Reading
 from highlights.models.readings import LONG_FIELDS
 from highlights.revising import Relocation
+from peerlight.courses.basis import require_current
 from peerlight.courses.deadlines import course_activities, get_activity
+from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Activity, Member, Question, ReferenceText
 from peerlight.jobs.queueing import enqueue
 from peerlight.prepared import first, prepared
@@ -44,10 +46,10 @@ def latest_activity(member: Member, reading: Reading) -> Activity | None:
 
 
 @contextmanager
-def saving_text(reading: Reading, html: str) -> Iterator[None]:
+def saving_text(reading: Reading, html: str, basis: str | None = None) -> Iterator[None]:
     """Saves it with this sanitised HTML as its text, in one transaction with the block. Do not call it within another.
 
-    In a revision, every highlight follows or becomes unplaced.
+    In a revision, every highlight follows or becomes unplaced. Raises `Conflict` if `basis` is out of date.
     """
     reading.html, text = segment(html)
     reading.sentences, reading.text = text.as_json(), text
@@ -55,8 +57,10 @@ def saving_text(reading: Reading, html: str) -> Iterator[None]:
     same_row = Reading.objects.filter(pk=reading.pk).defer("source")
     earlier = same_row.first()
     relocation = Relocation(earlier, text) if earlier and earlier.text != text else None
-    with transaction.atomic():
-        if stored := same_row.select_for_update().first():
+    with hold_course(reading.course_id):
+        if stored := same_row.first():
+            if basis:
+                require_current(basis, {}, stored.editable)
             _revise(stored, reading, relocation)
         reading.save()
         keep_reference_text(reading)
@@ -92,6 +96,10 @@ def link_questions(reading: Reading, questions: Iterable[Question]) -> None:
 
 def unlink_questions(questions: Iterable[Question]) -> None:
     QuestionLink.objects.filter(question__in=questions).delete()
+
+
+def reading_id_of(question: Question) -> int | None:
+    return QuestionLink.objects.filter(question=question).values_list("reading", flat=True).first()
 
 
 def questions_of(reading: Reading) -> QuerySet[Question]:

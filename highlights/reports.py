@@ -1,6 +1,7 @@
 """What a teacher learns about a reading: what was marked, what was missed, and who may need help. Never a note."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
@@ -33,11 +34,25 @@ class Chance(NamedTuple):
     high: float
 
 
+class Retention(NamedTuple):
+    """Of the students who answered both at first and in a later quiz, how many were right each time."""
+
+    students: int
+    first: int
+    later: int
+
+    @classmethod
+    def of(cls, first: Mapping[int, bool], later: Mapping[int, bool]) -> "Retention":
+        both = first.keys() & later.keys()
+        return cls(len(both), sum(first[pk] for pk in both), sum(later[pk] for pk in both))
+
+
 @dataclass(frozen=True)
 class QuestionOutlook:
     link: QuestionLink
     first: Score
     later: Score
+    retention: Retention
     # For the students who have not answered it.
     waiting: int
     expected: Chance | None
@@ -76,8 +91,7 @@ class ReadingReport:
 
     @cached_property
     def opened(self) -> set[int]:
-        attempts = Attempt.objects.filter(counted("member"), activity__assigned_reading__reading=self.reading)
-        return set(attempts.values_list("member", flat=True)) | set(self.marked)
+        return {member_id for member_id, _reading_id in self.history.openings}
 
     @property
     def class_size(self) -> int:
@@ -130,10 +144,11 @@ class ReadingReport:
     def questions(self) -> list[QuestionOutlook]:
         outlooks = []
         for link in self.links:
-            first, later = (Score.of(each.get(link.question_id, {}).values()) for each in self.history.outcomes)
+            first, later = (each.get(link.question_id, {}) for each in self.history.outcomes)
             chances = list(self._chances[link.question_id].values())
             expected = Chance(*map(fmean, zip(*chances, strict=True))) if chances else None
-            outlooks.append(QuestionOutlook(link, first, later, len(self.students) - first.answered, expected))
+            scores = Score.of(first.values()), Score.of(later.values()), Retention.of(first, later)
+            outlooks.append(QuestionOutlook(link, *scores, len(self.students) - len(first), expected))
         return outlooks
 
     @cached_property

@@ -20,7 +20,7 @@ class Shift(NamedTuple):
 
 
 class Relocation:
-    """Make it before the transaction, and apply it once the reading's row is locked.
+    """Make it before the transaction, and apply it once the course is held.
 
     Only a revision changes a highlight's place, so what was worked out holds for as long as `stored.version` does.
     """
@@ -34,7 +34,7 @@ class Relocation:
 
     def apply(self) -> None:
         """Takes in the highlights made since, and brings back none that was erased since."""
-        present = list(self.stored.highlights.select_for_update().values_list("pk", flat=True))
+        present = list(self.stored.highlights.values_list("pk", flat=True))
         for late in _batches([pk for pk in present if pk not in self._moves]):
             self._work_out(late)
         rewritten, shifted = [], defaultdict(list)

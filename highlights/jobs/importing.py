@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from highlights.importing import find_namesake, reading_for, record_upload, save_section
 from highlights.models import Upload
+from peerlight.courses.basis import Conflict
 from peerlight.formats.documents.model import Document
 from peerlight.formats.documents.recognition import read_upload
 from peerlight.formats.documents.trees import parse_html, text_of
@@ -33,10 +34,10 @@ def _import(upload: Upload, job: Job) -> None:
             document = read_upload(upload.name, file.read(), report)
         if not upload.chosen:
             _outline(upload, document)
+        _save_chosen(upload, document, job)
     except InputError as error:
         upload.state, upload.error = Upload.State.FAILED, str(error)
     else:
-        _save_chosen(upload, document, job)
         upload.state = Upload.State.DONE if upload.chosen else Upload.State.CHOOSING
     record_upload(upload, "state", "error", "outline", "chosen", "notes")
     if upload.state != Upload.State.CHOOSING:
@@ -74,5 +75,9 @@ def _save_chosen(upload: Upload, document: Document, job: Job) -> None:
         reading = upload.revises or reading_for(
             upload.course, document, section, revise_namesake=upload.revises_namesakes
         )
-        save_section(reading, section, upload=upload)
+        try:
+            save_section(reading, section, upload=upload)
+        except Conflict as conflict:
+            problem = _("“%(title)s” was edited in the meantime, so it was not replaced. Check it, and import again.")
+            raise InputError(problem % {"title": reading.title}, upload.name) from conflict
         job.report(READING_SHARE + (1 - READING_SHARE) * len(upload.reading_ids) / len(upload.chosen))

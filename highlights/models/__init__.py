@@ -1,5 +1,16 @@
-from highlights.models.highlights import Highlight
+from highlights.models.highlights import Highlight, HighlightAlias
 from highlights.models.predictions import Analysis, Forecast, QuestionLink
-from highlights.models.readings import AssignedReading, EarlierText, Reading, Upload
+from highlights.models.readings import AssignedReading, EarlierText, Opening, Reading, Upload
 
-__all__ = ["Analysis", "AssignedReading", "EarlierText", "Forecast", "Highlight", "QuestionLink", "Reading", "Upload"]
+__all__ = [
+    "Analysis",
+    "AssignedReading",
+    "EarlierText",
+    "Forecast",
+    "Highlight",
+    "HighlightAlias",
+    "Opening",
+    "QuestionLink",
+    "Reading",
+    "Upload",
+]

@@ -10,6 +10,8 @@ from highlights.models.readings import Reading
 from peerlight.courses.models import Member
 
 MAX_NOTE = 2000
+# Notes that were written in several tabs are all kept, so together they can be longer.
+MAX_JOINED_NOTES = 5 * MAX_NOTE
 
 
 class Place(NamedTuple):
@@ -77,3 +79,17 @@ class Highlight(models.Model):
             return
         for name, value in Place.of(text, selector)._asdict().items():
             setattr(self, name, value)
+
+
+class HighlightAlias(models.Model):
+    """The key under which another tab or device made the same highlight, and by which it still changes it."""
+
+    highlight = models.ForeignKey(Highlight, models.CASCADE, related_name="aliases", db_index=False)
+    key = models.UUIDField()
+
+    class Meta:
+        verbose_name_plural = "highlight aliases"
+        constraints = [models.UniqueConstraint(fields=["highlight", "key"], name="peerlight_highlight_aliases")]
+
+    def __str__(self) -> str:
+        return f"Alias of highlight {self.highlight_id}"

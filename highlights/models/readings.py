@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from highlights.anchoring.text import Text
-from peerlight.courses.models import Activity, Course
+from peerlight.courses.models import Activity, Course, Member
 
 # Left out of lists, which would otherwise load a whole book.
 LONG_FIELDS = ("source", "html", "sentences")
@@ -43,6 +43,12 @@ class Reading(models.Model):
         return Text.from_json(self.sentences)
 
     @property
+    def editable(self) -> dict[str, str | bool]:
+        """What a teacher writes, by the names that the editor and the API give it."""
+        fields = ("title", "chapter", "licence", "is_open")
+        return {name: getattr(self, name) for name in fields} | {"text": self.source}
+
+    @property
     def minutes(self) -> int:
         return max(1, round(self.words / 200))
 
@@ -69,6 +75,20 @@ class AssignedReading(models.Model):
         return f"Reading {self.reading_id} as activity {self.activity_id}"
 
 
+class Opening(models.Model):
+    """When a student first opened a reading."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="reading_openings", db_index=False)
+    reading = models.ForeignKey(Reading, models.CASCADE, related_name="openings")
+    opened_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "reading"], name="peerlight_one_opening")]
+
+    def __str__(self) -> str:
+        return f"Opening {self.pk}"
+
+
 def upload_path(upload: "Upload", name: str) -> str:
     return f"peerlight/courses/{upload.course_id}/uploads/{uuid4().hex}"
 
@@ -86,6 +106,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=upload_path, max_length=200, blank=True)
     revises = models.ForeignKey(Reading, models.CASCADE, null=True, blank=True, related_name="+")
+    basis = models.TextField(blank=True, help_text=_("Of the text that it is to replace."))
     state = models.CharField(max_length=10, choices=State, default=State.WORKING)
     outline = models.JSONField(default=list, blank=True, help_text=_("The sections found in it."))
     chosen = models.JSONField(default=list, blank=True, help_text=_("Positions in the outline."))

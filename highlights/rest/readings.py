@@ -13,10 +13,13 @@ from highlights.excerpts import with_images
 from highlights.forms import MAX_PASTED, current_readings
 from highlights.models import Reading, Upload
 from highlights.models.readings import LONG_FIELDS
-from highlights.readings import get_reading, link_questions, unlink_questions, visible_readings
-from peerlight.courses.access import EVERYONE, TEACHERS
+from highlights.openings import record_opening
+from highlights.readings import get_reading, link_questions, reading_id_of, unlink_questions, visible_readings
+from peerlight.courses.access import EVERYONE, NOBODY, TEACHERS
+from peerlight.courses.basis import Conflict, basis_of, merge
 from peerlight.courses.questions import get_question
 from peerlight.courses.rest.base import CourseEndpoint, Problem
+from peerlight.courses.rest.basis import BasisField
 from peerlight.formats.errors import InputError
 
 
@@ -44,12 +47,24 @@ class ReadingSerializer(ReadingSummarySerializer):
         return with_images(reading.html, reading.course_id)
 
 
+class EditableReadingSerializer(ReadingSerializer):
+    text = serializers.CharField(source="source", required=False, help_text="For staff: what the editor shows.")
+    basis = serializers.SerializerMethodField(required=False, help_text="For staff: send it back with a revision.")
+
+    class Meta(ReadingSerializer.Meta):
+        fields = [*ReadingSerializer.Meta.fields, "text", "basis"]
+
+    def get_basis(self, reading: Reading) -> str:
+        return basis_of(reading.editable)
+
+
 class PastedReadingSerializer(serializers.ModelSerializer):
+    basis = BasisField()
     text = serializers.CharField(max_length=MAX_PASTED, help_text="Plain text, Markdown or HTML.")
 
     class Meta:
         model = Reading
-        fields = ["title", "chapter", "licence", "is_open", "text"]
+        fields = ["title", "chapter", "licence", "is_open", "text", "basis"]
 
 
 class ReadingFileSerializer(serializers.Serializer):
@@ -90,22 +105,29 @@ class ChosenSectionsSerializer(serializers.Serializer):
 
 class QuestionReadingSerializer(serializers.Serializer):
     reading = serializers.IntegerField(allow_null=True, min_value=0, max_value=2**63 - 1)
+    basis = BasisField()
 
 
 class ReadingEndpoint(CourseEndpoint):
     roles = EVERYONE
     writing_roles = TEACHERS
+    locks_for = NOBODY
 
     def save(self, reading: Reading) -> Any:
         fields = self.validated(PastedReadingSerializer)
+        basis, loaded = fields.pop("basis", None), basis_of(reading.editable)
+        fields = merge(basis if reading.pk else None, fields, reading.editable)
         text = fields.pop("text")
         for name, value in fields.items():
             setattr(reading, name, value)
         try:
-            importing.save_pasted(reading, text)
+            importing.save_pasted(reading, text, loaded)
+        except Conflict:
+            # Another teacher saved while this text was being parsed, so it is merged again with their version.
+            return self.save(get_reading(self.member, reading.pk, *LONG_FIELDS))
         except InputError as error:
             raise ValidationError({"text": [str(error)]}) from error
-        return ReadingSerializer(reading).data
+        return EditableReadingSerializer(reading).data
 
 
 class Readings(ReadingEndpoint):
@@ -114,17 +136,21 @@ class Readings(ReadingEndpoint):
         page = self.paginate_queryset(visible_readings(self.member))
         return self.get_paginated_response(ReadingSummarySerializer(page, many=True).data)
 
-    @extend_schema(request=PastedReadingSerializer, responses={201: ReadingSerializer})
+    @extend_schema(request=PastedReadingSerializer, responses={201: EditableReadingSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
         return Response(self.save(Reading(course=self.member.course)), status.HTTP_201_CREATED)
 
 
 class OneReading(ReadingEndpoint):
-    @extend_schema(responses=ReadingSerializer)
+    @extend_schema(responses=EditableReadingSerializer)
     def get(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
-        return Response(ReadingSerializer(get_reading(self.member, reading_id, "html", "sentences")).data)
+        if self.member.is_staff:
+            return Response(EditableReadingSerializer(get_reading(self.member, reading_id, *LONG_FIELDS)).data)
+        reading = get_reading(self.member, reading_id, "html", "sentences")
+        record_opening(self.member, reading)
+        return Response(ReadingSerializer(reading).data)
 
-    @extend_schema(request=PastedReadingSerializer, responses=ReadingSerializer)
+    @extend_schema(request=PastedReadingSerializer, responses={200: EditableReadingSerializer, 409: Problem})
     def put(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
         """Revise it. Highlights follow the text, or are kept as unplaced."""
         return Response(self.save(get_reading(self.member, reading_id, *LONG_FIELDS)))
@@ -150,6 +176,7 @@ class Uploads(CourseEndpoint):
 
 class OneUpload(CourseEndpoint):
     roles = TEACHERS
+    locks_for = NOBODY
 
     @extend_schema(responses=ReadingUploadSerializer)
     def get(self, request: Request, upload_id: int, **kwargs: Any) -> Response:
@@ -166,12 +193,20 @@ class OneUpload(CourseEndpoint):
 class QuestionReading(CourseEndpoint):
     roles = TEACHERS
 
-    @extend_schema(request=QuestionReadingSerializer, responses=QuestionReadingSerializer)
+    @extend_schema(responses=QuestionReadingSerializer)
+    def get(self, request: Request, question_id: int, **kwargs: Any) -> Response:
+        return self._show({"reading": reading_id_of(get_question(self.member, question_id))})
+
+    @extend_schema(request=QuestionReadingSerializer, responses={200: QuestionReadingSerializer, 409: Problem})
     def put(self, request: Request, question_id: int, **kwargs: Any) -> Response:
         """Say which reading a question is about."""
         question, fields = get_question(self.member, question_id), self.validated(QuestionReadingSerializer)
+        fields = merge(fields.pop("basis", None), fields, {"reading": reading_id_of(question)})
         if fields["reading"] is None:
             unlink_questions([question])
         else:
             link_questions(get_object_or_404(current_readings(question.course_id), pk=fields["reading"]), [question])
-        return Response(fields)
+        return self._show(fields)
+
+    def _show(self, fields: dict[str, Any]) -> Response:
+        return Response(fields | {"basis": basis_of(fields)})

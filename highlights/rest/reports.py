@@ -19,6 +19,12 @@ class RightAnswersSerializer(serializers.Serializer):
     answered = serializers.IntegerField()
 
 
+class RetentionSerializer(serializers.Serializer):
+    students = serializers.IntegerField(help_text="Those who answered both at first and in a later quiz.")
+    first = serializers.IntegerField(help_text="How many of them were right at first.")
+    later = serializers.IntegerField(help_text="How many of them were right in the later quiz.")
+
+
 class ChanceSerializer(serializers.Serializer):
     p = serializers.FloatField()
     low = serializers.FloatField()
@@ -29,6 +35,7 @@ class QuestionOutlookSerializer(serializers.Serializer):
     question = serializers.IntegerField(source="link.question_id")
     first = RightAnswersSerializer()
     later = RightAnswersSerializer()
+    retention = RetentionSerializer(help_text="Compare these, since `first` and `later` count different students.")
     waiting = serializers.IntegerField()
     expected = ChanceSerializer(allow_null=True, help_text="For the students who have not answered it.")
 

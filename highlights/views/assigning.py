@@ -65,9 +65,13 @@ def later_quiz(request: HttpRequest, member: Member, assignment_id: int) -> Http
 @course_view(TEACHERS)
 @require_POST
 def question_section(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
-    question, form = get_question(member, question_id), SectionForm(member.course_id, request.POST)
+    question = get_question(member, question_id)
+    form = SectionForm(question, request.POST)
     if not form.is_valid():
-        return refuse(request, Refusal(_("Choose one of this course's readings.")), question)
+        problem = _("Choose one of this course's readings.")
+        if form.conflicts:
+            problem = _("This question's reading was changed elsewhere, so your choice was not saved. Check it below.")
+        return refuse(request, Refusal(problem), question)
     if reading := form.cleaned_data["reading"]:
         link_questions(reading, [question])
     else:

@@ -1,5 +1,7 @@
 """A teacher's readings: the list, pasting, importing and revising."""
 
+from contextlib import suppress
+
 from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
@@ -13,7 +15,8 @@ from highlights.marking import own_highlights
 from highlights.models import AssignedReading, Reading, Upload
 from highlights.models.readings import LONG_FIELDS
 from highlights.readings import get_reading, set_archived, visible_readings
-from peerlight.courses.access import EVERYONE, TEACHERS, course_view, refuse
+from peerlight.courses.access import EVERYONE, NOBODY, TEACHERS, course_view, refuse
+from peerlight.courses.basis import Conflict, basis_of
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.formats.errors import InputError
@@ -43,19 +46,27 @@ def readings(request: HttpRequest, member: Member) -> HttpResponseBase:
     return render(request, "peerlight/readings/readings.html", context)
 
 
-@course_view(TEACHERS)
+@course_view(TEACHERS, locks_for=NOBODY)
 def edit_reading(request: HttpRequest, member: Member, reading_id: int | None = None) -> HttpResponseBase:
     """A new reading or a revision, from the text in the form or from a file."""
+    while True:
+        # Another teacher saved while this text was being parsed, so the form is checked again against their version.
+        with suppress(Conflict):
+            return _edit(request, member, reading_id)
+
+
+def _edit(request: HttpRequest, member: Member, reading_id: int | None) -> HttpResponseBase:
     reading = get_reading(member, reading_id, *LONG_FIELDS) if reading_id else Reading(course=member.course)
-    is_upload = "upload" in request.POST
-    upload_form = UploadForm(request.POST, request.FILES) if is_upload else UploadForm()
+    is_upload, loaded = "upload" in request.POST, basis_of(reading.editable)
+    sent = (request.POST, request.FILES) if is_upload else (None, None)
+    upload_form = UploadForm(*sent, initial={"text_basis": importing.text_basis(reading)})
     form = ReadingForm(None if is_upload else request.POST or None, instance=reading, initial={"text": reading.source})
     try:
         if upload_form.is_valid():
-            file = upload_form.cleaned_data["file"]
-            return redirect(importing.start_upload(member.course, file, reading if reading_id else None))
+            file, basis = upload_form.cleaned_data["file"], upload_form.cleaned_data["text_basis"]
+            return redirect(importing.start_upload(member.course, file, reading if reading_id else None, basis))
         if form.is_valid():
-            for note in importing.save_pasted(reading, form.cleaned_data["text"])[:10]:
+            for note in importing.save_pasted(reading, form.cleaned_data["text"], loaded)[:10]:
                 messages.warning(request, note.reason)
             messages.success(request, _("Reading saved."))
             return redirect(reading)

@@ -3,22 +3,26 @@
 import json
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import get_script_prefix
+from django.utils.translation import gettext as _
 
 from highlights import exports
 from highlights.excerpts import with_images
 from highlights.forms import RemovalForm
 from highlights.kinds import READING
-from highlights.marking import own_highlights, remove_highlight
+from highlights.marking import note_basis, own_highlights, remove_highlight
 from highlights.models import Highlight, Reading
 from highlights.models.highlights import MAX_NOTE
+from highlights.openings import record_opening
 from highlights.quizzes import finish_reading
 from highlights.readings import get_reading, latest_activity
 from peerlight.courses.access import EVERYONE, STUDENTS, course_view, public_path, public_url, refuse
 from peerlight.courses.attempts import open_attempt
+from peerlight.courses.basis import Conflict
 from peerlight.courses.deadlines import get_activity, window_of
 from peerlight.courses.downloads import download
 from peerlight.courses.errors import Refusal
@@ -56,9 +60,7 @@ def my_highlights(request: HttpRequest, member: Member) -> HttpResponseBase:
     """It serves after a reading has been withdrawn too."""
     highlights = exports.with_readings(member)
     if request.method == "POST":
-        if (form := RemovalForm(request.POST)).is_valid():
-            remove_highlight(member, form.cleaned_data["reading"], form.cleaned_data["key"])
-        return redirect(request.get_full_path())
+        return _remove(request, member)
     if request.GET.get("download") == "markdown":
         return download("highlights.md", exports.as_markdown(highlights))
     if request.GET.get("download") == "json":
@@ -69,7 +71,19 @@ def my_highlights(request: HttpRequest, member: Member) -> HttpResponseBase:
     rows = own_highlights(member).values(
         "reading", "reading__title", "key", "words", "colour", "note", "first_sentence"
     )
-    return render(request, "peerlight/readings/my_highlights.html", {"page": page_of(request, rows, 50)})
+    page = page_of(request, rows, 50)
+    listed = [row | {"basis": note_basis(row["note"])} for row in page]
+    return render(request, "peerlight/readings/my_highlights.html", {"page": page, "listed": listed})
+
+
+def _remove(request: HttpRequest, member: Member) -> HttpResponseBase:
+    if (form := RemovalForm(request.POST)).is_valid():
+        key = form.cleaned_data["key"]
+        try:
+            remove_highlight(member, form.cleaned_data["reading"], key, request.POST.get(f"basis-{key}"))
+        except Conflict:
+            messages.warning(request, _("That highlight was kept, because it has a note that you wrote elsewhere."))
+    return redirect(request.get_full_path())
 
 
 def _read(request: HttpRequest, member: Member, shown: Reading, activity: Activity | None) -> HttpResponseBase:
@@ -87,6 +101,7 @@ def _read(request: HttpRequest, member: Member, shown: Reading, activity: Activi
     }
     if activity and not member.is_staff:
         context |= {"attempt": open_attempt(member, activity), "has_closed": window_of(activity).has_closed}
+    record_opening(member, shown)
     return render(request, "peerlight/readings/reader.html", context)
 
 

@@ -40,7 +40,9 @@ def test_a_repeated_save_has_one_effect_and_a_late_one_revives_nothing(lesson, s
     assert Highlight.objects.values_list("colour", "note").get() == ("pink", NOTE)
     for _ in range(2):
         lesson.unmark(student, key)
-    lesson.mark(student, ICE, key, note=NOTE)
+    lesson.mark(student, ICE, key, colour="blue")
+    late = student.api("put", "api_highlight", lesson.reading.pk, key, **lesson.place(ICE), note=NOTE)
+    assertContains(late, "its note was not saved", status_code=409)
     assert own(lesson, student) == {} and Highlight.objects.get().note == ""
 
 

@@ -4,6 +4,7 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from highlights.history import History
+from highlights.readings import link_questions
 from peerlight.courses.assignments import add_questions
 from peerlight.courses.forms.assignments import question_kinds
 from peerlight.courses.grades import grade_assignment
@@ -133,6 +134,25 @@ def test_a_later_quiz_opens_after_its_delay_and_the_model_learns_the_delay(lesso
     question_id, member_id = lesson.quizzes[0].question_id, student.member.pk
     assert [each[question_id] for each in history.outcomes] == [{member_id: True}, {member_id: False}]
     assert grade_assignment(later)[student.member.pk].points == 1
+
+
+def test_a_later_quiz_is_scheduled_once_and_asks_how_sure_if_its_assignment_does(lesson):
+    teacher, pk = lesson.room.teacher, lesson.assignment.pk
+    Assignment.objects.update(asks_confidence=True)
+    teacher.post("later_quiz", pk, days=10)
+    page = teacher.post("later_quiz", pk, days=12)
+    for text in ("already scheduled", "Asked again in"):
+        assertContains(page, text)
+    assertNotContains(page, "Schedule a later quiz")
+    later = Assignment.objects.filter(title__startswith="Later quiz")
+    assert later.get().asks_confidence
+
+    link_questions(lesson.reading, [lesson.room.question])
+    add_questions(lesson.assignment, [lesson.room.question], "quiz")
+    teacher.post("later_quiz", pk, days=10)
+    later.update(opens_at=None, due_at=timezone.now() - timedelta(days=1))
+    teacher.post("later_quiz", pk, days=60)
+    assert [each.live_activities().count() for each in later.order_by("pk")] == [2, 1, 3]
 
 
 def test_it_works_without_peer_instruction_and_loads_no_heavy_library(tmp_path):

@@ -12,7 +12,7 @@ export class Highlights {
   byKey = new Map();
   #steps = [];
 
-  // `onChange` gets a highlight and whether it is now gone.
+  // `onChange` gets a highlight as it was and as it is. One of them is null if it is new or gone.
   constructor(text, initial, onChange) {
     Object.assign(this, { text, onChange });
     for (const highlight of initial) this.byKey.set(highlight.key, highlight);
@@ -30,8 +30,12 @@ export class Highlights {
     return this.all.filter((highlight) => overlaps(highlight, place));
   }
 
+  at({ start, end }) {
+    return this.all.find((each) => each.start === start && each.end === end);
+  }
+
   add(place, colour) {
-    const same = this.all.find((each) => each.start === place.start && each.end === place.end);
+    const same = this.at(place);
     if (same) return this.change(same.key, { colour });
     const highlight = { ...place, key: newKey(), colour, note: "" };
     this.#step([[null, highlight]]);
@@ -43,7 +47,8 @@ export class Highlights {
     const [before, last] = [this.byKey.get(key), this.#steps.at(-1)];
     const after = { ...before, ...fields };
     const start = mergeable && last?.mergeable && last[0][1] === before ? this.#steps.pop()[0][0] : before;
-    this.#step(Object.assign([[start, after]], { mergeable }));
+    this.#steps.push(Object.assign([[start, after]], { mergeable }));
+    this.#apply(before, after);
     return after;
   }
 
@@ -56,7 +61,7 @@ export class Highlights {
     this.#step(
       this.within(place).flatMap((old) => {
         const rest = [this.text.trimmed(old.start, place.start), this.text.trimmed(place.end, old.end)].filter(Boolean);
-        return [[old, null], ...rest.map((part) => [null, { ...old, ...part, key: newKey() }])];
+        return [[old, null], ...rest.map((part) => [null, { ...old, ...part, key: newKey(), partOf: old.key }])];
       }),
     );
   }
@@ -68,7 +73,14 @@ export class Highlights {
     }
   }
 
-  // The server never revives a removed key, so what comes back needs a new one, in the earlier steps too.
+  // Takes on what the server holds, or null. Steps that led to something else could only undo work done elsewhere.
+  adopt(key, highlight) {
+    if (highlight) this.byKey.set(key, highlight);
+    else this.byKey.delete(key);
+    this.#steps = this.#steps.filter((step) => !step.flat().some((each) => each?.key === key));
+  }
+
+  // A removed key stays removed on the server, so what comes back needs a new one, in the earlier steps too.
   #giveNewKey(removed) {
     const [old, key] = [removed.key, newKey()];
     for (const highlight of [removed, ...this.#steps.flat(2)]) {
@@ -84,6 +96,6 @@ export class Highlights {
   #apply(before, after) {
     if (after) this.byKey.set(after.key, after);
     else this.byKey.delete(before.key);
-    this.onChange(after ?? before, !after);
+    this.onChange(before, after);
   }
 }

@@ -50,6 +50,16 @@ export class Menu {
     this.note.focus();
   }
 
+  // For a highlight that the server has changed. Another tab's note goes in front, so the caret counts from the end.
+  refresh(highlight) {
+    const fromEnd = this.note.value.length - this.note.selectionEnd;
+    this.target = highlight;
+    this.note.value = highlight.note;
+    this.note.selectionStart = this.note.selectionEnd = Math.max(0, highlight.note.length - fromEnd);
+    if (highlight.note) this.noteBox.hidden = false;
+    showColour(this.element, highlight.colour);
+  }
+
   close() {
     if (this.element.contains(document.activeElement)) this.#cameFrom?.focus();
     this.element.hidden = true;

@@ -4,7 +4,7 @@ import { debounce } from "../requests.js";
 import { withStorage } from "../storage.js";
 import { Highlights } from "./highlights.js";
 import { Menu, showColour } from "./menu.js";
-import { Outbox } from "./outbox.js";
+import { Saving } from "./saving.js";
 import { Sentences } from "./sentences.js";
 import { PageText } from "./text.js";
 
@@ -14,9 +14,7 @@ const MODE = "peerlight-by-sentence";
 const reader = document.getElementById("reader");
 const part = (selector) => reader.querySelector(selector);
 const [article, tools, notes] = [part("article"), part(".reader-tools"), part(".margin-notes")];
-const [modeButton, undoButton, problem] = [part("[data-by-sentence]"), part("[data-undo]"), part("[data-save-problem]")];
-const label = part("[data-save-state]");
-const version = Number(reader.dataset.version);
+const [modeButton, undoButton] = [part("[data-by-sentence]"), part("[data-undo]")];
 
 const pen = {
   colours: [...tools.querySelectorAll("[data-colour]")].map((swatch) => swatch.dataset.colour),
@@ -29,14 +27,23 @@ const text = new PageText(article);
 const highlights = new Highlights(text, JSON.parse(document.getElementById("own-highlights").textContent), changed);
 const menu = new Menu(part(".highlight-menu"), highlights, pen);
 const sentences = new Sentences(article, highlights, pen, menu);
-// A staff preview has no address to save to.
-const outbox = reader.dataset.url && new Outbox(reader.dataset, { onState: showSaveState, onRefusal: showRefusal });
+// A staff preview saves nothing.
+const saving = reader.dataset.reading && new Saving(reader, highlights, showNewer);
 
-function changed(highlight, isGone) {
+function changed(before, after) {
   const isTyping = document.activeElement === menu.note;
-  if (outbox) outbox.add(highlight.key, isGone ? null : { ...highlight, version }, isTyping ? TYPING_PAUSE : 0);
-  if (isGone && menu.target?.key === highlight.key) menu.close();
-  if (!isTyping) announce(isGone ? "removed" : "added");
+  if (saving) saving.add(before, after, isTyping ? TYPING_PAUSE : 0);
+  if (!after && menu.target?.key === before.key) menu.close();
+  if (!isTyping) announce(after ? "added" : "removed");
+  redraw(after ?? before);
+}
+
+// A highlight that the server holds differently, or not at all.
+function showNewer(highlight, isGone) {
+  if (menu.target?.key === highlight.key) {
+    if (isGone) menu.close();
+    else menu.refresh(highlight);
+  }
   redraw(highlight);
 }
 
@@ -67,37 +74,6 @@ function drawNotes() {
     buttons[index].style.setProperty("--top", `${top}px`);
     free = top + buttons[index].offsetHeight + 8;
   });
-}
-
-function showSaveState(state) {
-  if (state === "saved") problem.hidden = true;
-  else if (state !== "saving") showProblem(problem.dataset[state]);
-  label.textContent = problem.hidden ? label.dataset[state] : "";
-}
-
-// Rewriting the same words would make a screen reader repeat them at every try.
-function showProblem(message) {
-  if (problem.textContent !== message) problem.textContent = message;
-  problem.hidden = false;
-  label.textContent = "";
-}
-
-function showRefusal(key, reason) {
-  const refused = highlights.byKey.get(key);
-  if (menu.target?.key === key) menu.close();
-  if (highlights.byKey.delete(key)) redraw(refused);
-  // The note is repeated so that it can be copied.
-  showProblem([problem.dataset.refused, reason, refused?.note].filter(Boolean).join(" "));
-}
-
-// What an earlier visit left unsent. Positions in an older text are sent too, and the server places them.
-function resume() {
-  for (const [key, unsent] of outbox.waiting) {
-    if (!unsent) highlights.byKey.delete(key);
-    else if (unsent.version === version) highlights.byKey.set(key, unsent);
-    else Object.assign(highlights.byKey.get(key) ?? {}, { colour: unsent.colour, note: unsent.note });
-  }
-  outbox.flush();
 }
 
 function offerSelection() {
@@ -172,15 +148,8 @@ function showLinkedSentence() {
   sentence.spans[0].scrollIntoView({ block: "center" });
 }
 
-// The next page chooses passages from what is marked, so it waits for the last saves.
-async function submitAfterSaving(event) {
-  event.preventDefault();
-  await outbox.flush();
-  event.target.submit();
-}
-
 pen.choose(pen.colours[0]);
-if (outbox) resume();
+if (saving) saving.resume();
 setMode((withStorage((storage) => storage.getItem(MODE)) ?? String(matchMedia("(pointer: coarse)").matches)) === "true");
 tools.hidden = false;
 redraw();
@@ -195,5 +164,4 @@ notes.addEventListener("click", ({ target }) => {
   menu.writeNote();
 });
 document.addEventListener("keydown", pressKey);
-document.querySelector("[data-after-saving]")?.addEventListener("submit", submitAfterSaving);
 new ResizeObserver(drawNotes).observe(article);
