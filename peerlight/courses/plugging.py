@@ -7,13 +7,18 @@ from django.dispatch import receiver
 import peerlight.courses.kinds  # noqa: F401
 from peerlight.courses import audit
 from peerlight.courses.extensions import PERSONAL_DATA
-from peerlight.courses.models import ApiToken, AuditEntry, Invitation, Member
-from peerlight.courses.signals import content_copied, member_erased
+from peerlight.courses.models import ApiToken, AuditEntry, Course, Invitation, Member
+from peerlight.courses.signals import content_copied, member_erased, roster_changed
 
 
 @receiver(content_copied)
 def note_copied_keys(copies: Any, **kwargs: Any) -> None:
     audit.note_keys(copies.activities.values())
+
+
+@receiver(roster_changed)
+def unmerge_those_let_back_in(course: Course, **kwargs: Any) -> None:
+    course.members.filter(is_active=True, merged_into__isnull=False).update(merged_into=None)
 
 
 @receiver(member_erased)

@@ -18,3 +18,5 @@ content_copied = Signal()
 member_erased = Signal()
 # `member`, whose consent has been saved, and `stops_sharing`: they have asked to unshare all that they wrote.
 consent_changed = Signal()
+# `kept` and `absorbed`: one student's two places. Their attempts have moved, and each feature now moves its own rows.
+members_merged = Signal()

@@ -112,6 +112,9 @@ class Member(models.Model):
     is_test = models.BooleanField(default=False, help_text=_("An LMS's test student, left out of pools and reports."))
     allows_reuse = models.BooleanField(default=False, help_text=_("Their shared explanations may serve later terms."))
     allows_research = models.BooleanField(default=False, help_text=_("Their work may go into de-identified exports."))
+    merged_into = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, editable=False, related_name="merged_places"
+    )
     joined_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

@@ -49,6 +49,8 @@ class AuditEntry(models.Model):
         RESTORED = "restored", _("Went back to the calculated grade")
         UPGRADE = "upgrade", _("Regraded by an upgrade of Peerlight")
         MATCHED = "matched", _("Matched an account with a place on the roster")
+        MERGED = "merged", _("Merged two places of one student")
+        EMAIL = "email", _("Changed the email that they sign in with")
         PASSWORD_LINK = "password-link", _("Made a link to reset the password")
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="audit_entries")

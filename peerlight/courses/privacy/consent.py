@@ -8,6 +8,16 @@ from peerlight.courses.signals import consent_changed
 
 @transaction.atomic
 def set_consent(member: Member, *, allows_reuse: bool, allows_research: bool, stops_sharing: bool = False) -> None:
-    member.allows_reuse, member.allows_research = allows_reuse, allows_research
-    member.save(update_fields=["allows_reuse", "allows_research"])
-    consent_changed.send(Member, member=member, stops_sharing=stops_sharing)
+    """The account of a place that was merged away can still withdraw a consent for its work, but cannot give one."""
+    kept = member.merged_into or member
+    if kept != member:
+        allows_reuse, allows_research = allows_reuse and kept.allows_reuse, allows_research and kept.allows_research
+    for place in (kept, *(member if each == member else each for each in kept.merged_places.all())):
+        place.allows_reuse, place.allows_research = allows_reuse, allows_research
+        place.save(update_fields=["allows_reuse", "allows_research"])
+        consent_changed.send(Member, member=place, stops_sharing=stops_sharing)
+
+
+def withdraw_consents(member: Member) -> None:
+    """By a teacher, for a student who cannot get in to do it, such as one whom an LMS has dropped."""
+    set_consent(member, allows_reuse=False, allows_research=False)

@@ -1,7 +1,8 @@
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from peerlight.courses.models import Member
+from peerlight.courses.searching import people_matching
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:
@@ -13,6 +14,4 @@ def chosen_members(request: HttpRequest, members: QuerySet[Member]) -> QuerySet[
     """For peerlight/class/filter.html: by section, and by part of a name, an email or a student ID."""
     if (section := number_in(request, "section")) is not None:
         members = members.filter(section=section)
-    if text := request.GET.get("q", "").replace("\0", "").strip():
-        members = members.filter(Q(name__icontains=text) | Q(email__icontains=text) | Q(student_number__icontains=text))
-    return members
+    return members.filter(people_matching(request.GET.get("q", "")))
