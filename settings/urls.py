@@ -3,7 +3,7 @@ from django.contrib.auth import views as auth
 from django.urls import include, path, reverse_lazy
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from . import accounts, health, passwords
+from . import accounts, emails, health, passwords
 
 admin.site.site_header = admin.site.site_title = "Peerlight"
 admin.site.site_url = reverse_lazy("peerlight:all_courses")  # type: ignore[assignment]
@@ -16,6 +16,8 @@ urlpatterns = [
     path("accounts/sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("accounts/sign-up/<slug:token>/", accounts.sign_up, name="sign_up"),
     path("accounts/password/", passwords.ChangePassword.as_view(), name="change_password"),
+    path("accounts/email/", emails.change_email, name="change_email"),
+    path("accounts/email/<str:token>/", emails.confirm_email, name="confirm_email"),
     path("accounts/reset/", passwords.reset_password, name="reset_password"),
     path("accounts/reset/<uidb64>/<token>/", passwords.NewPassword.as_view(), name="new_password"),
     path(

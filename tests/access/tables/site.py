@@ -8,6 +8,8 @@ def rows(room):
         "logout": Row(ANYONE, statuses=(405,)),
         "sign_up": Row(ANYONE, (room.course.invitations.get().token,), statuses=(200, 302)),
         "change_password": Row(SIGNED_IN),
+        "change_email": Row(SIGNED_IN),
+        "confirm_email": Row(SIGNED_IN, ("expired",), statuses=(302,)),
         "reset_password": Row(ANYONE),
         "new_password": Row(ANYONE, ("MQ", "expired")),
         "new_password_by_teacher": Row(ANYONE, (room.teacher.member.user_id, "MQ", "expired")),
