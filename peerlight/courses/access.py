@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -19,7 +19,7 @@ from peerlight.conf import options
 from peerlight.courses.acting import acting_in
 from peerlight.courses.errors import Refusal
 from peerlight.courses.locks import is_locked, lock_for
-from peerlight.courses.models import Course, Member, Role
+from peerlight.courses.models import Attempt, Course, Member, Role
 from peerlight.courses.repeats import is_guarded, marked, respond_once
 from peerlight.courses.typed import giving_back_when_signed_out
 from peerlight.courses.withdrawn import withdrawn_page
@@ -30,6 +30,8 @@ STAFF = (Role.TEACHER, Role.ASSISTANT)
 STUDENTS = (Role.STUDENT,)
 EVERYONE = (*STAFF, *STUDENTS)
 NOBODY = ()
+# In place of roles, for a person's own data and consents: whoever is or was a student of the course.
+AUTHORS = ("author",)
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 
@@ -72,6 +74,13 @@ def memberships(user: Any) -> Any:
     return Member.objects.filter(**whose, is_active=True).select_related("course")
 
 
+def places_with_data(user: Any) -> QuerySet[Member]:
+    """Also those that they have left, or where they have since joined the staff."""
+    whose = {"pk": user.member.pk} if isinstance(user, Visitor) else {"user": user}
+    has_studied = Q(role=Role.STUDENT) | Exists(Attempt.objects.filter(member=OuterRef("pk")))
+    return Member.objects.filter(has_studied, **whose).select_related("course").order_by("-course")
+
+
 @prepared
 def _membership(user_id: Any, course_id: int) -> QuerySet[Member]:
     return memberships(user_id).filter(course_id=course_id)
@@ -87,6 +96,8 @@ def may_start_courses(user: Any) -> bool:
 def get_member(user: Any, course_id: int, roles: tuple[str, ...]) -> Member:
     """A site admin who is not enrolled acts as a teacher, through a member that is never saved."""
     member: Member | None
+    if roles == AUTHORS:
+        return get_object_or_404(places_with_data(user), course=course_id)
     if isinstance(user, Visitor):
         member = user.member if user.member.course_id == course_id else None
     else:
@@ -100,7 +111,7 @@ def get_member(user: Any, course_id: int, roles: tuple[str, ...]) -> Member:
 
 @prepared
 def _member_now(member_id: int) -> QuerySet[Member]:
-    return Member.objects.filter(pk=member_id, is_active=True).select_related("course")
+    return Member.objects.filter(pk=member_id).select_related("course")
 
 
 @contextmanager
@@ -116,7 +127,7 @@ def _read_again(member: Member) -> Member:
         member.course = get_object_or_404(Course, pk=member.course_id)
         return member
     now = first(_member_now(member.pk))
-    if now is None or now.role != member.role:
+    if now is None or (now.role, now.is_active) != (member.role, member.is_active):
         raise Http404
     return now
 

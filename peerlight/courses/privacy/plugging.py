@@ -15,6 +15,14 @@ def research_panel(context: dict[str, Any]) -> str:
     return render_to_string("peerlight/privacy/research_panel.html", context | {"agreed": agreed})
 
 
+def consent_panel(context: dict[str, Any]) -> str:
+    person = context["person"]
+    if context["request"].peerlight_member.is_teacher and (person.allows_reuse or person.allows_research):
+        return render_to_string("peerlight/privacy/consent_panel.html", context)
+    return ""
+
+
 TABS.append(Tab(_("Your data"), "peerlight:my_data", STUDENTS, order=85))
 SITE_TABS.append(Tab(_("Erase a student"), "peerlight:find_student", (), order=90))
 PANELS["course_settings"].append(research_panel)
+PANELS["member"].append(consent_panel)

@@ -1,16 +1,19 @@
+from typing import Any
+
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.exceptions import NotFound
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.access import STUDENTS, TEACHERS, is_site_admin
+from peerlight.courses.access import AUTHORS, TEACHERS, is_site_admin, places_with_data
 from peerlight.courses.downloads import download
 from peerlight.courses.models import Member, Role
-from peerlight.courses.privacy.consent import set_consent
+from peerlight.courses.privacy.consent import set_consent, withdraw_consents
 from peerlight.courses.privacy.personal import erase_member, personal_data
 from peerlight.courses.privacy.research import research_archive
 from peerlight.courses.rest.base import CourseEndpoint, Endpoint
@@ -27,7 +30,7 @@ class ConsentSerializer(BasedSerializer):
 class Consent(CourseEndpoint):
     """What you agree to in this course."""
 
-    roles = STUDENTS
+    roles = AUTHORS
     serializer_class = ConsentSerializer
 
     def get(self, request: Request, course_id: int) -> Response:
@@ -38,8 +41,33 @@ class Consent(CourseEndpoint):
         return self.get(request, course_id)
 
 
+class OthersConsent(CourseEndpoint):
+    roles = TEACHERS
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, course_id: int, member_id: int) -> Response:
+        """Withdraws a student's consents to reuse and research, at their request. Only they can give one."""
+        withdraw_consents(get_object_or_404(self.member.course.members, pk=member_id))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class PlaceWithDataSerializer(serializers.Serializer):
+    course = serializers.IntegerField(source="course_id")
+    title = serializers.CharField(source="course.title")
+    is_active = serializers.BooleanField(help_text="False once you have left it.")
+
+
+class PlacesWithData(Endpoint, ListAPIView):
+    """The courses that hold your work as a student, with those that you have left."""
+
+    serializer_class = PlaceWithDataSerializer
+
+    def get_queryset(self) -> Any:
+        return places_with_data(self.request.user)
+
+
 class MyData(CourseEndpoint):
-    roles = STUDENTS
+    roles = AUTHORS
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, course_id: int) -> Response:

@@ -6,15 +6,17 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
-from peerlight.courses.access import STUDENTS, TEACHERS, course_view, site_admin_view
+from peerlight.courses.access import AUTHORS, TEACHERS, course_view, site_admin_view
 from peerlight.courses.downloads import download
 from peerlight.courses.forms.base import Form
 from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Member, Role
-from peerlight.courses.privacy.consent import set_consent
+from peerlight.courses.privacy.consent import set_consent, withdraw_consents
 from peerlight.courses.privacy.personal import erase_person, has_only_student_roles, personal_data
 from peerlight.courses.privacy.research import research_archive
+from peerlight.courses.searching import people_matching
 from peerlight.courses.views.paging import page_of
 
 
@@ -39,7 +41,7 @@ class ConsentForm(Based, Form):
     )
 
 
-@course_view(STUDENTS)
+@course_view(AUTHORS)
 def my_data(request: HttpRequest, member: Member) -> HttpResponseBase:
     # Not `request.POST or None`: with every box unticked, the post is empty.
     form = ConsentForm(request.POST if request.method == "POST" else None, initial=vars(member))
@@ -50,10 +52,19 @@ def my_data(request: HttpRequest, member: Member) -> HttpResponseBase:
     return render(request, "peerlight/privacy/my_data.html", {"form": form})
 
 
-@course_view(STUDENTS)
+@course_view(AUTHORS)
 def download_my_data(request: HttpRequest, member: Member) -> HttpResponseBase:
     data = json.dumps(personal_data(member), cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
     return download("my-peerlight-data.json", data)
+
+
+@course_view(TEACHERS)
+@require_POST
+def withdraw_for(request: HttpRequest, member: Member, member_id: int) -> HttpResponseBase:
+    person = get_object_or_404(member.course.members, pk=member_id)
+    withdraw_consents(person)
+    messages.success(request, _("Their consents are withdrawn."))
+    return redirect(person)
 
 
 @course_view(TEACHERS)
@@ -64,7 +75,7 @@ def research_export(request: HttpRequest, member: Member) -> HttpResponseBase:
 @site_admin_view
 def find_student(request: HttpRequest) -> HttpResponseBase:
     name = request.GET.get("q", "").replace("\0", "").strip()
-    found = Member.objects.filter(role=Role.STUDENT, name__icontains=name) if name else Member.objects.none()
+    found = Member.objects.filter(people_matching(name), role=Role.STUDENT) if name else Member.objects.none()
     page = page_of(request, found.select_related("course", "user").order_by("name", "pk"))
     return render(request, "peerlight/privacy/find_student.html", {"page": page, "name": name})
 

@@ -2,8 +2,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from peerlight.courses.access import may_start_courses, memberships
+from peerlight.courses.access import may_start_courses, memberships, places_with_data
 from peerlight.courses.forms.courses import CourseForm
+from peerlight.courses.models import Role
 from peerlight.courses.people import start_course
 
 
@@ -14,6 +15,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
     context = {
         "memberships": current,
         "past": [member for member in members if member.course.is_over],
+        "former": places_with_data(request.user).exclude(role=Role.STUDENT, is_active=True),
         "is_student": any(not member.is_staff for member in current),
         "may_start_courses": may_start_courses(request.user),
     }
