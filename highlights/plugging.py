@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from highlights import exports, panels, privacy
 from highlights.copying import copy_readings
 from highlights.kinds import PREDICT_COURSE, PREDICT_STUDENT
+from highlights.merging import merge_members
 from highlights.models import QuestionLink
 from highlights.readings import forget_matches
 from peerlight.courses import signals
@@ -46,6 +47,11 @@ def follow_roster(course: Course, **kwargs: Any) -> None:
 @receiver(signals.content_copied)
 def follow_copy(copies: Copies, **kwargs: Any) -> None:
     copy_readings(copies)
+
+
+@receiver(signals.members_merged)
+def follow_merge(kept: Member, absorbed: Member, **kwargs: Any) -> None:
+    merge_members(kept, absorbed)
 
 
 @receiver(signals.member_erased)

@@ -22,6 +22,7 @@ from peerlight.courses.signals import (
     consent_changed,
     content_copied,
     member_erased,
+    members_merged,
     question_saved,
     roster_changed,
     samples_added,
@@ -30,6 +31,7 @@ from peerlight.jobs.queueing import enqueue
 from tmpi_curation import exports, privacy
 from tmpi_curation.forms import RankingSettingsForm
 from tmpi_curation.kinds import REFIT_COURSE, REFIT_QUESTION
+from tmpi_curation.merging import merge_members
 from tmpi_curation.models import CourseRanking, Explanation
 from tmpi_curation.redacting import redact_member
 from tmpi_curation.reuse import carry_best_explanations
@@ -60,6 +62,11 @@ def follow_consent(member: Member, stops_sharing: bool, **kwargs: Any) -> None:
         privacy.stop_sharing(member)
     if stops_sharing or not member.allows_reuse:
         privacy.erase_explanations(privacy.carried_forward(member))
+
+
+@receiver(members_merged)
+def follow_merge(kept: Member, absorbed: Member, **kwargs: Any) -> None:
+    merge_members(kept, absorbed)
 
 
 @receiver(member_erased)

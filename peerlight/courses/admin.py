@@ -14,6 +14,7 @@ from peerlight.courses.access import is_site_admin
 from peerlight.courses.forms.courses import CourseForm
 from peerlight.courses.locks import hold_course
 from peerlight.courses.repeats import respond_once
+from peerlight.courses.searching import people_matching
 from peerlight.courses.signals import roster_changed
 from peerlight.courses.views.site import announce_retraining
 from peerlight.jobs.queueing import retrain
@@ -73,6 +74,9 @@ class MemberAdmin(LockingAdmin):
     raw_id_fields = ["user", "course", "section"]
     # Changed in the course's own pages, which keep the audit trail.
     readonly_fields = ["extra_hours"]
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
+        return queryset.filter(people_matching(search_term)), False
 
     def save_model(self, request: HttpRequest, obj: models.Member, form: object, change: bool) -> None:
         obj.has_taught |= models.Member.objects.filter(pk=obj.pk, role=models.Role.TEACHER).exists()

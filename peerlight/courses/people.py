@@ -75,6 +75,8 @@ def _join(course: Course, user: Any, role: str) -> None:
         course=course, user=user, defaults={"name": display_name(user), "role": role}
     )
     if role == Role.STUDENT:
+        if member.merged_into_id:
+            raise Refusal(_("Your place in this course was merged with your other one. Sign in with that account."))
         if not member.is_active:
             raise Refusal(_("You were removed from this course. Ask its teacher to let you back in."))
         if is_new:

@@ -50,7 +50,8 @@ def merge(pairs: Sequence[tuple[Member, Member]]) -> None:
             problem = _("This link is for %(name)s, and your account has another place here.")
             raise Refusal(problem % {"name": place.name})
         if place.pk in with_history or place.extra_hours:
-            _move_history(place, joined)
+            move_history(place, joined)
+            place.merged_places.update(merged_into=joined)
             regraded.append(joined)
         entries.append(
             audit.entry(place.course_id, audit.Kind.MATCHED, member=joined, before=joined.name, after=place.name)
@@ -70,10 +71,11 @@ def save_all(members: Sequence[Member], *fields: str) -> None:
     Member.objects.bulk_create(members, 500, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
 
 
-def _move_history(place: Member, joined: Member) -> None:
-    for rows, own in ((place.extensions, joined.extensions), (place.adjustments, joined.adjustments)):
-        rows.exclude(assignment__in=own.values("assignment")).update(member=joined)
-    place.audit_entries.update(member=joined)
+def move_history(place: Member, joined: Member) -> None:
+    """Entries about an account stay with that account's member."""
+    for name in ("extensions", "adjustments", "reminders"):
+        getattr(place, name).exclude(assignment__in=getattr(joined, name).values("assignment")).update(member=joined)
+    place.audit_entries.exclude(kind__in=[audit.Kind.PASSWORD_LINK, audit.Kind.EMAIL]).update(member=joined)
 
 
 def possible_matches(course: Course) -> list[tuple[int, int]]:

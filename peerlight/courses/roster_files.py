@@ -39,6 +39,9 @@ class Skipped(NamedTuple):
     line: int
     name: str
     reason: str
+    # Whom the row is about, who is then still listed.
+    email: str = ""
+    student_number: str = ""
 
 
 def read_roster(file_name: str, data: bytes) -> tuple[list[Entry], list[Skipped]]:
@@ -79,7 +82,7 @@ def sift(entries: list[Entry], lines: list[int]) -> tuple[list[Entry], list[Skip
         keys = [key for key in (("email", entry.email), ("id", entry.student_number.casefold())) if key[1]]
         earlier = next((seen[key] for key in keys if key in seen), None)
         if reason := _fault(entry, earlier):
-            skipped.append(Skipped(line, entry.name[: LONGEST["name"]], reason))
+            skipped.append(Skipped(line, entry.name[: LONGEST["name"]], reason, entry.email, entry.student_number))
         else:
             kept.append(entry)
             seen.update(dict.fromkeys(keys, line))

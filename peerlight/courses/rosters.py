@@ -1,5 +1,6 @@
 """Bringing a course's members in line with a class list. Uploading the same list again changes nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from peerlight.courses import mail, places
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.models.courses import counted
-from peerlight.courses.roster_files import Entry
+from peerlight.courses.roster_files import Entry, Skipped
 from peerlight.courses.signals import roster_changed
 
 BATCH = 500
@@ -31,15 +32,29 @@ class Plan:
         return [entry for _member, entry in self.changed]
 
 
-def plan_roster(course: Course, entries: list[Entry]) -> Plan:
-    members = list(course.members.select_related("section").order_by("name", "pk"))
+def plan_roster(course: Course, entries: list[Entry], skipped: Sequence[Skipped]) -> Plan:
+    everyone = course.members.select_related("section").order_by("name", "pk").in_bulk()
+    members = [member for member in everyone.values() if not member.merged_into_id]
     by_email = {member.email: member for member in members if member.email}
+    # A student whose places were merged can still be listed under both emails.
+    by_other_email = {each.email: everyone[each.merged_into_id] for each in everyone.values() if each.merged_into_id}
+    by_other_email = {email: member for email, member in by_other_email.items() if email and email not in by_email}
     by_number = {member.student_number.casefold(): member for member in members if member.student_number}
     staff = course.members.exclude(role=Role.STUDENT).select_related("user")
     staff_emails = {mail.account_email(member.user) for member in staff} - {""}
     plan, listed = Plan(), set[Member]()
-    for entry in entries:
-        found = {each for each in (by_email.get(entry.email), by_number.get(entry.student_number.casefold())) if each}
+
+    def named_by(row: Entry | Skipped) -> set[Member]:
+        found = by_email.get(row.email) or by_other_email.get(row.email), by_number.get(row.student_number.casefold())
+        return {member for member in found if member}
+
+    for entry in sorted(entries, key=lambda entry: entry.email in by_other_email):
+        found = named_by(entry)
+        if entry.email in by_other_email:
+            if found <= listed:
+                plan.unchanged += 1
+                continue
+            entry = entry._replace(email="")
         if len(found) > 1 or found & listed:
             problem = _("The email and the student ID of %(name)s belong to different people in this course.")
             raise Refusal(problem % {"name": entry.name})
@@ -53,6 +68,7 @@ def plan_roster(course: Course, entries: list[Entry]) -> Plan:
             plan.changed.append((member, entry))
         else:
             plan.unchanged += 1
+    listed.update(*map(named_by, skipped))
     earlier = (member for member in members if member.email or member.student_number)
     plan.missing = [member for member in earlier if member.is_active and not member.is_staff and member not in listed]
     return plan
@@ -66,8 +82,10 @@ def _differs(member: Member, entry: Entry) -> bool:
 
 
 @transaction.atomic
-def apply_roster(course: Course, entries: list[Entry], *, remove_missing: bool, send_links: bool) -> Plan:
-    plan = plan_roster(course, entries)
+def apply_roster(
+    course: Course, entries: list[Entry], skipped: Sequence[Skipped], *, remove_missing: bool, send_links: bool
+) -> Plan:
+    plan = plan_roster(course, entries, skipped)
     sections = _sections_for(course, [*plan.new, *plan.changed_entries])
     added = Member.objects.bulk_create([_fill(Member(course_id=course.pk), e, sections) for e in plan.new], BATCH)
     has_returns = any(not member.is_active for member, _entry in plan.changed)

@@ -37,7 +37,8 @@ def holding(query: str, *fields: str) -> Q:
 
 
 def _pattern(word: str) -> str:
-    return "".join(map(_any_spelling, re.findall("ss|ae|oe|th|.", _plain(word))))
+    """Or the word as typed, for the rare letter that stands for several."""
+    return "".join(map(_any_spelling, re.findall("ss|ae|oe|th|.", _plain(word)))) + "|" + re.escape(word)
 
 
 def _any_spelling(letters: str) -> str:

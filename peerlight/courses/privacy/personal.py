@@ -48,10 +48,12 @@ def _attempts(member: Member) -> Iterator[dict[str, Any]]:
 def erase_member(member: Member) -> None:
     """Nobody else's grade changes, since each attempt holds its own answers. Models are retrained without them."""
     with hold_course(member.course_id):
-        if Member.objects.filter(pk=member.pk).exists():
-            member_erased.send(Member, member=member)
-            member.attempts.all().delete()
-            member.delete()
+        if now := Member.objects.filter(pk=member.pk).first():
+            kept = now.merged_into or now
+            for place in (*kept.merged_places.all(), kept):
+                member_erased.send(Member, member=place)
+                place.attempts.all().delete()
+                place.delete()
             retrain(member.course_id)
 
 

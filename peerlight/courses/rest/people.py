@@ -18,7 +18,7 @@ from peerlight.courses.views.filters import chosen_members
 
 MEMBER_FILTERS = [
     OpenApiParameter("section", int, description="A section's id."),
-    OpenApiParameter("q", str, description="Part of a name, an email or a student ID."),
+    OpenApiParameter("q", str, description="Words from a name, an email or a student ID. Accents do not matter."),
 ]
 
 
@@ -151,7 +151,10 @@ class Roster(CourseEndpoint, ListAPIView):
         asked, course = self.validated(RosterSerializer), self.member.course
         rows = [Entry(**row) for row in asked.pop("students")]
         entries, skipped = sift(rows, list(range(1, len(rows) + 1)))
-        plan = plan_roster(course, entries) if asked.pop("preview") else apply_roster(course, entries, **asked)
+        if asked.pop("preview"):
+            plan = plan_roster(course, entries, skipped)
+        else:
+            plan = apply_roster(course, entries, skipped, **asked)
         counts = {name: len(getattr(plan, name)) for name in ("new", "changed", "staff")}
         others = {"unchanged": plan.unchanged, "missing": [member.pk for member in plan.missing], "skipped": skipped}
         return Response(RosterResultSerializer(counts | others).data)

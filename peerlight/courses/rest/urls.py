@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from peerlight.courses.rest import assignments, courses, grades, people
+from peerlight.courses.rest import assignments, courses, grades, merging, people
 
 in_assignment = [
     path("", assignments.OneAssignment.as_view(), name="api_assignment"),
@@ -16,6 +16,7 @@ in_course: list[URLPattern | URLResolver] = [
     path("", courses.OneCourse.as_view(), name="api_course"),
     path("members/", people.Members.as_view(), name="api_members"),
     path("members/<int:member_id>/", people.OneMember.as_view(), name="api_member"),
+    path("members/<int:member_id>/merge/", merging.Merging.as_view(), name="api_merge_member"),
     path("sections/", people.Sections.as_view(), name="api_sections"),
     path("sections/<int:section_id>/", people.OneSection.as_view(), name="api_section"),
     path("roster/", people.Roster.as_view(), name="api_roster"),

@@ -14,6 +14,7 @@ from peerlight.courses.basis import Conflict, basis_of, merge
 from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.people import MemberForm, SectionForm
 from peerlight.courses.gradebook import Gradebook
+from peerlight.courses.merging import mergeable
 from peerlight.courses.models import Assignment, Course, Invitation, Member, Role, Section
 from peerlight.courses.models.courses import counted
 from peerlight.courses.repeats import once_only
@@ -49,6 +50,7 @@ def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
     context = {
         "person": shown,
         "form": form,
+        "can_merge": mergeable(member.course_id).filter(pk=shown.pk).exists(),
         "roles": {
             Role.STUDENT: _("Make them a student"),
             Role.ASSISTANT: _("Make them an assistant"),

@@ -13,14 +13,14 @@ from peerlight.courses.downloads import download_table
 from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.people import RosterForm
 from peerlight.courses.models import Member
-from peerlight.courses.roster_files import Entry
+from peerlight.courses.roster_files import Entry, Skipped
 from peerlight.courses.rosters import apply_roster, plan_roster
 
 MATCHES_AT_ONCE = 200
 
 
 def _salt(member: Member) -> str:
-    return f"peerlight.roster.{member.course_id}"
+    return f"peerlight.class-list.{member.course_id}"
 
 
 @course_view(TEACHERS, locks_for=NOBODY)
@@ -31,11 +31,11 @@ def roster(request: HttpRequest, member: Member) -> HttpResponseBase:
         return render(request, "peerlight/class/roster.html", context)
     entries, skipped = form.cleaned_data["file"]
     try:
-        plan = plan_roster(member.course, entries)
+        plan = plan_roster(member.course, entries, skipped)
     except Refusal as refusal:
         return refuse(request, refusal, request.path)
     # The rows travel with the preview, so nothing is stored until the teacher agrees.
-    rows = signing.dumps(entries, salt=_salt(member), compress=True)
+    rows = signing.dumps([entries, skipped], salt=_salt(member), compress=True)
     context = {"plan": plan, "skipped": skipped, "rows": rows, "can_mail": mail.is_set_up()}
     return render(request, "peerlight/class/roster_preview.html", context)
 
@@ -45,9 +45,10 @@ def roster(request: HttpRequest, member: Member) -> HttpResponseBase:
 def confirm_roster(request: HttpRequest, member: Member) -> HttpResponseBase:
     back = reverse("peerlight:roster", args=[member.course_id])
     try:
-        entries = [Entry(*row) for row in signing.loads(request.POST.get("rows", ""), salt=_salt(member))]
+        usable, unusable = signing.loads(request.POST.get("rows", ""), salt=_salt(member))
+        entries, skipped = [Entry(*row) for row in usable], [Skipped(*row) for row in unusable]
         choices = {name: name in request.POST for name in ("remove_missing", "send_links")}
-        plan = apply_roster(member.course, entries, **choices)
+        plan = apply_roster(member.course, entries, skipped, **choices)
     except signing.BadSignature:
         return refuse(request, Refusal(_("Please upload the file again.")), back)
     except Refusal as refusal:
