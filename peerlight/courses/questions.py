@@ -13,16 +13,20 @@ from django.db.models.functions import Concat
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments import regrade
+from peerlight.courses.basis import basis_of, merge
+from peerlight.courses.editing import Edit, Intent, Undecided
 from peerlight.courses.errors import Refusal
 from peerlight.courses.images import copy_images
-from peerlight.courses.models import Assignment, Choice, Course, Member, Question, QuestionTag, QuestionVersion
+from peerlight.courses.locks import hold_course
+from peerlight.courses.models import Choice, Course, Member, Question, QuestionTag, QuestionVersion
+from peerlight.courses.rekeying import announce_marks, store_marks
 from peerlight.courses.signals import question_saved, samples_added
 from peerlight.formats.banks.from_markdown import fingerprint, opening_words, words_of
 from peerlight.formats.banks.model import MAX_CHOICES as MAX_CHOICES
 from peerlight.formats.banks.model import ChoiceDraft as ChoiceDraft
 from peerlight.formats.banks.model import QuestionDraft as QuestionDraft
 from peerlight.formats.banks.model import clean_tags
+from peerlight.formats.banks.native import as_record, from_record
 
 TITLE_LENGTH = 70
 # What `_described` works out from a draft.
@@ -69,18 +73,29 @@ def fold(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", decomposed)
 
 
-@transaction.atomic
-def save_question(question: Question, draft: QuestionDraft, *, start_afresh: bool = False) -> Question:
-    """Pass `Question(course=...)` for a new one.
+def basis_of_question(draft: QuestionDraft) -> str:
+    return basis_of(as_record(draft))
 
-    `start_afresh` is for an edit that changes the meaning: earlier answers keep their own choices and key, and earlier
-    explanations are no longer shown.
-    """
-    if question.pk:
-        question = _revise(Question.objects.select_for_update().get(pk=question.pk), draft, start_afresh)
-    else:
-        _create([_described(question, draft)], [draft])
-    question_saved.send(Question, question=question)
+
+def rebased(question: Question, draft: QuestionDraft, basis: str | None) -> QuestionDraft:
+    """The draft, with whatever others have changed since `basis`. The choices and their key count as one value."""
+    stored, sent = draft_of(question), as_record(draft)
+    merged = merge(basis, sent, as_record(stored))
+    if merged == sent:
+        return draft
+    return replace(from_record(merged), choices=(draft if merged["choices"] == sent["choices"] else stored).choices)
+
+
+def save_question(question: Question, draft: QuestionDraft, intent: Intent | None = None) -> Question:
+    """Pass `Question(course=...)` for a new one. Raises `Undecided` where `intent` leaves earlier answers in doubt."""
+    with hold_course(question.course_id):
+        previous = None
+        if question.pk:
+            edit = Edit(Question.objects.select_related("latest").get(pk=question.pk), draft, intent or Intent())
+            previous, question = edit.previous, _revise(edit)
+        else:
+            _create([_described(question, draft)], [draft])
+        question_saved.send(Question, question=question, previous=previous)
     return question
 
 
@@ -139,25 +154,27 @@ def _create(questions: list[Question], drafts: Sequence[QuestionDraft]) -> list[
     return [row for rows in choices for row in rows]
 
 
-def _revise(question: Question, draft: QuestionDraft, start_afresh: bool) -> Question:
-    previous, old_key = question.version, question.key
-    earlier = {} if start_afresh else {option.id: option.text for option in previous.option_list}
-    matches = zip(draft.choices, _match_choices(draft.choices, earlier), strict=True)
-    rows = [_choice_row(question, choice, choice_id) for choice, choice_id in matches]
+def _revise(edit: Edit) -> Question:
+    if edit.is_undecided:
+        raise Undecided(edit)
+    question, draft, previous, marks = edit.question, edit.draft, edit.previous, edit.marks()
+    store_marks(question, marks)
+    rows = [_choice_row(question, *pair) for pair in zip(draft.choices, edit.choice_ids, strict=True)]
     for row in rows:
         row.save()
-    content = _content(draft, rows)
-    meaning = previous.number + 1 if start_afresh else previous.meaning
-    if any(getattr(previous, name) != value for name, value in content.items()):
-        question.latest = question.versions.create(number=previous.number + 1, meaning=meaning, **content)
+    content, number = _content(draft, rows), previous.number + 1
+    # Credit for all is for those who have answered, so whoever comes next needs a version of their own.
+    is_credited = marks.key_of(previous).credits_all
+    if is_credited or any(getattr(previous, name) != value for name, value in content.items()):
+        meaning = number if edit.has_new_meaning else previous.meaning
+        question.latest = question.versions.create(number=number, meaning=meaning, **content)
     # A title that was taken from the old wording follows the new.
     _described(question, replace(draft, title="") if draft.title == _first_words(previous.stem) else draft).save()
     question.tags.all().delete()
     _tag([(question, draft)])
+    if marks.markings or edit.has_new_meaning:
+        announce_marks(edit, marks)
     del question.key
-    if question.key != old_key:
-        for assignment in Assignment.objects.filter(activities__question=question):
-            regrade(assignment)
     return question
 
 
@@ -192,15 +209,3 @@ def _tag(pairs: list[tuple[Question, QuestionDraft]]) -> None:
     QuestionTag.objects.bulk_create(
         QuestionTag(question_id=question.pk, name=name) for question, draft in pairs for name in clean_tags(draft.tags)
     )
-
-
-def _match_choices(choices: list[ChoiceDraft], earlier: dict[int, str]) -> list[int | None]:
-    """The same text wins over the same row, since some teachers reorder choices by retyping them."""
-    by_text = {text: choice_id for choice_id, text in earlier.items()}
-    matched = [by_text.pop(choice.text, None) for choice in choices]
-    free = set(earlier) - set(matched)
-    for position, choice in enumerate(choices):
-        if matched[position] is None and choice.id in free:
-            matched[position] = choice.id
-            free.remove(choice.id)
-    return matched

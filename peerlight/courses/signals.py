@@ -6,7 +6,7 @@ from django.dispatch import Signal
 grades_changed = Signal()
 # `attempt`, with its `activity` loaded.
 first_answer_recorded = Signal()
-# `question`. Not sent for those added in bulk, on which nothing can depend yet.
+# `question`, and `previous`: its version until now, if any. Not sent for those added in bulk, which nothing uses yet.
 question_saved = Signal()
 # `course`, and `choices`: those that have samples, of questions just added in bulk.
 samples_added = Signal()

@@ -1,7 +1,7 @@
 """The question editor. Every button posts the whole form back, so it needs no JavaScript and loses no typing."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from string import ascii_uppercase
 from typing import Any
@@ -11,10 +11,11 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.basis import Conflict
 from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.base import Form, LongText
 from peerlight.courses.models import Question
-from peerlight.courses.questions import MAX_CHOICES, ChoiceDraft, QuestionDraft, check_choices
+from peerlight.courses.questions import MAX_CHOICES, ChoiceDraft, QuestionDraft, basis_of_question, check_choices
 from peerlight.formats.banks.model import MAX_NAME, MAX_TAG, MAX_TAGS, MAX_TEXT, clean_tags
 from peerlight.formats.markup import render_markdown
 
@@ -54,6 +55,7 @@ def check_tags(text: str) -> None:
 
 
 class QuestionForm(Form):
+    basis = forms.CharField(required=False)
     is_open = forms.BooleanField(required=False, widget=forms.HiddenInput)
     samples = Samples()
     stem = Markdown(
@@ -115,10 +117,28 @@ class ImageForm(Form):
         return f"![{alt}]({name})"
 
 
+def _in_words(name: str, value: Any) -> tuple[str, str]:
+    """One value of a question's record, with its label."""
+    if name == "choices":
+        return str(_("Choices")), "\n".join(map(_choice_in_words, ascii_uppercase, value))
+    label = str(QuestionForm.base_fields["expert_explanation" if name == "explanation" else name].label)
+    if name == "bloom":
+        return label, str(Question.Bloom(value).label) if value else ""
+    return label, ", ".join(value) if name == "tags" else value
+
+
+def _choice_in_words(letter: str, choice: dict[str, Any]) -> str:
+    heading = _("%(letter)s. %(text)s (correct)") if choice["correct"] else "%(letter)s. %(text)s"
+    return "\n    ".join([heading % {"letter": letter, "text": choice["text"]}, *choice["samples"]])
+
+
 class Editor:
+    # The label and newer value of each part that someone else has changed too.
+    conflicts: Sequence[tuple[str, str]] = ()
+
     def __init__(self, data: Mapping[str, Any] | None = None, *, initial: dict[str, Any] | None = None) -> None:
         initial = initial or {"choices": [{}, {}, {}]}
-        self.question = QuestionForm(data, initial=initial)
+        self.question = QuestionForm(data, initial=initial, use_required_attribute=False)
         self.choices = ChoiceForms(
             data,
             initial=None if data else initial["choices"],
@@ -131,7 +151,7 @@ class Editor:
     @classmethod
     def showing(cls, draft: QuestionDraft) -> "Editor":
         choices = [asdict(choice) | {"samples": "\n\n".join(choice.samples)} for choice in draft.choices]
-        initial = asdict(draft) | {"choices": choices, "tags": ", ".join(draft.tags)}
+        initial = asdict(draft) | {"choices": choices, "tags": ", ".join(draft.tags), "basis": basis_of_question(draft)}
         if draft.is_open:
             initial |= {"is_open": True, "samples": choices[0]["samples"], "choices": [{}, {}, {}]}
         return cls(initial=initial)
@@ -139,6 +159,17 @@ class Editor:
     @property
     def is_open(self) -> bool:
         return bool(self.question.fields["is_open"].to_python(self.question["is_open"].value()))
+
+    @property
+    def basis(self) -> str:
+        return self.question["basis"].value() or ""
+
+    def after_conflict(self, conflict: Conflict) -> "Editor":
+        """What was typed, under the newer texts. Saving again replaces them."""
+        editor = self.rearranged()
+        editor.question.initial["basis"] = conflict.basis
+        editor.conflicts = [_in_words(name, value) for name, value in conflict.current.items()]
+        return editor
 
     def rearranged(self, action: str = "", addition: str = "") -> "Editor":
         """What was typed, unchecked, after a button other than Save, and with `addition` at the question's end."""

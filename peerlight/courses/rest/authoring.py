@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.exceptions import ValidationError
@@ -11,12 +11,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from peerlight.courses.access import STAFF, TEACHERS
+from peerlight.courses.editing import Change, EarlierAnswers, Edit, Intent, Undecided
 from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.questions import check_images
 from peerlight.courses.library.finding import search
 from peerlight.courses.models import Question
-from peerlight.courses.questions import check_choices, draft_of, get_question, save_question, with_parts
+from peerlight.courses.questions import (
+    basis_of_question,
+    check_choices,
+    draft_of,
+    get_question,
+    rebased,
+    save_question,
+    with_parts,
+)
+from peerlight.courses.rekeying import effects_of
 from peerlight.courses.rest.base import CourseEndpoint
+from peerlight.courses.rest.basis import BasisField
 from peerlight.formats.banks.model import MAX_CHOICES, MAX_NAME, MAX_TAG, MAX_TAGS, MAX_TEXT
 from peerlight.formats.banks.native import as_record, from_record
 
@@ -37,6 +48,9 @@ class KeyedChoiceSerializer(serializers.Serializer):
     text = Markdown(allow_blank=True)
     correct = serializers.BooleanField(default=False)
     samples = serializers.ListField(child=serializers.CharField(max_length=MAX_TEXT), max_length=100, required=False)
+    change = serializers.ChoiceField(
+        Change.choices, write_only=True, required=False, help_text="In an edit, what this choice's new text is."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """A PATCH would otherwise let a choice go without."""
@@ -66,8 +80,52 @@ class QuestionSerializer(ContentSerializer):
     is_archived = serializers.BooleanField(required=False)
     is_shared = serializers.BooleanField(required=False, help_text="With every teacher on this site.")
     start_afresh = serializers.BooleanField(
-        write_only=True, required=False, help_text="The edit changes the meaning, so earlier answers keep their key."
+        write_only=True, required=False, help_text="The same as `new_meaning` in `earlier_answers`."
     )
+    earlier_answers = serializers.ChoiceField(
+        EarlierAnswers.choices, write_only=True, required=False, help_text="How answers given before this edit count."
+    )
+    preview = serializers.BooleanField(
+        write_only=True, required=False, help_text="Save nothing, and answer as a 409 would, with the effect on grades."
+    )
+    basis = BasisField()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        afresh = EarlierAnswers.NEW_MEANING
+        if attrs.pop("start_afresh", False) and attrs.setdefault("earlier_answers", afresh) != afresh:
+            raise ValidationError({"start_afresh": [_("This contradicts earlier_answers. Send only one of them.")]})
+        return attrs
+
+
+class RewordingSerializer(serializers.Serializer):
+    position = serializers.IntegerField(help_text="In the `choices` that you sent, from 0.")
+    id = serializers.IntegerField(source="choice_id")
+    was = serializers.CharField()
+    now = serializers.CharField()
+
+
+class EffectSerializer(serializers.Serializer):
+    value = serializers.ChoiceField(EarlierAnswers.choices)
+    rise = serializers.IntegerField(help_text="How many grades would rise.")
+    fall = serializers.IntegerField()
+    unfinished = serializers.IntegerField(help_text="Answers that would count differently once they are finished.")
+
+
+class DecisionSerializer(serializers.Serializer):
+    detail = serializers.CharField()
+    choices = RewordingSerializer(many=True, help_text="Each of these needs a `change`.")
+    options = EffectSerializer(many=True, help_text="For `earlier_answers`. Empty while a choice needs a `change`.")
+
+
+def _decision(edit: Edit) -> dict[str, Any]:
+    effects = effects_of(edit) if edit.answered and not (edit.unexplained or edit.has_new_meaning) else []
+    if edit.unexplained:
+        detail = _("Send “change”, as “typo” or “different”, with each choice listed here.")
+    elif edit.is_undecided:
+        detail = _("This edit affects earlier answers. Send “earlier_answers” with the value of one of these options.")
+    else:
+        detail = _("This edit can be saved as it is.")
+    return dict(DecisionSerializer({"detail": detail, "choices": edit.unexplained, "options": effects}).data)
 
 
 class SearchSerializer(serializers.Serializer):
@@ -94,6 +152,7 @@ def record_of(question: Question) -> dict[str, Any]:
     ]
     return record | {
         "version": question.version.number,
+        "basis": basis_of_question(draft),
         "is_open": draft.is_open,
         "discipline": question.course.discipline,
     }
@@ -108,20 +167,32 @@ class AuthoringEndpoint(CourseEndpoint):
     serializer_class = QuestionSerializer
     roles, writing_roles = STAFF, TEACHERS
 
-    @transaction.atomic
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Undecided):
+            return Response(_decision(exc.edit), status.HTTP_409_CONFLICT)
+        return super().handle_exception(exc)
+
     def save(self, question: Question) -> dict[str, Any]:
         serializer = QuestionSerializer(data=self.request.data, partial=bool(question.pk))
         serializer.is_valid(raise_exception=True)
         changes = dict(serializer.validated_data)
         flags = {name: changes.pop(name) for name in FLAGS if name in changes}
-        if changes:
+        basis, is_preview = changes.pop("basis", None), changes.pop("preview", False)
+        if is_preview and not question.pk:
+            raise ValidationError({"preview": [_("Only an edit has a preview.")]})
+        if changes or is_preview:
             draft = from_record((record_of(question) if question.pk else {}) | changes)
             try:
                 if "choices" in changes:
                     check_choices(draft)
             except Refusal as refusal:
                 raise ValidationError({"choices": [str(refusal)]}) from refusal
-            question = save_question(question, draft, start_afresh=changes.get("start_afresh", False))
+            said = {at: each["change"] for at, each in enumerate(changes.get("choices", ())) if "change" in each}
+            intent = Intent(changes.get("earlier_answers", ""), said, ids_name_rewordings=True)
+            draft = rebased(question, draft, basis) if question.pk else draft
+            if is_preview:
+                return _decision(Edit(question, draft, intent))
+            question = save_question(question, draft, intent)
         self.member.course.questions.filter(pk=question.pk).update(**flags)
         return dict(QuestionSerializer(record_of(get_question(self.member, question.pk))).data)
 
@@ -143,8 +214,12 @@ class OneQuestion(AuthoringEndpoint):
     def get(self, request: Request, course_id: int, question_id: int) -> Response:
         return Response(QuestionSerializer(record_of(get_question(self.member, question_id))).data)
 
+    @extend_schema(responses={200: QuestionSerializer, 409: DecisionSerializer})
     def patch(self, request: Request, course_id: int, question_id: int) -> Response:
-        """Edit, share, archive or restore it. `choices` replaces them all, and a changed key regrades."""
+        """Edit, share, archive or restore it. `choices` replaces them all, and a changed key regrades.
+
+        Where the edit leaves earlier answers in doubt, nothing is saved and a 409 says what to send.
+        """
         return Response(self.save(get_question(self.member, question_id)))
 
     def delete(self, request: Request, course_id: int, question_id: int) -> Response:

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -8,13 +7,16 @@ from django.views.decorators.http import require_POST
 
 from peerlight.courses.access import STAFF, TEACHERS, course_view
 from peerlight.courses.assignments import add_questions
+from peerlight.courses.basis import Conflict
 from peerlight.courses.deadlines import get_assignment
+from peerlight.courses.editing import Edit
 from peerlight.courses.forms.assignments import question_kinds
+from peerlight.courses.forms.decisions import decision_for, intent_in
 from peerlight.courses.forms.questions import Editor, ImageForm
 from peerlight.courses.images import store_image
 from peerlight.courses.library.forms import SearchForm
 from peerlight.courses.models import Activity, Assignment, Member, Question
-from peerlight.courses.questions import draft_of, get_question, save_question
+from peerlight.courses.questions import draft_of, get_question, rebased, save_question
 from peerlight.courses.views.paging import page_of
 from peerlight.formats.errors import InputError
 
@@ -37,7 +39,10 @@ def questions(request: HttpRequest, member: Member) -> HttpResponseBase:
 def question(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     shown = get_question(member, question_id)
     activities = _in_use().filter(question=shown).select_related("assignment")
-    return render(request, "peerlight/question.html", {"question": shown, "activities": activities})
+    earlier = shown.versions.filter(Exists(shown.attempts.filter(version=OuterRef("pk")))).exclude(pk=shown.version.pk)
+    versions = [(version, shown.key_of(version)) for version in earlier.order_by("-number")]
+    context = {"question": shown, "activities": activities, "earlier_versions": versions}
+    return render(request, "peerlight/question.html", context)
 
 
 @course_view(TEACHERS)
@@ -64,25 +69,36 @@ def archive_question(request: HttpRequest, member: Member, question_id: int) -> 
 def _edit(
     request: HttpRequest, edited: Question, editor: Editor, assignment: Assignment | None = None
 ) -> HttpResponseBase:
-    image_form = ImageForm(use_required_attribute=False)
+    image_form, decision = ImageForm(use_required_attribute=False), None
     if request.method == "POST":
         editor, action = Editor(request.POST), request.POST.get("action", "save")
         # A chosen file counts whichever button was pressed, since a browser would forget it.
         if action == "image" or request.FILES:
             editor, image_form = _add_image(request, edited, editor)
-        elif action != "save":
+        elif action not in ("save", "decide"):
             editor = editor.rearranged(action)
         elif draft := editor.draft():
-            with transaction.atomic():
-                saved = save_question(edited, draft, start_afresh=editor.question.cleaned_data["start_afresh"])
-                if assignment:
-                    add_questions(assignment, [saved], question_kinds()[0][0])
-            messages.success(request, _("Question saved."))
-            return redirect(assignment or saved)
+            intent = intent_in(request.POST)
+            try:
+                if edited.pk:
+                    draft = rebased(edited, draft, editor.basis)
+                    decision = decision_for(Edit(edited, draft, intent), is_wanted=action == "decide")
+            except Conflict as conflict:
+                editor = editor.after_conflict(conflict)
+            else:
+                if not decision:
+                    return _saved(request, save_question(edited, draft, intent), assignment)
     has_answers = edited.pk and edited.attempts.filter(answered_at__isnull=False).exists()
     context = {"question": edited, "editor": editor, "image_form": image_form, "has_answers": has_answers}
     came_from = assignment or (edited if edited.pk else None)
-    return render(request, "peerlight/edit_question.html", context | {"came_from": came_from})
+    return render(request, "peerlight/edit_question.html", context | {"came_from": came_from, "decision": decision})
+
+
+def _saved(request: HttpRequest, saved: Question, assignment: Assignment | None) -> HttpResponseBase:
+    if assignment:
+        add_questions(assignment, [saved], question_kinds()[0][0])
+    messages.success(request, _("Question saved."))
+    return redirect(assignment or saved)
 
 
 def _add_image(request: HttpRequest, edited: Question, editor: Editor) -> tuple[Editor, ImageForm]:

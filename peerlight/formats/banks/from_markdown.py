@@ -78,9 +78,13 @@ def opening_words(markdown: str, length: int) -> str:
 
 def fingerprint(question: QuestionDraft) -> str:
     """Equal where students would see the same question, key and explanation, however these were marked up."""
-    looks = [_TAG.sub(_tag_as_seen, to_html(text)).replace("&nbsp;", " ").split() for text in question.texts]
-    content = [list(map(" ".join, looks)), [choice.is_correct for choice in question.choices]]
+    content = [list(map(as_seen, question.texts)), [choice.is_correct for choice in question.choices]]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
+
+
+def as_seen(markdown: str) -> str:
+    """Equal for texts that look the same."""
+    return " ".join(_TAG.sub(_tag_as_seen, to_html(markdown)).replace("&nbsp;", " ").split())
 
 
 def _tag_as_seen(tag: re.Match[str]) -> str:
