@@ -7,8 +7,13 @@ from tmpi_curation.models import Explanation
 
 
 def sync_samples(question: Question) -> None:
-    """One that was edited or removed is only unshared, since reviews may point at it."""
-    choices = list(question.choices.filter(pk__in=question.version.options))
+    """One that was edited or removed is only unshared, since reviews may point at it.
+
+    A removed choice keeps its samples while someone is still reviewing a version that offers it.
+    """
+    in_review = question.versions.filter(pk__in=question.attempts.filter(finished_at=None).values("version"))
+    offered = {choice for version in (question.version, *in_review) for choice in version.options}
+    choices = list(question.choices.filter(pk__in=offered))
     wanted = {(choice.pk, text) for choice in choices for text in choice.samples}
     existing = {
         (row.choice_id, row.text): row for row in question.explanations.filter(origin=Explanation.Origin.SAMPLE)

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from peerlight.courses.errors import Refusal
-from peerlight.courses.extensions import CHOICES_IN_USE
 from peerlight.courses.models import Question, QuestionVersion
 from peerlight.courses.models.questions import Key, Marking
 from peerlight.courses.rewording import is_alike, is_slip, pair_choices
+from peerlight.courses.signals import choices_sought
 from peerlight.formats.banks.from_markdown import as_seen
 from peerlight.formats.banks.model import QuestionDraft
 
@@ -189,7 +189,7 @@ class Edit:
 
     @cached_property
     def _in_use(self) -> set[int | None]:
-        return self._picked.union(*(find(self.question) for find in CHOICES_IN_USE))
+        return self._picked.union(*(ids for _receiver, ids in choices_sought.send(Question, question=self.question)))
 
     def _change_of(self, each: Rewording) -> str:
         """Empty where only the teacher can tell."""

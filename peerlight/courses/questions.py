@@ -55,6 +55,10 @@ def draft_of(question: Question) -> QuestionDraft:
     )
 
 
+def title_of(draft: QuestionDraft) -> str:
+    return draft.title or _first_words(draft.stem) or _("Question")
+
+
 def check_choices(draft: QuestionDraft) -> None:
     """For what a teacher has just written."""
     if draft.is_open and not draft.choices[0].is_correct:
@@ -179,7 +183,7 @@ def _revise(edit: Edit) -> Question:
 
 
 def _described(question: Question, draft: QuestionDraft) -> Question:
-    question.title = draft.title or _first_words(draft.stem) or _("Question")
+    question.title = title_of(draft)
     question.label, question.bloom = draft.label, draft.bloom
     question.fingerprint = fingerprint(draft)
     question.first_fingerprint = question.first_fingerprint or question.fingerprint

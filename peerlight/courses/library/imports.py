@@ -17,7 +17,8 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
 from peerlight.courses.library.plugging import IMPORT_QUESTIONS
-from peerlight.courses.library.transfer import add_new, known_fingerprints, store_images
+from peerlight.courses.library.repeats import find_missing
+from peerlight.courses.library.transfer import add_new, store_images
 from peerlight.courses.models import Course, Member, Question, QuestionImport
 from peerlight.formats.banks.from_markdown import fingerprint
 from peerlight.formats.banks.native import as_record, from_record
@@ -118,12 +119,15 @@ def _read(running: QuestionImport, progress: Progress) -> None:
     except InputError as error:
         running.state, running.error = State.FAILED, str(error)
     else:
-        known, running.questions = known_fingerprints(running.course), []
+        marks = []
         for done, question in enumerate(bank.questions):
             progress(0.6 + 0.4 * done / len(bank.questions))
-            mark = fingerprint(question)
-            running.questions.append(as_record(question) | {"fingerprint": mark, "is_new": mark not in known})
-            known.add(mark)
+            marks.append(fingerprint(question))
+        missing = find_missing(running.course, bank.questions, marks)
+        running.questions = [
+            as_record(question) | {"fingerprint": marks[position], "is_new": position in missing}
+            for position, question in enumerate(bank.questions)
+        ]
         running.skipped, running.warnings = [*map(asdict, bank.skipped)], [*map(asdict, bank.warnings)]
         running.found, running.new = len(bank.questions), sum(record["is_new"] for record in running.questions)
         running.state, running.format = State.READY, bank.format[:100]
@@ -132,6 +136,7 @@ def _read(running: QuestionImport, progress: Progress) -> None:
 
 
 def _add(running: QuestionImport, progress: Progress) -> None:
-    added = add_new(running.course, [from_record(record) for record in running.questions], progress)
+    marks = [record["fingerprint"] for record in running.questions]
+    added = add_new(running.course, [from_record(record) for record in running.questions], progress, marks)
     running.state, running.new = State.ADDED, len(added)
     running.save(update_fields=["state", "new"])

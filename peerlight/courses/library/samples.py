@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.utils.translation import gettext as _
 
+from peerlight.courses.errors import Refusal
 from peerlight.courses.library.imports import check_upload
 from peerlight.courses.models import Question
 from peerlight.courses.questions import draft_of, save_question
@@ -21,6 +23,8 @@ def suggest_samples(question: Question, upload: UploadedFile) -> dict[int, list[
 @transaction.atomic
 def add_samples(question: Question, samples: dict[int, list[str]]) -> int:
     """Returns how many were new."""
+    if any(texts and choice not in question.version.options for choice, texts in samples.items()):
+        raise Refusal(_("This question's choices have just been edited, so nothing was added. Upload the file again."))
     draft = draft_of(question)
     choices = [
         replace(choice, samples=list(dict.fromkeys([*choice.samples, *samples.get(choice.id or 0, ())])))

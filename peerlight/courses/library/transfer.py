@@ -1,11 +1,11 @@
 """Questions into a course, never twice, and out of it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 from django.db.models import QuerySet
 
 from peerlight.courses.images import read_image, store_image
+from peerlight.courses.library.repeats import count_held, find_missing
 from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Course, Question
 from peerlight.courses.questions import (
@@ -22,28 +22,20 @@ from peerlight.formats.banks.model import Bank
 BATCH = 250
 
 
-def known_fingerprints(course: Course, among: Sequence[str] | None = None) -> set[str]:
-    """Archived questions count, so a second import does not bring back what the teacher put away."""
-    known: set[str] = set()
-    for name in ("fingerprint", "first_fingerprint"):
-        rows = course.questions.all() if among is None else course.questions.filter(**{f"{name}__in": among})
-        known.update(rows.values_list(name, flat=True))
-    return known
-
-
 def add_new(
-    course: Course, drafts: Sequence[QuestionDraft], progress: Callable[[float], None] = lambda share: None
+    course: Course,
+    drafts: Sequence[QuestionDraft],
+    progress: Callable[[float], None] = lambda share: None,
+    marks: Sequence[str] = (),
 ) -> list[Question]:
-    """Adds those that the course lacks. After an interruption, calling it again adds the rest."""
-    added: list[Question] = []
-    for start in range(0, len(drafts), BATCH):
-        batch: dict[str, QuestionDraft] = {}
-        for draft in drafts[start : start + BATCH]:
-            batch.setdefault(fingerprint(draft), draft)
-        with _turn_to_add(course, list(batch)) as known:
-            added += create_questions(course, [draft for mark, draft in batch.items() if mark not in known])
-        progress(min(1, (start + BATCH) / len(drafts)))
-    return added
+    """Adds those that the course lacks. After an interruption, calling it again adds the rest.
+
+    `marks` are the drafts' fingerprints, if they are known already.
+    """
+    marks = marks or [fingerprint(draft) for draft in drafts]
+    return _add_missing(
+        course, drafts, marks, lambda ats: create_questions(course, [drafts[at] for at in ats]), progress
+    )
 
 
 def store_images(course: Course, bank: Bank) -> None:
@@ -53,13 +45,9 @@ def store_images(course: Course, bank: Bank) -> None:
 
 def copy_into(course: Course, questions: QuerySet[Question]) -> list[Question]:
     """The copies are private, and later edits of the originals do not reach them."""
-    originals = list({each.fingerprint: each for each in with_parts(questions)}.values())
-    copies: list[Question] = []
-    for start in range(0, len(originals), BATCH):
-        batch = originals[start : start + BATCH]
-        with _turn_to_add(course, [each.fingerprint for each in batch]) as known:
-            copies += copy_questions(course, [each for each in batch if each.fingerprint not in known])
-    return copies
+    originals = list(with_parts(questions))
+    drafts, marks = [draft_of(each) for each in originals], [each.fingerprint for each in originals]
+    return _add_missing(course, drafts, marks, lambda ats: copy_questions(course, [originals[at] for at in ats]))
 
 
 def bank_of(course: Course, questions: QuerySet[Question]) -> Bank:
@@ -71,8 +59,20 @@ def bank_of(course: Course, questions: QuerySet[Question]) -> Bank:
     return bank
 
 
-@contextmanager
-def _turn_to_add(course: Course, marks: Sequence[str]) -> Iterator[set[str]]:
-    """Gives those of the fingerprints that the course has. Two imports take turns, so neither repeats the other."""
-    with hold_course(course.pk):
-        yield known_fingerprints(course, marks)
+def _add_missing(
+    course: Course,
+    drafts: Sequence[QuestionDraft],
+    marks: Sequence[str],
+    add: Callable[[list[int]], list[Question]],
+    progress: Callable[[float], None] = lambda share: None,
+) -> list[Question]:
+    """`add` takes positions. Two imports take turns and count again, so neither repeats the other."""
+    missing = list(find_missing(course, drafts, marks).items())
+    added: list[Question] = []
+    for start in range(0, len(missing), BATCH):
+        batch = missing[start : start + BATCH]
+        with hold_course(course.pk):
+            held = count_held(course, {marks[position] for position, _twins in batch})
+            added += add([position for position, twins in batch if held[marks[position]] <= twins])
+        progress(min(1, (start + BATCH) / len(missing)))
+    return added
