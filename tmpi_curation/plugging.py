@@ -19,6 +19,7 @@ from peerlight.courses.extensions import (
 )
 from peerlight.courses.models import Choice, Course, Member, Question
 from peerlight.courses.signals import (
+    choices_sought,
     consent_changed,
     content_copied,
     member_erased,
@@ -43,6 +44,13 @@ def follow_question(question: Question, **kwargs: Any) -> None:
     sync_samples(question)
     if question.explanations.exists():
         enqueue(REFIT_QUESTION, question.pk)
+
+
+@receiver(choices_sought)
+def choices_argued_for(question: Question, **kwargs: Any) -> set[int | None]:
+    """Samples are left out, since the editor moves them with their choice."""
+    written = question.explanations.exclude(origin=Explanation.Origin.SAMPLE)
+    return set(written.values_list("choice", flat=True).distinct())
 
 
 @receiver(samples_added)

@@ -8,7 +8,7 @@ grades_changed = Signal()
 first_answer_recorded = Signal()
 # `question`, and `previous`: its version until now, if any. Not sent for those added in bulk, which nothing uses yet.
 question_saved = Signal()
-# `question`, about to be edited. A receiver returns the ids of choices that its own records, such as explanations, back.
+# `question`, about to be edited. A receiver returns the ids of the choices that its own records point at.
 choices_sought = Signal()
 # `course`, and `choices`: those that have samples, of questions just added in bulk.
 samples_added = Signal()

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
 
-from peerlight.courses.adjustments import override_grade
+from peerlight.courses.adjustments import adjust
 from peerlight.courses.editing import Intent, Undecided
 from peerlight.courses.grades import grade_assignment
 from peerlight.courses.models import AuditEntry, Question, QuestionVersion
@@ -195,7 +195,7 @@ def test_a_harmless_edit_is_one_click(db, texts, fields):
 
 def test_the_effect_allows_for_overrides_and_counts_those_still_reviewing(db):
     room = Units("*Joule", "Watt", picks=["Joule", "Joule"])
-    override_grade(room.assignment, room.students[0].member, 80, "An appeal")
+    adjust(room.assignment, room.students[0].member, 80, "An appeal")
     room.answered(room.ids["Watt"], RIGHT_TEXTS[0])
     assert Tab(room).retype("Joule", "*Watt").effects["corrected_key"] == (
         "1 grade would fall. 1 answer from a student who has not finished would count differently."
