@@ -199,9 +199,10 @@ class Edit:
             return Change.TYPO
         was_right, is_right = each.choice_id in self.question.key, self.draft.choices[each.position].is_correct
         was_offered = any(each.choice_id in version.options for version in self.answered)
+        is_named = self.intent.ids_name_rewordings and self.draft.choices[each.position].id == each.choice_id
         if each.choice_id not in self._in_use and not (was_offered and (was_right or is_right)):
-            return Change.TYPO if is_alike(each.was, each.now) else Change.DIFFERENT
+            is_same = is_alike(each.was, each.now) or (is_named and not was_offered)
+            return Change.TYPO if is_same else Change.DIFFERENT
         if self.answered and self._differs_from_key(self._paired):
             return ""
-        is_named = self.intent.ids_name_rewordings and self.draft.choices[each.position].id == each.choice_id
         return Change.TYPO if is_slip(each.was, each.now) or (is_named and is_alike(each.was, each.now)) else ""

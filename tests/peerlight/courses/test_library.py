@@ -150,6 +150,7 @@ def test_the_api_writes_edits_and_archives(classroom):
     made = api("post", "api_questions", stem="Why?", choices=choices, tags=["B", "a"]).json()
     reworded = [made["choices"][1] | {"text": "Never"}, made["choices"][0]]
     edited = api("patch", "api_question", made["id"], choices=reworded, is_shared=True).json()
+    assert edited.pop("basis") != made.pop("basis")
     assert edited == made | {"choices": reworded, "version": 2, "is_shared": True, "tags": ["a", "b"]}
     assert classroom.enrol("assistant").api("delete", "api_question", made["id"]).status_code == 404
     assert api("delete", "api_question", made["id"]).status_code == 204
