@@ -69,7 +69,9 @@ def after_miss(attempt: Attempt) -> list[Passage]:
     """Empty unless they got it wrong, at first or in the end, and may know that."""
     link = visible_link(attempt.member, attempt.question_id or 0)
     result = result_of(attempt) if link and link.passages else None
-    if not link or not result or not result.key or {attempt.first_choice_id, attempt.final_choice_id} <= result.key:
+    if not link or not result or not (result.key or result.key.is_graded):
+        return []
+    if {attempt.first_choice_id, attempt.final_choice_id} <= result.key:
         return []
     reading = link.reading
     spans = _spans_marked_at(attempt.started_at, reading.pk, attempt.member_id)

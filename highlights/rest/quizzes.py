@@ -33,7 +33,8 @@ class QuizAnswerSerializer(serializers.Serializer):
 
 class QuizResultSerializer(serializers.Serializer):
     key = serializers.ListField(child=serializers.IntegerField())
-    is_right = serializers.BooleanField(allow_null=True)
+    is_right = serializers.BooleanField(allow_null=True, help_text="Null where any answer counts in full.")
+    credits_all = serializers.BooleanField(source="key.credits_all", help_text="The teacher gave every answer credit.")
     expert_explanation = serializers.CharField()
 
 

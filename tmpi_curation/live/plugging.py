@@ -9,10 +9,11 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.access import EVERYONE
 from peerlight.courses.copying import Copies
 from peerlight.courses.extensions import PANELS, TABS, Tab
-from peerlight.courses.models import Activity
-from peerlight.courses.signals import content_copied
+from peerlight.courses.models import Activity, Question, QuestionVersion
+from peerlight.courses.signals import content_copied, question_saved
 from tmpi_curation.live.models import Phase
 from tmpi_curation.live.rounds import current_round
+from tmpi_curation.live.wording import keep_wording
 
 
 @receiver(content_copied)
@@ -28,6 +29,19 @@ def leave_lectures_behind(copies: Copies, **kwargs: Any) -> None:
                 copy.delete()
 
 
+@receiver(question_saved)
+def follow_edit(question: Question, previous: QuestionVersion | None, **kwargs: Any) -> None:
+    if previous:
+        keep_wording(question, previous)
+
+
+def editing_notice(context: dict[str, Any]) -> str:
+    question = context["question"]
+    live = current_round(question.course_id)
+    is_live = live and live.phase != Phase.RESULTS and live.activity.question_id == question.pk
+    return render_to_string("peerlight/live/editing.html") if is_live else ""
+
+
 def live_notice(context: dict[str, Any]) -> str:
     """Someone who has just joined by the projector's code lands on the course's page."""
     live = current_round(context["request"].peerlight_member.course_id)
@@ -35,5 +49,6 @@ def live_notice(context: dict[str, Any]) -> str:
     return render_to_string("peerlight/live/notice.html", context | {"live": live}) if is_open else ""
 
 
+PANELS["edit_question"].append(editing_notice)
 PANELS["student_course"].append(live_notice)
 TABS.append(Tab(_("Live"), "peerlight:live", EVERYONE, order=35))

@@ -58,7 +58,8 @@ class ItemSerializer(serializers.Serializer):
 class ResultSerializer(serializers.Serializer):
     second_choice = serializers.IntegerField(source="attempt.final_choice_id")
     is_revealed = serializers.BooleanField(help_text="False while the teacher holds the key back.")
-    is_right = serializers.BooleanField(allow_null=True)
+    is_right = serializers.BooleanField(allow_null=True, help_text="Null where any answer counts in full.")
+    credits_all = serializers.BooleanField(source="key.credits_all", help_text="The teacher gave every answer credit.")
     expert_explanation = serializers.CharField()
     choices = TallySerializer(many=True, source="tallies")
     times_shown = serializers.IntegerField(source="standing.times_shown", default=0)

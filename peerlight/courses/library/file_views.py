@@ -94,9 +94,12 @@ def import_samples(request: HttpRequest, member: Member, question_id: int) -> Ht
         raise Http404
     options = question.version.options
     if "confirm" in request.POST:
-        with writing_as(member):
-            samples = {each: request.POST.getlist(f"choice-{each}") for each in options}
-            count = add_samples(get_question(member, question_id), samples)
+        samples = {each.pk: request.POST.getlist(f"choice-{each.pk}") for each in question.choices.all()}
+        try:
+            with writing_as(member):
+                count = add_samples(get_question(member, question_id), samples)
+        except Refusal as refusal:
+            return refuse(request, refusal, request.path)
         added = ngettext("%(count)d sample explanation added.", "%(count)d sample explanations added.", count)
         messages.success(request, added % {"count": count})
         return redirect(question)

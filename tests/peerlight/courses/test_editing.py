@@ -242,8 +242,8 @@ def test_someone_reviewing_an_older_version_is_offered_and_marked_on_that_versio
     save_question(
         room.stored, replace(draft, choices=[draft.choices[0], ChoiceDraft("Volt", samples=[WRONG_TEXTS[1]])])
     )
-    slow = room.enrol()
-    slow.api("post", "api_peer_answer", room.activity.pk, version=2, choice=room.ids["Joule"], text=WRONG_TEXTS[0])
+    slow, answer = room.enrol(), {"version": 2, "choice": room.ids["Joule"], "text": WRONG_TEXTS[0], "is_shared": True}
+    slow.client.post(room.url("peer_question", room.activity.pk), {"action": "answer"} | answer)
     room.patch("Joule", "*Watt", changes={1: "different"}, earlier_answers="corrected_key")
     room.answered(room.ids["Watt"], RIGHT_TEXTS[0])
     room.work()

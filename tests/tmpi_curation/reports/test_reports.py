@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains
 
+from peerlight.courses.editing import Intent
 from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import EXPERT, RIGHT_TEXTS, STEM, WRONG_TEXTS
 from tmpi_curation.models import CourseRanking, Pool, Reliability
@@ -95,7 +96,7 @@ def test_a_pinned_explanation_is_shown_as_such(classroom):
 def test_a_fresh_start_sets_earlier_answers_and_explanations_aside(classroom, six_students):
     choices = [ChoiceDraft("The truck", is_correct=True), ChoiceDraft("Neither")]
     question = save_question(
-        classroom.question, QuestionDraft("Which one accelerates less?", choices), start_afresh=True
+        classroom.question, QuestionDraft("Which one accelerates less?", choices), Intent("new_meaning")
     )
     classroom.work()
     assert not classroom.answered(next(iter(question.version.options)), WRONG_TEXTS[0]).shown()

@@ -6,7 +6,17 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from peerlight.courses.deadlines import Window, Windows
-from peerlight.courses.models import Activity, Adjustment, Assignment, Attempt, Choice, Course, Member, Question
+from peerlight.courses.models import (
+    Activity,
+    Adjustment,
+    Assignment,
+    Attempt,
+    Choice,
+    Course,
+    Member,
+    Question,
+    QuestionVersion,
+)
 from tmpi_curation.models import ModelState, Pool
 
 
@@ -19,6 +29,7 @@ def of_course(scope: str) -> list[Iterable[object]]:
         Member.objects.filter(course=course_id).values_list("pk", "role", "is_active", "is_test", "section"),
         Question.objects.filter(course=course_id).values_list("pk", "latest"),
         Choice.objects.filter(question__course=course_id).values_list("pk", "is_correct"),
+        QuestionVersion.objects.filter(question__course=course_id).values_list("pk", "marking"),
         assignments.values_list("pk", "due_at", "is_published", "is_archived"),
         Activity.objects.filter(assignment__course=course_id).values_list("pk", "assignment", "is_removed"),
         Adjustment.objects.filter(assignment__course=course_id).values_list("assignment", "member"),
