@@ -68,7 +68,7 @@ def _questions(scene: Scene) -> list[Call]:
     stem, shared = "Which falls faster, with $g = 9.8$?", list(scene.shared.values_list("pk", flat=True))
     written = {"stem": stem, "choice-0-text": "The stone", "choice-1-text": "Neither", "choice-1-is_correct": "on"}
     choices = [{"text": "The stone"}, {"text": "Neither", "correct": True}]
-    rekeyed = {f"choice-{place}-is_correct": "on" for place in range(2)}
+    rekeyed = {f"choice-{place}-is_correct": "on" for place in range(2)} | {"earlier_answers": "corrected_key"}
     bank = {"file": files.upload("bank.gift", files.bank(scene.size))}
     answers = {"file": files.upload("answers.csv", files.mydalite_answers(scene.size))}
     borrowed = {"question_id": shared[0], "name": min(draft_of(scene.shared[0]).images)}

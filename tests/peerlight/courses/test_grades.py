@@ -82,7 +82,7 @@ def test_a_corrected_key_regrades_and_names_the_teacher(classroom, announced):
     student = classroom.enrol()
     finish(student, classroom.wrong)
     corrected = form(STEM, ("The truck", "Neither", "The car"), **{"choice-0-is_correct": "on"})
-    classroom.teacher.post("edit_question", classroom.question.pk, **corrected)
+    classroom.teacher.post("edit_question", classroom.question.pk, **corrected, earlier_answers="corrected_key")
     assert (grade_of(student).percent, trail(), announced[-1]) == (100, [("key", "B", "A")], None)
     assertContains(classroom.teacher.get("audit_trail"), f"By {classroom.teacher.member.name}")
 
