@@ -3,6 +3,7 @@
 Import it once Django's apps are loaded, such as in a view or in `AppConfig.ready`.
 """
 
+from peerlight.courses.locks import hold_course
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -55,14 +56,15 @@ def sync_course(course_id: int | None, *, title: str, deadlines_keep: str = Keep
     """
     if deadlines_keep not in Keep.values:
         raise ValidationError({"deadlines_keep": _("Give “clock” or “moment”.")})
-    course = Course() if course_id is None else Course.objects.get(pk=course_id)
-    for name, value in {"title": title, **fields}.items():
-        setattr(course, Course._meta.get_field(name).name, value)
-    course.full_clean()
-    if course.time_zone not in available_timezones():
-        raise ValidationError({"time_zone": _("That is not the name of a time zone.")})
-    if course_id is None:
-        course.save()
+    with transaction.atomic() if course_id is None else hold_course(course_id):
+        course = Course() if course_id is None else Course.objects.get(pk=course_id)
+        for name, value in {"title": title, **fields}.items():
+            setattr(course, Course._meta.get_field(name).name, value)
+        course.full_clean()
+        if course.time_zone not in available_timezones():
+            raise ValidationError({"time_zone": _("That is not the name of a time zone.")})
+        if course_id is None:
+            course.save()
     else:
         save_course(course, deadlines_keep)
     return course
@@ -88,22 +90,21 @@ def sync_enrolments(
     _set_roles(course, course.members.exclude(user=None), roles)
 
 
-@transaction.atomic
 def _set_roles(course: Course, members: QuerySet[Member], roles: dict[Any, str]) -> None:
     """Any of `members` who has no role in `roles` leaves."""
-    Course.objects.select_for_update().get(pk=course.pk)
-    wanted = {user.pk: (display_name(user), Role(role)) for user, role in roles.items()}
-    changed = []
-    for member in members:
-        before = (member.name, member.role, member.is_active)
-        member.is_active = member.user_id in wanted
-        member.name, member.role = wanted.pop(member.user_id, before[:2])
-        if before != (member.name, member.role, member.is_active):
-            changed.append(member)
-    Member.objects.bulk_create(
-        Member(course=course, user_id=user_id, name=name, role=role) for user_id, (name, role) in wanted.items()
-    )
-    save_members(course, changed)
+    with hold_course(course.pk):
+        wanted = {user.pk: (display_name(user), Role(role)) for user, role in roles.items()}
+        changed = []
+        for member in members:
+            before = (member.name, member.role, member.is_active)
+            member.is_active = member.user_id in wanted
+            member.name, member.role = wanted.pop(member.user_id, before[:2])
+            if before != (member.name, member.role, member.is_active):
+                changed.append(member)
+        Member.objects.bulk_create(
+            Member(course=course, user_id=user_id, name=name, role=role) for user_id, (name, role) in wanted.items()
+        )
+        save_members(course, changed)
 
 
 def save_members(course: Course, changed: list[Member]) -> None:

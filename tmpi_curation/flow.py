@@ -72,7 +72,7 @@ def submit_answer(
         attempts.check_first_answer(attempt, version, choice, confidence)
         if step_of(attempt) != Step.ANSWER:
             raise Refusal(_("This question is not taking answers now."))
-        with transaction.atomic():
+        with transaction.atomic(savepoint=False):
             if attempts.record_first_answer(attempt, choice, confidence):
                 question = attempt.activity.asked
                 Explanation.objects.create(
@@ -112,6 +112,8 @@ def items_to_review(attempt: Attempt) -> list[Shown]:
 def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = "") -> None:
     """`position` is that of the chosen item, or None for "I stick to my own". The first vote is final."""
     if attempt.finished_at:
+        if not Review.objects.filter(own__attempt=attempt, voted_at__isnull=False).exists():
+            raise Refusal(_("The review had ended before your vote arrived, so your first answer stands."))
         return
     require_open(attempt.activity)
     if not attempt.answered_at or not hasattr(attempt.explanation, "review"):
@@ -122,7 +124,7 @@ def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = ""
     chosen = own if position is None else offered.get(position)
     if chosen is None:
         raise Refusal(_("That explanation is no longer on offer. Please choose again."))
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         # A live attempt is finished by the teacher's reveal.
         is_open = live_phase(attempt.activity) is not None or attempts.finish(attempt, chosen.choice_id)
         if is_open and Review.objects.filter(own=own, voted_at=None).update(chosen=chosen, voted_at=timezone.now()):
