@@ -3,7 +3,6 @@
 Import it once Django's apps are loaded, such as in a view or in `AppConfig.ready`.
 """
 
-from peerlight.courses.locks import hold_course
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -20,6 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses import signals
 from peerlight.courses.access import display_name
 from peerlight.courses.grades import Grading
+from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Assignment, Course, Member, Role
 from peerlight.courses.people import save_course
 from peerlight.courses.zones import Keep
@@ -65,8 +65,8 @@ def sync_course(course_id: int | None, *, title: str, deadlines_keep: str = Keep
             raise ValidationError({"time_zone": _("That is not the name of a time zone.")})
         if course_id is None:
             course.save()
-    else:
-        save_course(course, deadlines_keep)
+        else:
+            save_course(course, deadlines_keep)
     return course
 
 

@@ -1,12 +1,14 @@
 """A course's pages: its reference text, and what distinguishes its convincing explanations."""
 
+from contextlib import nullcontext
+
 from django.contrib import messages
 from django.db.models.functions import Length, Substr
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from peerlight.courses.access import NOBODY, STAFF, TEACHERS, course_view, refuse
+from peerlight.courses.access import NOBODY, STAFF, TEACHERS, course_view, refuse, writing_as
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member, ReferenceText
 from peerlight.courses.views.paging import page_of
@@ -21,6 +23,13 @@ from tmpi_curation.scoring.wording import TRAITS
 
 @course_view(TEACHERS, locks_for=NOBODY)
 def reference_text(request: HttpRequest, member: Member) -> HttpResponseBase:
+    form = ReferenceTextForm(None if "remove" in request.POST else request.POST or None, request.FILES or None)
+    form.full_clean()  # before the lock, since it reads the file
+    with writing_as(member) if request.method == "POST" else nullcontext():
+        return _reference_text(request, member, form)
+
+
+def _reference_text(request: HttpRequest, member: Member, form: ReferenceTextForm) -> HttpResponseBase:
     given = given_texts(member.course_id)
     basis = basis_of_given(member.course_id)
     is_stale = request.POST.get("basis", basis) != basis
@@ -34,7 +43,6 @@ def reference_text(request: HttpRequest, member: Member) -> HttpResponseBase:
         given.filter(source=GIVEN + request.POST["remove"].replace("\0", "")).delete()
         messages.success(request, _("Removed."))
         return redirect(request.path)
-    form = ReferenceTextForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         source, text = GIVEN + form.cleaned_data["name"], form.cleaned_data["text"]
         if not (is_stale and given.filter(source=source).exclude(text=text).exists()):
