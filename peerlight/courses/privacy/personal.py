@@ -72,7 +72,7 @@ def erase_person(member: Member, *, with_account: bool) -> None:
 
 def has_only_student_roles(member: Member) -> bool:
     """Whether their account can go without leaving a course or the site short of staff."""
-    user: Any = member.user
+    user = get_user_model()._default_manager.filter(pk=member.user_id).first()
     if user is None or getattr(user, "is_staff", False) or getattr(user, "is_superuser", False):
         return False
     return not any(each.is_staff for each in Member.objects.filter(user=user))

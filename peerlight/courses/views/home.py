@@ -6,6 +6,7 @@ from peerlight.courses.access import may_start_courses, memberships, places_with
 from peerlight.courses.forms.courses import CourseForm
 from peerlight.courses.models import Role
 from peerlight.courses.people import start_course
+from peerlight.courses.repeats import once_only
 
 
 @login_required
@@ -23,6 +24,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
 
 
 @login_required
+@once_only
 def new_course(request: HttpRequest) -> HttpResponseBase:
     if not may_start_courses(request.user):
         raise Http404
