@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.basis import basis_of, require_current
 from peerlight.courses.models import Member
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_QUESTION
@@ -59,6 +60,17 @@ def queue(member: Member, name: str) -> QuerySet[Explanation]:
     )
     rows = rows.select_related("question", "author", "standing").prefetch_related("flags")
     return rows.order_by("-is_reported", "-is_rested", "-is_harmful", "-pk")
+
+
+def basis_of_decision(explanation: Explanation) -> str:
+    return basis_of({str(explanation.pk): explanation.decision})
+
+
+def require_seen(explanations: Collection[Explanation], decision: str, basis: str | None) -> None:
+    """An older page must not put back what a colleague has hidden since. Hiding itself never waits."""
+    if decision != Decision.HIDDEN:
+        current = {str(row.pk): row.decision for row in explanations}
+        require_current(basis, dict.fromkeys(current, decision), current)
 
 
 @transaction.atomic

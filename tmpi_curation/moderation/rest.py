@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from peerlight.courses.access import STAFF, STUDENTS
 from peerlight.courses.rest.base import CourseEndpoint, Problem
+from peerlight.courses.rest.basis import BasisField
 from tmpi_curation import flow
 from tmpi_curation.moderation import comments, decisions, flags
 from tmpi_curation.moderation.models import MAX_COMMENT, Comment, Flag
@@ -21,6 +22,7 @@ class RulingSerializer(serializers.Serializer):
         allow_blank=True,
         help_text="hidden, approved, pinned, or empty to leave it to screening.",
     )
+    basis = BasisField(write_only=True)
 
 
 class QueuedSerializer(ExplanationSerializer):
@@ -59,6 +61,7 @@ class Decision(CourseEndpoint):
         """Hides, approves or pins an explanation."""
         explanation = get_object_or_404(decisions.course_explanations(self.member), pk=explanation_id)
         ruling = self.validated(RulingSerializer)
+        decisions.require_seen([explanation], ruling["decision"], ruling.pop("basis", None))
         decisions.decide([explanation], **ruling)
         return Response(ruling)
 

@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from peerlight.courses.access import STAFF, STUDENTS, course_view, refuse
+from peerlight.courses.basis import Conflict
 from peerlight.courses.errors import Refusal
 from peerlight.courses.forms.base import Form, LongText
 from peerlight.courses.models import Member
@@ -45,8 +46,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponseBase:
     if request.POST.get("decision") in BUTTONS:
         ticked = [pk for pk in request.POST.getlist("explanation") if pk.isascii() and pk.isdigit() and len(pk) < 18]
         chosen = list(decisions.course_explanations(member).filter(pk__in=ticked))
-        BUTTONS[request.POST["decision"]](chosen)
-        _confirm(request, len(chosen), is_hidden=request.POST["decision"] == Explanation.Decision.HIDDEN)
+        _press(request, chosen)
         return HttpResponseRedirect(request.get_full_path())
     name = request.GET.get("show", "") if request.GET.get("show") in decisions.QUEUES else "all"
     sizes = decisions.in_queues(member).aggregate(
@@ -58,6 +58,17 @@ def queue(request: HttpRequest, member: Member) -> HttpResponseBase:
         "chosen": name,
     }
     return render(request, "peerlight/moderation/queue.html", context)
+
+
+def _press(request: HttpRequest, chosen: list[Explanation]) -> None:
+    button = request.POST["decision"]
+    try:
+        decisions.require_seen(chosen, button, ",".join(request.POST.getlist("basis")))
+    except Conflict:
+        messages.error(request, _("A newer decision was made elsewhere, so nothing was changed. Please look again."))
+        return
+    BUTTONS[button](chosen)
+    _confirm(request, len(chosen), is_hidden=button == Explanation.Decision.HIDDEN)
 
 
 def _confirm(request: HttpRequest, count: int, *, is_hidden: bool) -> None:
@@ -77,8 +88,7 @@ def decide(request: HttpRequest, member: Member, explanation_id: int) -> HttpRes
     decision, back = request.POST.get("decision"), request.POST.get("next", "")
     if decision not in BUTTONS:
         raise Http404
-    BUTTONS[decision]([explanation])
-    _confirm(request, 1, is_hidden=decision == Explanation.Decision.HIDDEN)
+    _press(request, [explanation])
     if not url_has_allowed_host_and_scheme(back, None):
         back = reverse("peerlight:explanations", args=[member.course_id, explanation.question_id])
     return HttpResponseRedirect(back)

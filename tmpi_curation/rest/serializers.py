@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from tmpi_curation.models import Explanation
+from tmpi_curation.moderation.decisions import basis_of_decision
 
 
 class TallySerializer(serializers.Serializer):
@@ -29,6 +30,10 @@ class ExplanationSerializer(serializers.Serializer):
     times_chosen = serializers.IntegerField(source="standing.times_chosen", allow_null=True)
     score = serializers.FloatField(source="standing.score", allow_null=True)
     sd = serializers.FloatField(source="standing.sd", allow_null=True)
+    basis = serializers.SerializerMethodField(help_text="Send it with a decision, so as not to undo a newer one.")
+
+    def get_basis(self, explanation: Explanation) -> str:
+        return basis_of_decision(explanation)
 
     def get_author(self, explanation: Explanation) -> int | None:
         return explanation.author_id if explanation.origin == Explanation.Origin.STUDENT else None

@@ -1,9 +1,11 @@
 from django import template
 
+from tmpi_curation.moderation.decisions import basis_of_decision
 from tmpi_curation.screening import REASONS
 from tmpi_curation.text.screening.reasons import Reason
 
 register = template.Library()
+register.filter(basis_of_decision)
 
 
 @register.filter
