@@ -113,6 +113,7 @@ WHITENOISE_USE_FINDERS = True
 
 SESSION_ENGINE = f"{__package__}.sessions"
 LOGIN_URL = "login"
+CSRF_FAILURE_VIEW = "peerlight.courses.typed.csrf_failure"
 LOGIN_REDIRECT_URL = "peerlight:home"
 LOGOUT_REDIRECT_URL = "login"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", f"{__package__}.backends.AccountBackend"]

@@ -56,18 +56,21 @@ class AnswerForm(DraftForm):
     version = forms.IntegerField()
 
 
-class VoteForm(Form):
-    pick = forms.RegexField(
-        r"^(own|[0-9]{1,3})$",
-        error_messages=dict.fromkeys(
-            ["required", "invalid"], _("Pick the most convincing explanation, or stick to your own.")
-        ),
-    )
+class RewriteForm(Form):
     rewritten_text = LongText(
         label=_("Your explanation, as you would put it now"),
         required=False,
         max_length=MAX_EXPLANATION,
         preview="plain",
+    )
+
+
+class VoteForm(RewriteForm):
+    pick = forms.RegexField(
+        r"^(own|[0-9]{1,3})$",
+        error_messages=dict.fromkeys(
+            ["required", "invalid"], _("Pick the most convincing explanation, or stick to your own.")
+        ),
     )
 
     def clean_pick(self) -> int | None:

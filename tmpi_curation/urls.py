@@ -2,11 +2,11 @@ from django.urls import include, path
 
 from tmpi_curation.apps import PARTS
 from tmpi_curation.rest import student as rest_student
-from tmpi_curation.views import preview, student
+from tmpi_curation.views import drafts, preview, student
 
 in_course = [
     path("peer/<int:activity_id>/", student.question, name="peer_question"),
-    path("peer/<int:activity_id>/draft/", student.draft, name="peer_draft"),
+    path("peer/<int:activity_id>/draft/", drafts.draft, name="peer_draft"),
     path("questions/<int:question_id>/preview/", preview.preview, name="peer_preview"),
 ]
 in_course_api = [

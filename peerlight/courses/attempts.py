@@ -36,11 +36,6 @@ def _attempts(activity_id: int, member_id: int, related: tuple[str, ...]) -> Que
     return Attempt.objects.select_related("version", *related).filter(activity=activity_id, member=member_id)
 
 
-def save_draft(attempt: Attempt, draft: dict[str, Any]) -> None:
-    if attempt.pk:
-        _advance(attempt, "answered_at", draft=draft)
-
-
 @transaction.atomic(savepoint=False)
 def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None = None) -> bool:
     """False if there was one already; the first answer is final. Call `check_first_answer` before it."""

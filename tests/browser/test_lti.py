@@ -12,7 +12,7 @@ from highlights.models import Highlight
 from peerlight.courses.images import store_image
 from peerlight.courses.models import Course
 from peerlight.lti import visits
-from peerlight.lti.models import Platform
+from peerlight.lti.models import Platform, Visit
 from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS, make_user, signed_in
 from tests.highlights.lesson import ICE, Lesson
 from tests.peerlight.lti.conftest import lms, make_lms  # noqa: F401
@@ -142,6 +142,19 @@ def test_a_browser_that_keeps_no_cookie_in_a_frame(school, visit, monkeypatch):
         frames_of(page)[0].get_by_role("button", name="Open in a new window").click()
     answer(opened.value, "Neither", RIGHT_TEXTS[1])
     assert activity.attempts.count() == 2
+
+
+def test_text_typed_after_a_visit_has_ended_stays_in_view(school, visit):
+    _activity, custom = school.place_question()
+    page = visit(school.lms.course_page(school.lms.claims(custom=custom)))
+    (frame,) = frames_of(page)
+    frame.get_by_role("radio", name="Neither").check()
+    Visit.objects.all().delete()
+    frame.get_by_label("Explain why").fill(RIGHT_TEXTS[0])
+    # This frame is denied storage, so the page must not promise that the text will be there.
+    expect(frame.get_by_text("Copy your text, then open this again")).to_be_visible()
+    frame.get_by_role("button", name="Send my answer").click()
+    expect(frame.locator(".typed")).to_have_text(RIGHT_TEXTS[0])
 
 
 def test_a_hosts_page_embeds_a_question_and_follows_its_height(classroom, visit, rf):

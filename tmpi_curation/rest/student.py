@@ -8,12 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from peerlight.courses.access import STUDENTS
-from peerlight.courses.attempts import save_draft
+from peerlight.courses.basis import basis_of
 from peerlight.courses.holds import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.courses.rest.base import CourseEndpoint, Problem
+from peerlight.courses.rest.basis import BasisField
 from peerlight.courses.rest.questions import HoldSerializer, VersionSerializer
-from tmpi_curation import flow
+from tmpi_curation import drafts, flow
 from tmpi_curation.flow import Step
 from tmpi_curation.models.records import MAX_EXPLANATION
 from tmpi_curation.moderation.comments import read_comments
@@ -30,6 +31,7 @@ class DraftSerializer(SharingSerializer):
     choice = serializers.IntegerField(allow_null=True)
     text = serializers.CharField(allow_blank=True, max_length=MAX_EXPLANATION)
     confidence = serializers.ChoiceField(Attempt.Confidence.choices, allow_null=True, default=None)
+    basis = BasisField(write_only=True)
 
 
 class AnswerSerializer(DraftSerializer):
@@ -42,6 +44,7 @@ class VoteSerializer(serializers.Serializer):
     rewritten_text = serializers.CharField(
         allow_blank=True, max_length=MAX_EXPLANATION, default="", help_text="Kept where the assignment allows it."
     )
+    basis = BasisField()
 
 
 class OwnAnswerSerializer(SharingSerializer):
@@ -82,6 +85,10 @@ class StateSerializer(serializers.Serializer):
     asks_confidence = serializers.BooleanField()
     allows_rewriting = serializers.BooleanField()
     draft = DraftSerializer(allow_null=True)
+    basis = BasisField(required=True, help_text="Send it with a draft, an answer or a vote, to spare a newer draft.")
+    unsent_texts = serializers.ListField(
+        child=serializers.CharField(), help_text="What you typed that is in neither your draft nor your answer."
+    )
     answer = OwnAnswerSerializer(allow_null=True)
     review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review yet.")
     result = ResultSerializer(allow_null=True)
@@ -102,12 +109,15 @@ class FlowEndpoint(CourseEndpoint):
         attempt = self.attempt()
         step = flow.step_of(attempt)
         result = result_of(attempt) if step == Step.RESULT else None
+        draft = None if attempt.answered_at else attempt.draft or None
         state = {
             "step": step,
             "question": flow.visible_version(attempt),
             "asks_confidence": attempt.activity.assignment.asks_confidence,
             "allows_rewriting": attempt.activity.assignment.allows_rewriting,
-            "draft": attempt.draft or None,
+            "draft": draft,
+            "basis": basis_of(drafts.stored_draft(attempt)),
+            "unsent_texts": drafts.unsent_texts(attempt, draft["text"] if draft else ""),
             "answer": attempt.explanation if attempt.answered_at else None,
             "review": flow.items_to_review(attempt) if step == Step.REVIEW else None,
             "result": result,
@@ -125,10 +135,12 @@ class State(FlowEndpoint):
 
 
 class Draft(FlowEndpoint):
-    @extend_schema(request=DraftSerializer, responses=StateSerializer)
+    @extend_schema(request=DraftSerializer, responses=RESPONSES)
     def put(self, request: Request, **ids: Any) -> Response:
         """Keeps an answer that you have not sent yet."""
-        save_draft(self.attempt(), self.validated(DraftSerializer))
+        sent = self.validated(DraftSerializer)
+        basis = sent.pop("basis", None)
+        drafts.save_draft(self.attempt(), sent, basis)
         return self.state()
 
 
@@ -136,7 +148,7 @@ class Answer(FlowEndpoint):
     @extend_schema(request=AnswerSerializer, responses=RESPONSES)
     def post(self, request: Request, **ids: Any) -> Response:
         """Your first answer, which is final. Sending the same one again is safe."""
-        flow.submit_answer(self.attempt(), **self.validated(AnswerSerializer))
+        drafts.send_answer(self.attempt(), **self.validated(AnswerSerializer))
         return self.state()
 
 
@@ -144,7 +156,7 @@ class Vote(FlowEndpoint):
     @extend_schema(request=VoteSerializer, responses=RESPONSES)
     def post(self, request: Request, **ids: Any) -> Response:
         """The most convincing explanation, which is your second answer. Only the first vote counts."""
-        flow.submit_vote(self.attempt(), **self.validated(VoteSerializer))
+        drafts.send_vote(self.attempt(), **self.validated(VoteSerializer))
         return self.state()
 
 

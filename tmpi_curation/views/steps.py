@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from peerlight.courses.models import Activity, QuestionVersion
 from peerlight.courses.models.questions import Option
 from tmpi_curation.flow import Step
-from tmpi_curation.forms import VoteForm
+from tmpi_curation.forms import RewriteForm, VoteForm
 from tmpi_curation.models import Explanation, Shown
 
 
@@ -49,21 +49,19 @@ class Wording(NamedTuple):
 
 
 def render_step(request: HttpRequest, step: Step, context: dict[str, Any]) -> HttpResponse:
-    version, attempt = context["version"], context.get("attempt")
+    version = context["version"]
     if step == Step.ANSWER and version.is_open:
         context["form"].fields["text"].label = _("Your answer, with your reasoning")
     common = {
         "step": step.value,
         "heading": Heading.of(context["activity"]),
         "wording": version and Wording.of(version),
-        # With the time, since another site on this address can have had an attempt with this id.
-        "draft_key": f"peerlight-draft-{attempt.pk}-{attempt.started_at.timestamp():.0f}" if attempt else "",
     }
     return render(request, f"peerlight/peer/{step}.html", {"is_preview": False, "beacon": ""} | context | common)
 
 
 def render_review(
-    request: HttpRequest, context: dict[str, Any], own: Explanation, items: list[Shown], form: VoteForm | None = None
+    request: HttpRequest, context: dict[str, Any], own: Explanation, items: list[Shown], form: RewriteForm | None = None
 ) -> HttpResponse:
     options = context["version"].options
     groups = [

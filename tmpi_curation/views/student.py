@@ -1,25 +1,27 @@
 """One address for all three steps. The stored attempt decides which one shows, so none can be skipped or redone."""
 
+import re
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
-from peerlight.courses.access import EVERYONE, STUDENTS, course_view, refuse
-from peerlight.courses.attempts import save_draft
+from peerlight.courses.access import EVERYONE, course_view, refuse
+from peerlight.courses.basis import Conflict
 from peerlight.courses.deadlines import Window
 from peerlight.courses.errors import Refusal
+from peerlight.courses.forms.base import Form
 from peerlight.courses.models import Attempt, Member
-from tmpi_curation import flow
+from tmpi_curation import drafts, flow
+from tmpi_curation.drafts import REWRITE
 from tmpi_curation.flow import Step
-from tmpi_curation.forms import AnswerForm, DraftForm, VoteForm
+from tmpi_curation.forms import AnswerForm, DraftForm, RewriteForm, VoteForm
 from tmpi_curation.live.beacon import beacon_path, state_of
 from tmpi_curation.live.models import Phase
 from tmpi_curation.results import result_of
-from tmpi_curation.screening import nudge
+from tmpi_curation.views.drafts import draft_context, draft_form, take_back_held_form
 from tmpi_curation.views.preview import preview_steps
 from tmpi_curation.views.steps import render_review, render_step
 
@@ -31,26 +33,15 @@ def question(request: HttpRequest, member: Member, activity_id: int) -> HttpResp
         return preview_steps(request, activity.asked, activity)
     attempt = flow.open_question(member, activity)
     if request.method != "POST":
-        return _show(request, attempt)
+        return redirect(request.path) if take_back_held_form(request, attempt) else _show(request, attempt)
     try:
-        return _act(request, attempt) or redirect(request.path)
+        return _act(request, attempt)
     except Refusal as refusal:
         return refuse(request, refusal, request.path)
 
 
-@course_view(STUDENTS)
-@require_POST
-def draft(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
-    attempt = flow.open_question(member, flow.get_question_activity(member, activity_id))
-    form = DraftForm(request.POST)
-    if not form.is_valid():
-        return JsonResponse(form.errors, status=400)
-    save_draft(attempt, form.cleaned_data)
-    return JsonResponse({"nudge": nudge(attempt.version_seen, form.cleaned_data["text"])})
-
-
 def _show(
-    request: HttpRequest, attempt: Attempt, form: DraftForm | None = None, vote_form: VoteForm | None = None
+    request: HttpRequest, attempt: Attempt, form: Form | None = None, conflict: Conflict | None = None
 ) -> HttpResponseBase:
     step = flow.step_of(attempt)
     context: dict[str, Any] = {
@@ -60,12 +51,18 @@ def _show(
     }
     context |= _following(request, attempt, step)
     if step == Step.REVIEW:
-        return render_review(request, context, attempt.explanation, flow.items_to_review(attempt), vote_form)
+        items = flow.items_to_review(attempt)
+        form = form if isinstance(form, RewriteForm) else None
+        has_box = bool(items) and attempt.activity.assignment.allows_rewriting
+        if has_box and form is None:
+            form = VoteForm(initial=drafts.stored_draft(attempt))
+        context |= draft_context(request, attempt, form if has_box else None, conflict) | {"keeps_rewrite": has_box}
+        return render_review(request, context, attempt.explanation, items, form)
     if step == Step.RESULT:
         context["result"] = result_of(attempt)
     elif step == Step.ANSWER:
-        context["form"] = form or DraftForm(initial=attempt.draft)
-    return render_step(request, step, context)
+        context["form"] = form if isinstance(form, DraftForm) else DraftForm(initial=attempt.draft)
+    return render_step(request, step, context | draft_context(request, attempt, context.get("form"), conflict))
 
 
 def _following(request: HttpRequest, attempt: Attempt, step: Step) -> dict[str, Any]:
@@ -82,43 +79,38 @@ def _following(request: HttpRequest, attempt: Attempt, step: Step) -> dict[str, 
     return {"beacon": beacon_path(request, course_id), "states": states}
 
 
-def _act(request: HttpRequest, attempt: Attempt) -> HttpResponseBase | None:
-    """A page where the student must correct something, and otherwise None."""
+def _act(request: HttpRequest, attempt: Attempt) -> HttpResponseBase:
     action = request.POST.get("action")
-    if action in ("answer", "draft"):
-        form = (AnswerForm if action == "answer" else DraftForm)(request.POST)
-        if not form.is_valid():
-            return _show(request, attempt, form)
-        if action == "answer":
-            _answer(attempt, form.cleaned_data)
-        else:
-            save_draft(attempt, form.cleaned_data)
-            messages.success(request, _("Draft saved."))
-    elif action == "vote":
-        return _vote(request, attempt)
-    elif action == "finish":
+    if action in ("answer", "draft", "vote") or "flag" in request.POST:
+        return _write(request, attempt)
+    if action == "finish":
         flow.finish_without_review(attempt)
     elif action in ("share", "unshare"):
         flow.set_sharing(attempt, action == "share")
-    return None
+    return redirect(request.path)
 
 
-def _vote(request: HttpRequest, attempt: Attempt) -> HttpResponseBase | None:
-    form = VoteForm(request.POST)
-    if form.is_valid():
-        try:
-            flow.submit_vote(attempt, form.cleaned_data["pick"], form.cleaned_data["rewritten_text"])
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-        else:
-            return None
-    # Shown again and not redirected, so that a rewritten explanation is still in its box.
-    return _show(request, attempt, vote_form=form)
-
-
-def _answer(attempt: Attempt, fields: dict[str, Any]) -> None:
+def _write(request: HttpRequest, attempt: Attempt) -> HttpResponseBase:
+    """Whichever button was pressed, the text in the form is sent, saved or shown again."""
+    action, basis = request.POST.get("action", ""), request.POST.get("basis")
+    form = {"answer": AnswerForm, "vote": VoteForm}.get(action, draft_form)(request.POST)
+    if not form.is_valid():
+        typed = draft_form(request.POST)
+        if flow.step_of(attempt) != (Step.REVIEW if REWRITE in typed.fields else Step.ANSWER) and typed.is_valid():
+            drafts.save_draft(attempt, typed.cleaned_data, basis)
+        return _show(request, attempt, form)
+    fields = form.cleaned_data
     try:
-        flow.submit_answer(attempt, **fields)
-    except Refusal:
-        save_draft(attempt, fields)
-        raise
+        if action == "answer":
+            drafts.send_answer(attempt, **fields, basis=basis)
+        elif action != "vote":
+            drafts.save_draft(attempt, fields, basis)
+        elif not drafts.send_vote(attempt, fields["pick"], fields[REWRITE], basis):
+            messages.warning(request, _("This rewrite came too late to be used. It is kept at the end of this page."))
+    except Conflict as conflict:
+        return _show(request, attempt, form, conflict)
+    if re.fullmatch("[0-9]{1,3}", position := request.POST.get("flag", "")):
+        return redirect("peerlight:flag", attempt.member.course_id, attempt.activity_id, position)
+    if action == "draft":
+        messages.success(request, _("Draft saved."))
+    return redirect(request.path)
