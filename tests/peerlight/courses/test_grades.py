@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -119,7 +120,7 @@ def test_nothing_that_a_student_gets_depends_on_a_withheld_key(classroom, reveal
     def seen():
         pages = [student.get(name, classroom.assignment.pk) for name in ("assignment", "api_assignment")]
         pages += [student.get("course"), student.get("api_assignments"), student.client.get(reverse("peerlight:due"))]
-        return [page.text.rpartition("<main")[2] for page in pages], grade_of(student)
+        return [re.sub(r'data-csrf="\w+"', "", page.text.rpartition("<main")[2]) for page in pages], grade_of(student)
 
     before = seen()
     assert grade_of(student, for_staff=True).percent == 100
