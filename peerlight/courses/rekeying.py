@@ -1,19 +1,20 @@
 """Changing how earlier answers count, and foreseeing what that does to grades."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Q
 
 from peerlight.courses import audit
 from peerlight.courses.assignments import regrade
 from peerlight.courses.editing import EarlierAnswers, Edit, Marks
-from peerlight.courses.grades import grade_assignment
+from peerlight.courses.grades import Grade, grade_assignment
 from peerlight.courses.models import Assignment, Question
 from peerlight.courses.models.courses import counted
 
-# Of a per cent.
+# A smaller move of a percentage is only the order in which its parts were added.
 DIGITS = 6
 
 
@@ -33,16 +34,16 @@ class Effect(NamedTuple):
 
 def effects_of(edit: Edit) -> list[Effect]:
     """Each option is tried and rolled back, so that the figures allow for all that a real grade does."""
-    before, effects = _percents(edit.question), []
+    before, effects = _grades(edit.question), []
     for option in edit.options:
         marks = edit.marks(option)
         with transaction.atomic():
             store_marks(edit.question, marks)
-            after = _percents(edit.question)
+            after = _grades(edit.question)
             transaction.set_rollback(True)
-        moves = [after[whose] - percent for whose, percent in before.items()]
+        moves = [round(after[whose].percent - grade.percent, DIGITS) for whose, grade in before.items()]
         rise, fall = sum(move > 0 for move in moves), sum(move < 0 for move in moves)
-        effects.append(Effect(option, rise, fall, _unfinished(edit, marks)))
+        effects.append(Effect(option, rise, fall, _unfinished(edit, marks, before.values())))
     return effects
 
 
@@ -72,22 +73,23 @@ def announce_marks(edit: Edit, marks: Marks) -> None:
         regrade(assignment)
 
 
-def _percents(question: Question) -> dict[tuple[int, int], float]:
+def _grades(question: Question) -> dict[tuple[int, int], Grade]:
     answers = question.attempts.filter(counted("member"), version__isnull=False)
     students = set(answers.values_list("member", flat=True))
     return {
-        (assignment.pk, member_id): round(grade.percent, DIGITS)
+        (assignment.pk, member_id): grade
         for assignment in Assignment.objects.filter(pk__in=answers.values("activity__assignment"), is_archived=False)
         for member_id, grade in grade_assignment(assignment, for_staff=True).items()
         if member_id in students and not grade.is_excused
     }
 
 
-def _unfinished(edit: Edit, marks: Marks) -> int:
+def _unfinished(edit: Edit, marks: Marks, grades: Iterable[Grade]) -> int:
+    """An answer whose assignment has closed is in its grade already."""
+    unmarked = {each.attempt_id for grade in grades for each in grade.outcomes.values() if not each.is_finished}
     keys = {version.pk: (edit.question.key_of(version), marks.key_of(version)) for version in edit.answered}
-    waiting = edit.question.attempts.filter(counted("member"), version__in=keys, finished_at=None)
+    waiting = edit.question.attempts.filter(version__in=keys, finished_at=None)
     return sum(
-        students
-        for version_id, choice_id, students in waiting.values_list("version", "first_choice").annotate(Count("pk"))
-        if len({key.is_right(choice_id) is False for key in keys[version_id]}) > 1
+        pk in unmarked and len({key.is_right(choice_id) is False for key in keys[version_id]}) > 1
+        for pk, version_id, choice_id in waiting.values_list("pk", "version", "first_choice")
     )

@@ -31,7 +31,7 @@ def decision_for(edit: Edit, *, is_wanted: bool) -> dict[str, Any] | None:
     effects = effects_of(edit)
     if not (is_wanted or edit.is_undecided or effects[0].is_felt):
         return None
-    options = [(each.value, _consequence(each.value), _in_words(each)) for each in effects]
+    options = [(each.value, _consequence(each.value, edit), _in_words(each)) for each in effects]
     return decision | {"options": options, "removed_keys": edit.removed_keys}
 
 
@@ -42,7 +42,9 @@ def _kinds_of_change() -> list[tuple[Change, str]]:
     ]
 
 
-def _consequence(option: EarlierAnswers) -> str:
+def _consequence(option: EarlierAnswers, edit: Edit) -> str:
+    if option == EarlierAnswers.CORRECTED_KEY and not any(choice.is_correct for choice in edit.draft.choices):
+        return _("No choice is ticked, so it becomes an opinion question, in which every answer counts in full.")
     return {
         EarlierAnswers.CORRECTED_KEY: _("Earlier answers are right only if they are ticked now."),
         EarlierAnswers.KEEP_REMOVED: _("It keeps its credit, and what is ticked now is right too."),

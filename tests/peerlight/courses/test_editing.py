@@ -1,6 +1,7 @@
 """An edit must not change what a student answered. A right final answer earns 100, and a wrong one 50."""
 
 from dataclasses import replace
+from datetime import timedelta
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ import lxml.html
 import pytest
 from django.apps import apps
 from django.db import connection
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
@@ -15,7 +17,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from peerlight.courses.adjustments import adjust
 from peerlight.courses.editing import Intent, Undecided
 from peerlight.courses.grades import grade_assignment
-from peerlight.courses.models import AuditEntry, Question, QuestionVersion
+from peerlight.courses.models import Assignment, Attempt, AuditEntry, Question, QuestionVersion
 from peerlight.courses.questions import ChoiceDraft, QuestionDraft, draft_of, save_question
 from peerlight.courses.rewording import is_slip, pair_choices
 from peerlight.courses.signals import grades_changed
@@ -165,6 +167,10 @@ def test_a_removed_key_stays_right_only_if_the_teacher_says_so(db, word, grades,
     assert tab.effects["corrected_key"] == "1 grade would rise. 2 grades would fall."
     tab.press(earlier_answers=word)
     assert (room.grades(), marked_correct(room.students[0].page())) == (grades, marked)
+    seen = room.students[0].page().context["result"].tallies
+    report = room.teacher.get("question_report", room.question.pk).context["asking"].tallies
+    assert {row.option.text: row.first_percent for row in seen} == {"Joule": 50, "Watt": 25, "Volt": 25}
+    assert [(row.is_correct, row.first_percent) for row in report] == [(r.is_correct, r.first_percent) for r in seen]
     assert Tab(room).press(title="Power").is_saved and room.grades() == grades
 
 
@@ -200,6 +206,9 @@ def test_the_effect_allows_for_overrides_and_counts_those_still_reviewing(db):
     assert Tab(room).retype("Joule", "*Watt").effects["corrected_key"] == (
         "1 grade would fall. 1 answer from a student who has not finished would count differently."
     )
+    Assignment.objects.update(due_at=timezone.now() - timedelta(days=1))
+    Attempt.objects.update(answered_at=timezone.now() - timedelta(days=2))
+    assert Tab(room).retype("Joule", "*Watt").effects["corrected_key"] == "1 grade would rise. 1 grade would fall."
 
 
 def test_going_back_keeps_the_typing_and_forgets_the_decision(db):
