@@ -24,7 +24,8 @@ def harmful_defaults(html):
         if fields and buttons and not buttons[0].has_attr("disabled"):
             label = buttons[0].get_text(strip=True)
             only_shows = all(field.has_attr("readonly") for field in fields)
-            if only_shows or buttons[0].has_attr("data-confirm") or HARMFUL.match(label):
+            cuts_short = form.find("textarea") and buttons[0].get("value") == "answer"
+            if only_shows or cuts_short or buttons[0].has_attr("data-confirm") or HARMFUL.match(label):
                 yield label
 
 

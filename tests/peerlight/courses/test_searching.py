@@ -48,3 +48,9 @@ def test_every_search_for_people_takes_names_and_sign_in_emails(classroom):
         for query in ("emilie", "CÔTÉ", wanted.user.username.upper()):
             found = admin.get(url, {"q": query}).text
             assert (wanted.name in found, other.name in found) == (True, False), (url, query)
+
+
+def test_the_admin_finds_an_account_without_its_accents(db):
+    wanted, admin = make_user(first_name="Émilie Côté"), make_user(is_superuser=True, is_staff=True)
+    page = signed_in(admin).get(reverse("admin:auth_user_changelist"), {"q": "COTE"})
+    assert list(page.context["cl"].result_list) == [wanted]
