@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.extensions import PANELS, PERSONAL_DATA, SITE_TABS, Tab
 from peerlight.courses.models import Assignment, Course, Member
-from peerlight.courses.signals import grades_changed
-from peerlight.jobs.queueing import enqueue
+from peerlight.courses.signals import grades_changed, roster_changed
+from peerlight.jobs.queueing import enqueue, enqueue_all
 from peerlight.lti.kinds import SEND_GRADES
-from peerlight.lti.models import LmsCourse, LmsMember, Score
+from peerlight.lti.models import Column, LmsCourse, LmsMember, Score
 from peerlight.lti.visits import CHOOSING
 
 _has_lms: dict[int, bool] = {}
@@ -36,6 +36,13 @@ def forget_reused_id(instance: Course | LmsCourse, created: bool, **kwargs: Any)
 def queue_grades(assignment: Assignment, **kwargs: Any) -> None:
     if has_lms(assignment.course_id):
         enqueue(SEND_GRADES, assignment.pk)
+
+
+@receiver(roster_changed)
+def catch_up_on_grades(course: Course, **kwargs: Any) -> None:
+    """The outbox passes over those who have left, so it is behind for anyone who comes back."""
+    if has_lms(course.pk):
+        enqueue_all(SEND_GRADES, Column.objects.filter(lms_course=course.pk).values_list("assignment", flat=True))
 
 
 def personal_data(member: Member) -> dict[str, Any]:
