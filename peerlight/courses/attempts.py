@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from peerlight.courses.access import writing_as
 from peerlight.courses.deadlines import require_open, window_of
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Attempt, Member
@@ -24,9 +25,10 @@ def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
         attempt = Attempt(activity=activity, member=member, question=activity.question)
         if not window_of(activity).has_closed:
             # An upsert, so that two tabs opened together both get the one row.
-            Attempt.objects.bulk_create(
-                [attempt], update_conflicts=True, unique_fields=["activity", "member"], update_fields=["question"]
-            )
+            with writing_as(member):
+                Attempt.objects.bulk_create(
+                    [attempt], update_conflicts=True, unique_fields=["activity", "member"], update_fields=["question"]
+                )
     attempt.activity, attempt.member = activity, member
     return attempt
 

@@ -30,7 +30,7 @@ def test_a_course_is_made_then_updated_and_bad_values_are_refused(db):
 def test_enrolments_follow_the_host_and_work_survives_leaving(classroom, django_assert_max_num_queries):
     course, leaver = classroom.course, classroom.answered(classroom.right, RIGHT_TEXTS[0])
     teacher, *students = (make_user() for _ in range(30))
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         api.sync_enrolments(course, students=[teacher, *students], teachers=[teacher])
     assert roles(course) == dict.fromkeys(students, "student") | {teacher: "teacher"}
     assert leaver.page().status_code == 404

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from peerlight.courses.access import EVERYONE, course_view, refuse
+from peerlight.courses.access import EVERYONE, STUDENTS, course_view, refuse
 from peerlight.courses.basis import Conflict
 from peerlight.courses.deadlines import Window
 from peerlight.courses.errors import Refusal
@@ -26,7 +26,7 @@ from tmpi_curation.views.preview import preview_steps
 from tmpi_curation.views.steps import render_review, render_step
 
 
-@course_view(EVERYONE)
+@course_view(EVERYONE, locks_for=STUDENTS)
 def question(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
     activity = flow.get_question_activity(member, activity_id)
     if member.is_staff:
