@@ -105,7 +105,7 @@ class RewordingSerializer(serializers.Serializer):
 
 
 class EffectSerializer(serializers.Serializer):
-    value = serializers.ChoiceField(EarlierAnswers.choices)
+    value = serializers.CharField(help_text="To send as `earlier_answers`.")
     rise = serializers.IntegerField(help_text="How many grades would rise.")
     fall = serializers.IntegerField()
     unfinished = serializers.IntegerField(help_text="Answers that would count differently once they are finished.")
