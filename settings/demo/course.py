@@ -18,6 +18,7 @@ from peerlight.jobs.queueing import retrain
 from tmpi_curation.kinds import PEER_QUESTION
 from tmpi_curation.reports.jobs.counting import count_course
 
+from .last_week import add_last_week
 from .peer_class import simulate_answers
 from .reading_class import add_readings
 
@@ -33,8 +34,9 @@ def make_demo_course(teacher: User, student: User, class_size: int = CLASS_SIZE)
     if existing := Course.objects.filter(is_simulated=True, members__user=teacher).first():
         return existing
     rng = random.Random(2)
-    course = start_course(Course(title=TITLE, discipline="physics", is_simulated=True), teacher).course
-    Member.objects.create(course=course, user=student, name=student.get_full_name())
+    owner = start_course(Course(title=TITLE, discipline="physics", is_simulated=True), teacher)
+    course = owner.course
+    visitor = Member.objects.create(course=course, user=student, name=student.get_full_name())
     classmates = Member.objects.bulk_create(
         Member(course=course, name=f"Simulated student {n:02}") for n in range(1, class_size + 1)
     )
@@ -52,6 +54,7 @@ def make_demo_course(teacher: User, student: User, class_size: int = CLASS_SIZE)
         done = round(ASSIGNMENTS[assignment.title][1] * class_size)
         taking_part = rng.sample(classmates[:done], done)
         simulate_answers(activity, entry["choices"], {member: ability[member] for member in taking_part}, rng)
+    add_last_week(owner, classmates, visitor)
     count_course(course)
     retrain(course.pk)
     return course
