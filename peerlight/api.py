@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses import signals
 from peerlight.courses.access import display_name
+from peerlight.courses.adjustments import resend_grades
 from peerlight.courses.grades import Grading
 from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Assignment, Course, Member, Role
@@ -94,7 +95,7 @@ def _set_roles(course: Course, members: QuerySet[Member], roles: dict[Any, str])
     """Any of `members` who has no role in `roles` leaves."""
     with hold_course(course.pk):
         wanted = {user.pk: (display_name(user), Role(role)) for user, role in roles.items()}
-        changed = []
+        changed, absent = [], {member.pk for member in members if not member.is_active}
         for member in members:
             before = (member.name, member.role, member.is_active)
             member.is_active = member.user_id in wanted
@@ -105,6 +106,10 @@ def _set_roles(course: Course, members: QuerySet[Member], roles: dict[Any, str])
             Member(course=course, user_id=user_id, name=name, role=role) for user_id, (name, role) in wanted.items()
         )
         save_members(course, changed)
+        # No grade was announced while they were away.
+        for member in changed:
+            if member.pk in absent:
+                resend_grades(member)
 
 
 def save_members(course: Course, changed: list[Member]) -> None:

@@ -64,6 +64,22 @@ def test_a_held_grade_is_announced_when_the_key_is_shown(classroom):
     assert heard == [100]
 
 
+def test_grades_are_announced_again_for_a_student_who_comes_back(classroom):
+    heard, student = [], classroom.answered(classroom.right, RIGHT_TEXTS[0]).member
+
+    def listen(grades, **kwargs):
+        heard.extend((grade.member, grade.percent) for grade in grades)
+
+    api.unenrol(classroom.course, student.user)
+    api.grades_ready.connect(listen)
+    try:
+        api.enrol(classroom.course, student.user)
+        run_waiting_jobs(["announce_grades"])
+    finally:
+        api.grades_ready.disconnect(listen)
+    assert heard == [(student, 25)]
+
+
 def test_an_assignment_is_embedded_only_for_those_who_may_open_it(classroom, rf):
     request = rf.get("/")
     request.user = classroom.enrol().member.user
