@@ -17,6 +17,7 @@ from highlights.history import History, Outcomes
 from highlights.marking import count_marks, marked_sentences
 from highlights.model.advice import overlooked_sentences
 from highlights.models import Analysis, QuestionLink, Reading
+from peerlight.courses.editions import Edition, editions_of
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
@@ -69,6 +70,19 @@ class ChoiceCount(NamedTuple):
     is_correct: bool
     students: int
     certain: int
+
+
+class QuizCounts(NamedTuple):
+    edition: Edition
+    choices: list[ChoiceCount]
+
+    @property
+    def answered(self) -> int:
+        return sum(choice.students for choice in self.choices)
+
+    @property
+    def right(self) -> int:
+        return sum(choice.students for choice in self.choices if choice.is_correct)
 
 
 @dataclass
@@ -193,13 +207,25 @@ def analysis_of(course_id: int) -> Analysis:
     return Analysis.objects.filter(course=course_id).first() or Analysis(course_id=course_id)
 
 
-def choice_counts(activity: Activity) -> list[ChoiceCount]:
-    """How the class answered one quiz question."""
-    attempts = activity.attempts.filter(counted("member"), answered_at__isnull=False).values_list("first_choice")
-    rows = attempts.annotate(all=Count("pk"), certain=Count("pk", filter=Q(confidence=Attempt.Confidence.CERTAIN)))
-    counts = {choice_id: (students, certain) for choice_id, students, certain in rows}
-    question = activity.asked
-    return [
-        ChoiceCount(option, option.id in question.key, *counts.get(option.id, (0, 0)))
-        for option in question.version.option_list
-    ]
+def quiz_counts(activity: Activity) -> list[QuizCounts]:
+    """How the class answered one quiz question, for each of its editions. The current one is first."""
+    attempts = activity.attempts.filter(counted("member"), answered_at__isnull=False)
+    certain = Count("pk", filter=Q(confidence=Attempt.Confidence.CERTAIN))
+    rows = attempts.values("version", "first_choice").annotate(students=Count("pk"), certain=certain)
+    found = []
+    for edition in reversed(editions_of([activity.asked.pk])[activity.asked.pk]):
+        students, sure = Counter[int](), Counter[int]()
+        for row in rows:
+            if edition.includes(row["version"]):
+                students[row["first_choice"]] += row["students"]
+                sure[row["first_choice"]] += row["certain"]
+        options = edition.version.option_list
+        choices = [ChoiceCount(each, each.id in edition.key, students[each.id], sure[each.id]) for each in options]
+        found.append(QuizCounts(edition, choices))
+    return found
+
+
+def answered_quiz_counts(activity: Activity) -> list[QuizCounts]:
+    """Those with answers, or else the current one."""
+    found = quiz_counts(activity)
+    return [counts for counts in found if counts.answered] or found[:1]

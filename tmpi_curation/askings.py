@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from peerlight.courses.editions import Edition, editions_of
 from peerlight.courses.models import Activity, Question, QuestionVersion
 from peerlight.courses.models.questions import Key
-from tmpi_curation.editions import Edition, editions_of
 from tmpi_curation.models import Pool
 from tmpi_curation.moves import Move, Tally, finished_moves, tally, unfinished_moves
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from highlights.models import Analysis, Highlight, QuestionLink, Reading
 from peerlight.conf import options
-from peerlight.courses.models import Attempt, Choice, Member
+from peerlight.courses.models import Attempt, Choice, Member, QuestionVersion
 
 
 def of_course(scope: str) -> list[Iterable[object]]:
@@ -17,6 +17,7 @@ def of_course(scope: str) -> list[Iterable[object]]:
         Reading.objects.filter(course=course_id).values_list("pk", "version"),
         links.values_list("question", "reading", "question__latest", "question__bloom"),
         Choice.objects.filter(question__in=linked).values_list("pk", "is_correct"),
+        QuestionVersion.objects.filter(question__in=linked).values_list("pk", "marking"),
         Attempt.objects.filter(question__in=linked).values_list("pk", "first_choice"),
         Highlight.objects.filter(reading__course=course_id).values_list("pk", "removed_at"),
         # Each night on which the encoder failed is a reason to try again on the next.

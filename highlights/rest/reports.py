@@ -1,6 +1,7 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,8 +10,9 @@ from highlights.concerns import MAX_NAMED
 from highlights.models import Analysis
 from highlights.quizzes import get_quiz
 from highlights.readings import get_reading
-from highlights.reports import ReadingReport, analysis_of, choice_counts
+from highlights.reports import ReadingReport, analysis_of, answered_quiz_counts, quiz_counts
 from peerlight.courses.access import STAFF
+from peerlight.courses.editions import numbered
 from peerlight.courses.rest.base import CourseEndpoint
 
 
@@ -92,9 +94,15 @@ class QuizReport(CourseEndpoint):
     roles = STAFF
     pagination_class = None  # type: ignore[assignment]
 
-    @extend_schema(responses=QuizCountSerializer(many=True))
+    @extend_schema(parameters=[OpenApiParameter("version", int)], responses=QuizCountSerializer(many=True))
     def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
-        return Response(QuizCountSerializer(choice_counts(get_quiz(self.member, activity_id)), many=True).data)
+        """Answers to other choices are counted apart. With no `version`, it gives the last that was answered."""
+        activity, number = get_quiz(self.member, activity_id), request.query_params.get("version")
+        found = quiz_counts(activity) if number else answered_quiz_counts(activity)
+        for counts in found:
+            if not number or numbered([counts.edition], number):
+                return Response(QuizCountSerializer(counts.choices, many=True).data)
+        raise Http404
 
 
 class Evaluation(CourseEndpoint):

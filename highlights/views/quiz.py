@@ -16,7 +16,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
 
 
-@course_view(EVERYONE)
+@course_view(EVERYONE, locks_for=STUDENTS)
 def quiz(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
     activity = quizzes.get_quiz(member, activity_id)
     form = AnswerForm(request.POST or None)

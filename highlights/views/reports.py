@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from highlights.kinds import READING, REFIT_COMPREHENSION
-from highlights.models import AssignedReading, QuestionLink
+from highlights.models import AssignedReading
 from highlights.quizzes import get_quiz
-from highlights.readings import get_reading
-from highlights.reports import HEAT_LEVELS, MIN_HIGHLIGHTERS, ReadingReport, analysis_of, choice_counts
+from highlights.readings import get_reading, reading_id_of
+from highlights.reports import HEAT_LEVELS, MIN_HIGHLIGHTERS, ReadingReport, analysis_of, answered_quiz_counts
 from peerlight.courses.access import STAFF, course_view
 from peerlight.courses.deadlines import get_activity
 from peerlight.courses.models import Member
@@ -58,15 +58,11 @@ def assigned_report(request: HttpRequest, member: Member, activity_id: int) -> H
 @course_view(STAFF)
 def quiz_report(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
     activity = get_quiz(member, activity_id)
-    counts = choice_counts(activity)
     context = {
         "activity": activity,
         "question": activity.asked,
-        "version": activity.asked.version,
-        "counts": counts,
-        "answered": sum(count.students for count in counts),
-        "right": sum(count.students for count in counts if count.is_correct),
-        "link": QuestionLink.objects.filter(question=activity.asked).only("reading").first(),
+        "editions": answered_quiz_counts(activity),
+        "reading_id": reading_id_of(activity.asked),
     }
     return render(request, "peerlight/readings/quiz_report.html", context)
 

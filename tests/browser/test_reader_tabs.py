@@ -159,20 +159,29 @@ def test_an_ended_visit_from_an_lms_says_so_and_the_next_one_sends_what_it_left(
     lesson = Lesson(SimpleNamespace(course=school.teacher().course), f"{ICE} {BEES}")
     placed = school.place(school.teacher(deep=True), f"assignment:{lesson.assignment.pk}")["custom"]
     page = visit(lms.course_page(lms.claims(custom=placed)))
-    frame = page.locator("iframe").content_frame
-    frame.get_by_role("button", name="By sentence").click()
-    Visit.objects.all().delete()
-    sentence(frame, ICE).click()
-    expect(frame.get_by_role("alert")).to_contain_text("Open this again from your course")
-
     page.on("dialog", lambda dialog: dialog.accept())
-    course = {"link": "2", "custom": {"peerlight_link": "course"}}
-    page.goto(lms.course_page(lms.claims("s2", **course)), wait_until="networkidle")
-    expect(frame.get_by_role("heading", name="Assignments")).to_be_visible()
+
+    def mark_once_ended(reader):
+        reader.get_by_role("button", name="By sentence").click()
+        Visit.objects.all().delete()
+        sentence(reader, ICE).click()
+        return reader.get_by_role("alert")
+
+    def open_window(**claims):
+        lms.course_page(lms.claims(**claims))
+        page.goto(f"{lms.url}/start?lti_message_hint={list(lms.hints)[-1]}", wait_until="networkidle")
+
+    # With third-party cookies blocked, a frame has no storage.
+    expect(mark_once_ended(page.locator("iframe").content_frame)).to_contain_text("signed out, and this browser cannot")
+    open_window(custom=placed)
+    expect(mark_once_ended(page)).to_contain_text("Open this again from your course")
+
+    open_window(sub="s2", link="2", custom={"peerlight_link": "course"})
+    expect(page.get_by_role("heading", name="Assignments")).to_be_visible()
     assert not Highlight.objects.exists()
-    with page.expect_response("**/highlights/**"):
-        page.goto(lms.course_page(lms.claims(**course)))
-    assert Highlight.objects.values_list("member__name", "words").get() == ("Person s1", ICE)
+    open_window(link="2", custom={"peerlight_link": "course"})
+    expect(page.get_by_role("heading", name="Assignments")).to_be_visible()
+    assert settled(page) == [(ICE, "yellow", "")] and Highlight.objects.get().member.name == "Person s1"
 
 
 def test_a_browser_that_keeps_nothing_promises_nothing(lesson, reader):

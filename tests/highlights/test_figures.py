@@ -7,8 +7,10 @@ from highlights.history import History
 from highlights.importing import save_pasted
 from highlights.models import Reading
 from peerlight.courses.assignments import add_questions
+from peerlight.courses.editing import EarlierAnswers, Intent
 from peerlight.courses.extensions import PERSONAL_DATA
 from peerlight.courses.models import Assignment, Member, QuestionVersion
+from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
 
 
 def test_opening_a_reading_counts_without_an_assignment(classroom):
@@ -59,3 +61,21 @@ def test_answers_that_all_got_credit_say_nothing_about_comprehension(lesson):
     lesson.answer(student, lesson.quizzes[0], correctly=False)
     QuestionVersion.objects.filter(question=lesson.quizzes[0].asked).update(marking="all")
     assert list(History(lesson.room.course.pk).answered()) == []
+
+
+def test_a_quiz_report_keeps_answers_under_the_choices_that_were_offered(lesson):
+    teacher, quiz = lesson.room.teacher, lesson.quizzes[0]
+    for is_right in [True] * 5 + [False] * 3:
+        lesson.answer(lesson.room.enrol(), quiz, correctly=is_right)
+    draft = QuestionDraft("Why does wood float?", [ChoiceDraft("It is light", is_correct=True), ChoiceDraft("Sap")])
+    quiz.question = save_question(quiz.asked, draft, Intent(EarlierAnswers.NEW_MEANING))
+
+    def students(**query):
+        return [row["students"] for row in teacher.get("api_quiz_report", quiz.pk, **query).json()]
+
+    assert (students(), students(version=2)) == ([3, 5], [0, 0])
+    lesson.answer(lesson.room.enrol(), quiz, correctly=True)
+    assert (students(), students(version=1)) == ([1, 0], [3, 5])
+    assert teacher.get("api_quiz_report", quiz.pk, version=3).status_code == 404
+    for text in ("<dd>1</dd>", "<dd>100%</dd>", "the answers to version 1", "<dd>8</dd>", "<dd>63%</dd>"):
+        assertContains(teacher.get("quiz_report", quiz.pk), text)

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.urls import reverse
 
+from peerlight.courses.editions import editions_of, numbered
 from peerlight.courses.extensions import ACTIVITY_KINDS
 from peerlight.courses.models import Activity, Question
 from tmpi_curation.askings import Asking, askings_of, unassigned
-from tmpi_curation.editions import editions_of, numbered
 from tmpi_curation.kinds import PEER_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION
 

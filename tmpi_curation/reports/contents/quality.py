@@ -6,11 +6,11 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from peerlight.courses.editions import Edition, editions_of
 from peerlight.courses.models import Course, Question
 from peerlight.courses.models.questions import Option
 from peerlight.ml.intervals import Z_95
 from tmpi_curation.askings import Asking
-from tmpi_curation.editions import Edition, editions_of
 from tmpi_curation.reports.insight.counts import Counts, Row
 from tmpi_curation.reports.models import QuestionFigures
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from peerlight.courses.editions import Edition
 from peerlight.courses.models import Question
 from tmpi_curation.askings import Asking
-from tmpi_curation.editions import Edition
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.records import from_the_class, showable
 from tmpi_curation.reports.models import Reasoning

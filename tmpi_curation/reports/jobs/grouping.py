@@ -7,13 +7,13 @@ from typing import Any
 from django.db.models import F, Q
 from django.utils import timezone
 
+from peerlight.courses.editions import editions_of
 from peerlight.courses.models import Question, QuestionVersion
 from peerlight.formats.markup import markdown_as_text
 from peerlight.jobs.kinds import KINDS
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
-from tmpi_curation.editions import editions_of
 from tmpi_curation.jobs.loading import NotLoaded, StillLoading, loaded_encoder
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Pool

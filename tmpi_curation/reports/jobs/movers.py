@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from django.db.models import Count, F, Q
 
+from peerlight.courses.editions import Edition
 from peerlight.courses.models import Question
 from peerlight.courses.models.courses import counted
 from peerlight.ml.intervals import wilson
-from tmpi_curation.editions import Edition
 from tmpi_curation.models import Shown, Standing
 from tmpi_curation.reports.contents.reasoning import StoredMover, quotable, scope_of
 from tmpi_curation.reports.insight.misleading import stands_out

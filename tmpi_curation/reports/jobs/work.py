@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from django.db.models import Q
 
+from peerlight.courses.editions import Edition, editions_of
 from peerlight.courses.epoch import Epoch
 from peerlight.courses.extensions import ACTIVITY_KINDS
 from peerlight.courses.models import Activity, Attempt, Course, Member
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Key
-from tmpi_curation.editions import Edition, editions_of
 from tmpi_curation.moves import KEPT_OWN, WENT_THROUGH
 
 # Takes the share that is done.
