@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.forms.base import Form
 from peerlight.courses.models import Course, Member, Question, Section
+from peerlight.courses.searching import people_matching
 from tmpi_curation.editions import editions_of, numbered
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports.contents.question import BEST_FIRST, ranked_explanations
@@ -116,7 +117,7 @@ class StudentFilter(SectionFilter):
     field_order = ["q", "habit", "section", "order"]
 
     def students(self) -> QuerySet[Member]:
-        conditions = _containing("name", self.chosen("q"))
+        conditions = [people_matching(self.chosen("q") or "")]
         if self.chosen_section:
             conditions.append(Q(section=self.chosen_section))
         if self.chosen("habit"):

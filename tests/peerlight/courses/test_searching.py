@@ -41,7 +41,7 @@ def test_any_name_finds_itself(classroom, name):
 def test_every_search_for_people_takes_names_and_sign_in_emails(classroom):
     wanted, other = classroom.enrol(name="Émilie Côté").member, classroom.enrol(name="Zed Other").member
     admin = signed_in(make_user(is_superuser=True, is_staff=True))
-    names = ("people", "gradebook", "api_members", "api_gradebook")
+    names = ("people", "gradebook", "api_members", "api_gradebook", "student_reports", "api_student_reports")
     urls = [*map(classroom.url, names), classroom.url("progress", classroom.assignment.pk)]
     urls += [reverse("peerlight:find_student"), reverse("admin:peerlight_courses_member_changelist")]
     for url in urls:
