@@ -19,9 +19,10 @@ from peerlight.courses.models import Activity, Assignment, Question
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.queueing import enqueue
 from peerlight.prepared import first, prepared
+from tmpi_curation.askings import moves_seen_with
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
-from tmpi_curation.moves import Move, Tally, tally
+from tmpi_curation.moves import Tally, finished_moves, store_counts, tally, unfinished_moves
 
 # Longer than a lecture. After this, students who open the live page wait for the next question.
 RESULTS_LINGER = timedelta(hours=2)
@@ -112,6 +113,8 @@ def _stand_in_for(planned: Activity, phase: str) -> Activity:
 def _finish_everyone(activity: Activity) -> None:
     answered = activity.attempts.filter(answered_at__isnull=False, finished_at=None)
     answered.update(finished_at=timezone.now(), is_complete=True, final_choice=Coalesce("final_choice", "first_choice"))
+    # Every phone asks for the tally at once, and none should have to count the class.
+    store_counts([activity.pk])
     regrade(activity.assignment)
     enqueue(REFIT_QUESTION, activity.question_id, wait_seconds=REFIT_AFTER_SECONDS)
 
@@ -123,10 +126,7 @@ def counts_of(activity: Activity) -> Counts:
 
 
 def tallies_of(activity: Activity) -> list[Tally]:
-    """Of this round alone, though the question may also have been set elsewhere."""
-    answered = activity.attempts.filter(counted("member"), answered_at__isnull=False)
-    moves = [
-        Move(before, after, None, n)
-        for before, after, n in answered.values_list("first_choice", "final_choice").annotate(Count("pk"))
-    ]
+    """Of everyone who has answered, as the reveal would show it now."""
+    moves = finished_moves([activity.pk])[activity.pk] + unfinished_moves([activity.pk])[activity.pk]
+    moves = moves_seen_with(activity, activity.version, moves)
     return tally(moves, activity.version.option_list, activity.asked.key_of(activity.version))

@@ -76,8 +76,12 @@ class ExplanationFilter(SectionFilter):
     def __init__(self, data: Any, course: Course, question: Question) -> None:
         super().__init__(data, course)
         self.question = question
+        number = data.get("version")
+        self.edition = numbered(editions_of([question.pk])[question.pk], number) if number else None
+        # Whose letters the list uses.
+        self.wording = self.edition.version if self.edition else question.version
         self.sets: dict[str, tuple[Any, Q]] = {"": (_("All"), Q())}
-        for option in question.version.option_list if not question.version.is_open else []:
+        for option in self.wording.option_list if not self.wording.is_open else []:
             self.sets[option.letter] = (_("Choice %(letter)s") % option._asdict(), Q(choice=option.id))
         self.sets |= self.SETS
         field: Any = self.fields["show"]
@@ -85,7 +89,7 @@ class ExplanationFilter(SectionFilter):
         asked_in = list(question.activities.order_by("pk").values_list("pk", "assignment__title"))
         self.is_asked_again = len(asked_in) > 1
         field = self.fields["activity"]
-        field.choices = [("", _("Any assignment")), *asked_in]
+        field.choices = [("", _("All")), *asked_in]
         if not self.is_asked_again:
             field.widget = forms.HiddenInput()
 
@@ -96,8 +100,7 @@ class ExplanationFilter(SectionFilter):
         if self.chosen("activity"):
             conditions.append(Q(attempt__activity=self.chosen("activity")))
         if self.chosen("version"):
-            edition = numbered(editions_of([self.question.pk])[self.question.pk], self.chosen("version"))
-            conditions.append(Q(attempt__version__in=edition.versions if edition else []))
+            conditions.append(Q(attempt__version__in=self.edition.versions if self.edition else []))
         if self.chosen("like"):
             conditions.append(Q(pk__in=in_line_with(self.question, self.chosen("like"))))
         rows = ranked_explanations(self.question).filter(*conditions)

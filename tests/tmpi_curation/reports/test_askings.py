@@ -5,11 +5,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 from django.utils.html import escape
+from peerlight.courses.editing import Intent
 from pytest_django.asserts import assertContains, assertNotContains
 
 from peerlight.courses.assignments import add_questions
 from peerlight.courses.models import Assignment, Choice, Question, QuestionVersion
 from peerlight.courses.models.questions import Marking
+from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS
 from tests.tmpi_curation.reports.test_briefing import catch_up, rows_of
 from tmpi_curation.models import AskingCount, Shown
@@ -37,12 +39,9 @@ def ask_again(room):
 
 
 def add_version(room, choices, stem=STEM):
-    """`choices` are ids, or None for a new right one."""
-    ids = [pk or Choice.objects.create(question=room.question, is_correct=True).pk for pk in choices]
-    wording = [{"id": pk, "text": f"Option {pk}"} for pk in ids]
+    wording = [{"id": pk, "text": f"Option {pk}"} for pk in choices]
     version = room.question.versions.create(number=room.question.versions.count() + 1, stem=stem, wording=wording)
     Question.objects.filter(pk=room.question.pk).update(latest=version)
-    return ids
 
 
 def report(room, **query):
@@ -124,7 +123,8 @@ def test_someone_who_stops_is_in_neither_column_even_after_looking_at_the_result
 
 def test_finished_work_stays_under_its_version_when_the_meaning_changes(classroom):
     early = [finishes(classroom, classroom.right, RIGHT_TEXTS[0]), finishes(classroom, classroom.wrong, WRONG_TEXTS[0])]
-    right, _ = add_version(classroom, [None, None], "Which one accelerates less?")
+    draft = QuestionDraft("Which one accelerates less?", [ChoiceDraft("The truck", is_correct=True), ChoiceDraft("No")])
+    right, _ = save_question(classroom.question, draft, Intent("new_meaning")).version.options
     catch_up(classroom)
     page = classroom.teacher.get("question_report", classroom.question.pk)
     for words in ("the answers to version 1", STEM, "<dd>50%</dd>", escape(RIGHT_TEXTS[0])):
@@ -133,6 +133,7 @@ def test_finished_work_stays_under_its_version_when_the_meaning_changes(classroo
     assertContains(classroom.teacher.get("briefing", classroom.assignment.pk), WRONG_TEXTS[0])
     (quality,) = classroom.teacher.get("api_question_quality").json()["results"]
     assert (quality["version"], quality["counts"]["students"]) == (1, 2)
+    assert classroom.teacher.get("api_explanations", classroom.question.pk, version=1, show="B").json()["count"] == 1
     assert report(classroom, version=2)["answered"] == 0
 
     late = finishes(classroom, right)

@@ -93,7 +93,7 @@ def _label(asking: Asking, with_version: bool) -> str:
 def explanations(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     question = get_question(member, question_id)
     form = ExplanationFilter(request.GET, member.course, question)
-    found, options = form.explanations(), question.version.options
+    found, options = form.explanations(), form.wording.options
     page = page_of(request, found, 50)
     context = {
         "question": question,
@@ -101,7 +101,7 @@ def explanations(request: HttpRequest, member: Member, question_id: int) -> Http
         "page": page,
         "rows": [(each, options.get(each.choice_id), _chosen_share(each)) for each in page],
     }
-    table = tables.explanations(question, found)
+    table = tables.explanations(form.wording, found)
     return page_or_file(request, member.course, "explanations", context, explanations=table)
 
 

@@ -7,7 +7,7 @@ from django.db.models import Case, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from peerlight.courses.models import Member, Question
+from peerlight.courses.models import Member, QuestionVersion
 from peerlight.formats.markup import markdown_as_text
 from peerlight.formats.numbers import rounded, whole_percent
 from peerlight.ml.intervals import wilson
@@ -71,12 +71,12 @@ def reasoning(questions: Iterable[tuple[str, Arguments | None]]) -> Table:
                     yield [title, option.letter, line.students, *flags, line.quote and line.quote.text]
 
 
-def explanations(question: Question, rows: QuerySet[Explanation]) -> Table:
+def explanations(version: QuestionVersion, rows: QuerySet[Explanation]) -> Table:
     yield [
         *(_("Choice"), _("Student"), _("Explanation"), _("Shown to peers"), _("Score"), _("Uncertainty")),
         *(_("Changed minds"), _("Times shown"), _("Times chosen"), _("Per cent chosen, at least"), _("At most")),
     ]
-    letters = {option.id: option.letter for option in question.version.option_list}
+    letters = {option.id: option.letter for option in version.option_list}
     standing = [f"standing__{name}" for name in ("score", "sd", "won_over", "times_shown", "times_chosen")]
     # An author from an earlier term agreed to be reused only without their name.
     name = Case(When(origin=Explanation.Origin.STUDENT, then="author__name"))
