@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 from django.utils.html import escape
-from peerlight.courses.editing import Intent
 from pytest_django.asserts import assertContains, assertNotContains
 
 from peerlight.courses.assignments import add_questions
+from peerlight.courses.editing import Intent
 from peerlight.courses.models import Assignment, Choice, Question, QuestionVersion
 from peerlight.courses.models.questions import Marking
 from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
