@@ -58,5 +58,5 @@ def _trial(students: int, seed: int) -> Counter[str]:
 
 def _names(topic: Topic, explanation_id: int | None) -> bool:
     """It must raise the alarm, and quote that very explanation first."""
-    quoted = [each.pk for each in topic.arguments.to_wrong] if topic.arguments else []
+    quoted = [each.quote.pk for each in topic.arguments.to_wrong] if topic.arguments else []
     return Concern.MISLED in topic.concerns and quoted[:1] == [explanation_id]
