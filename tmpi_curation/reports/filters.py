@@ -6,10 +6,10 @@ from django import forms
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.editions import editions_of, numbered
 from peerlight.courses.forms.base import Form
 from peerlight.courses.models import Course, Member, Question, Section
 from peerlight.courses.searching import people_matching
-from tmpi_curation.editions import editions_of, numbered
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports.contents.question import BEST_FIRST, ranked_explanations
 from tmpi_curation.reports.contents.reasoning import in_line_with
