@@ -90,10 +90,10 @@ def build_course(
     `misleading` plant those faults in the questions so numbered, from 0. With `fitted`, only that many of the last
     questions are ranked by the model, which is most of the time that building takes. The rest get their true scores.
     """
-    from peerlight.courses.assignments import add_questions
+    from peerlight.courses.assignments.arranging import add_questions
     from peerlight.courses.models import Question
-    from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
-    from tmpi_curation.jobs.ranking import rank_question
+    from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
+    from tmpi_curation.selection.refitting import rank_question
 
     rng = np.random.default_rng(seed)
     built = _enrol(students, rng)
@@ -256,9 +256,9 @@ def _store(activity: "Activity", members: Ints, work: _Work, by: datetime, rng: 
 
 def _store_truth(question: "Question", work: _Work, explanations: Ints, key: int) -> None:
     """The rows that a refit would store."""
+    from tmpi_curation.counting.transitions import store_counts
     from tmpi_curation.models import Pool
-    from tmpi_curation.moves import store_counts
-    from tmpi_curation.ranking.selection import DEFAULT_POLICY, Candidate, build_shortlist
+    from tmpi_curation.ranking.showing.selection import DEFAULT_POLICY, Candidate, build_shortlist
 
     count, now, options = len(explanations), timezone.now(), list(question.version.options)
     is_right = work.first == key

@@ -14,10 +14,10 @@ from benchmarks.report import Report
 from benchmarks.simulation.classes import Setup, SimulatedQuestion, course_votes, simulate_course
 from benchmarks.simulation.worlds import CORRECT, World
 from peerlight.ml import metrics
-from tmpi_curation.ranking.fingerprints import fingerprint
 from tmpi_curation.ranking.methods import rank
-from tmpi_curation.ranking.selection import Candidate, Pick, Shortlist, build_shortlist, draw
-from tmpi_curation.ranking.shortlist import CONTENDERS, MYDALITE
+from tmpi_curation.ranking.showing.fingerprints import fingerprint
+from tmpi_curation.ranking.showing.selection import Candidate, Pick, Shortlist, build_shortlist, draw
+from tmpi_curation.ranking.showing.shortlist import CONTENDERS, MYDALITE
 
 QUESTIONS = 4  # in a course; the first starts with no stored effects
 COURSES, HOSTILE_COURSES = 6, 2

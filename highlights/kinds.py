@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.utils.translation import gettext_lazy as _
 
 from highlights.models import QuestionLink
-from peerlight.courses.extensions import ActivityKind, register_activity
+from peerlight.courses.plugins import ActivityKind, register_activity
 from peerlight.jobs.kinds import FAST, NIGHTLY, JobKind, register_job
 
 # The kind of `StoredModel`. Its scope is a course's id.
@@ -32,26 +32,32 @@ READING = register_activity(
     )
 )
 
-IMPORT_READING = register_job(JobKind("import_reading", _("Import reading"), "highlights.jobs.importing.import_upload"))
+IMPORT_READING = register_job(
+    JobKind("import_reading", _("Import reading"), "highlights.readings.import_job.import_upload")
+)
 STUDY_READING = register_job(
     JobKind(
         "study_reading",
         _("Find a reading's key sentences"),
-        "highlights.jobs.matching.study",
+        "highlights.predictions.matching.study",
         delay_seconds=5,
         works_on="peerlight_highlights.Reading",
     )
 )
 PREDICT_STUDENT = register_job(
     JobKind(
-        "predict_student", _("Predict for a student"), "highlights.jobs.forecasting.for_student", FAST, delay_seconds=5
+        "predict_student",
+        _("Predict for a student"),
+        "highlights.predictions.forecasting.for_student",
+        FAST,
+        delay_seconds=5,
     )
 )
 PREDICT_COURSE = register_job(
     JobKind(
         "predict_course",
         _("Predict for a class"),
-        "highlights.jobs.forecasting.for_course",
+        "highlights.predictions.forecasting.for_course",
         delay_seconds=2,
         works_on="peerlight_courses.Course",
     )
@@ -60,10 +66,10 @@ REFIT_COMPREHENSION = register_job(
     JobKind(
         "refit_comprehension",
         _("Refit and evaluate comprehension"),
-        "highlights.jobs.refitting.refit",
+        "highlights.predictions.refitting.refit",
         NIGHTLY,
         retraining_scopes=_courses_with_linked_questions,
-        inputs="highlights.jobs.inputs.of_course",
+        inputs="highlights.predictions.nightly_inputs.of_course",
         works_on="peerlight_courses.Course",
     )
 )

@@ -7,13 +7,13 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from highlights.assigning import coming_later_quizzes, unscheduled_questions
-from highlights.excerpts import with_images
-from highlights.forms import LaterQuizForm, SectionForm
-from highlights.guidance import after_miss, reading_behind
 from highlights.models import QuestionLink, Reading
 from highlights.models.readings import LONG_FIELDS
-from highlights.openings import first_openings
+from highlights.predictions.guidance import after_miss, reading_behind
+from highlights.readings.assigning import coming_later_quizzes, unscheduled_questions
+from highlights.readings.excerpts import with_images
+from highlights.readings.forms import LaterQuizForm, SectionForm
+from highlights.readings.openings import first_openings
 from peerlight.courses.models import Attempt
 
 Context = dict[str, Any]

@@ -6,17 +6,18 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
-from highlights import exports, panels, privacy
-from highlights.copying import copy_readings
+from highlights import panels
+from highlights.annotations import exports, privacy
+from highlights.annotations.merging import merge_members
 from highlights.kinds import PREDICT_COURSE, PREDICT_STUDENT
-from highlights.merging import merge_members
 from highlights.models import QuestionLink
-from highlights.readings import forget_matches
+from highlights.readings.copying import copy_readings
+from highlights.readings.library import forget_matches
 from peerlight.courses import signals
-from peerlight.courses.access import EVERYONE
-from peerlight.courses.copying import Copies
-from peerlight.courses.extensions import PANELS, PERSONAL_DATA, RESEARCH_TABLES, TABS, Tab
+from peerlight.courses.copying.content import Copies
 from peerlight.courses.models import Assignment, Attempt, Course, Member, Question
+from peerlight.courses.plugins import PANELS, PERSONAL_DATA, RESEARCH_TABLES, TABS, Tab
+from peerlight.courses.web.access import EVERYONE
 from peerlight.jobs.queueing import enqueue
 from peerlight.prepared import prepared
 

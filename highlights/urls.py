@@ -1,33 +1,36 @@
 from django.urls import include, path
 
-from highlights.rest import highlights as rest_highlights
-from highlights.rest import quizzes as rest_quizzes
-from highlights.rest import readings as rest_readings
-from highlights.rest import reports as rest_reports
-from highlights.views import assigning, library, quiz, reader, reports
+from highlights.annotations import endpoints as rest_highlights
+from highlights.annotations import views as reader
+from highlights.quizzes import endpoints as rest_quizzes
+from highlights.quizzes import views as quiz
+from highlights.readings import assigning_views, views
+from highlights.readings import endpoints as rest_readings
+from highlights.reports import endpoints as rest_reports
+from highlights.reports import views as reports
 
 READING = "readings/<int:reading_id>/"
 
 in_course = [
-    path("readings/", library.readings, name="readings"),
-    path("readings/new/", library.edit_reading, name="new_reading"),
-    path("readings/uploads/<int:upload_id>/", library.upload, name="reading_upload"),
-    path("readings/assign/", assigning.assign, name="assign_readings"),
+    path("readings/", views.readings, name="readings"),
+    path("readings/new/", views.edit_reading, name="new_reading"),
+    path("readings/uploads/<int:upload_id>/", views.upload, name="reading_upload"),
+    path("readings/assign/", assigning_views.assign, name="assign_readings"),
     path("readings/evaluation/", reports.evaluation, name="reading_evaluation"),
     path("readings/highlights/", reader.my_highlights, name="my_highlights"),
     path("read/<int:activity_id>/", reader.assigned_reading, name="assigned_reading"),
     path("read/<int:activity_id>/report/", reports.assigned_report, name="assigned_report"),
     path(READING, reader.reading, name="reading"),
-    path(f"{READING}edit/", library.edit_reading, name="edit_reading"),
-    path(f"{READING}archive/", library.archive_reading, name="archive_reading"),
-    path(f"{READING}questions/", assigning.reading_questions, name="reading_questions"),
+    path(f"{READING}edit/", views.edit_reading, name="edit_reading"),
+    path(f"{READING}archive/", views.archive_reading, name="archive_reading"),
+    path(f"{READING}questions/", assigning_views.reading_questions, name="reading_questions"),
     path(f"{READING}report/", reports.reading_report, name="reading_report"),
     path("quiz/<int:activity_id>/", quiz.quiz, name="quiz"),
     path("quiz/<int:activity_id>/report/", reports.quiz_report, name="quiz_report"),
     path("activities/<int:activity_id>/look-again/", quiz.look_again, name="look_again"),
-    path("assignments/<int:assignment_id>/add-readings/", assigning.add_readings, name="add_readings"),
-    path("assignments/<int:assignment_id>/later-quiz/", assigning.later_quiz, name="later_quiz"),
-    path("questions/<int:question_id>/reading/", assigning.question_section, name="question_section"),
+    path("assignments/<int:assignment_id>/add-readings/", assigning_views.add_readings, name="add_readings"),
+    path("assignments/<int:assignment_id>/later-quiz/", assigning_views.later_quiz, name="later_quiz"),
+    path("questions/<int:question_id>/reading/", assigning_views.question_section, name="question_section"),
 ]
 in_course_api = [
     path("readings/", rest_readings.Readings.as_view(), name="api_readings"),

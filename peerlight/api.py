@@ -17,13 +17,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses import signals
-from peerlight.courses.access import display_name
-from peerlight.courses.adjustments import resend_grades
-from peerlight.courses.grades import Grading
-from peerlight.courses.locks import hold_course
+from peerlight.courses.course.time_zones import Keep
+from peerlight.courses.grading.adjustments import resend_grades
+from peerlight.courses.grading.grades import Grading
 from peerlight.courses.models import Assignment, Course, Member, Role
-from peerlight.courses.people import save_course
-from peerlight.courses.zones import Keep
+from peerlight.courses.people.membership import save_course
+from peerlight.courses.web.access import display_name
+from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.kinds import JobKind, register_job
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue

@@ -7,7 +7,7 @@ class SiteConfig(AppConfig):
     label = "peerlight_site"
 
     def ready(self) -> None:
-        from . import housekeeping  # noqa: F401
+        from .operations import housekeeping  # noqa: F401
 
         if settings.PEERLIGHT_USE_CELERY:
             from . import celery  # noqa: F401

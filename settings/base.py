@@ -10,8 +10,8 @@ from peerlight.conf import Options
 from peerlight.jobs.schedule import BEAT_SCHEDULE
 
 from .data_folder import IS_CHECKOUT, PACKAGE, data_folder, stored_secret
-from .logs import logging_settings
-from .static_version import static_version
+from .operations.logs import logging_settings
+from .operations.static_version import static_version
 
 env = environ.Env()
 DATA = data_folder()
@@ -65,8 +65,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    f"{__package__}.middleware.content_security_policy",
-    f"{__package__}.limits.WriteLimits",
+    f"{__package__}.operations.middleware.content_security_policy",
+    f"{__package__}.operations.limits.WriteLimits",
     "axes.middleware.AxesMiddleware",
     "peerlight.lti.middleware.VisitMiddleware",
 ]
@@ -113,17 +113,17 @@ WHITENOISE_USE_FINDERS = True
 
 SESSION_ENGINE = f"{__package__}.sessions"
 LOGIN_URL = "login"
-CSRF_FAILURE_VIEW = "peerlight.courses.typed.csrf_failure"
+CSRF_FAILURE_VIEW = "peerlight.courses.web.expired_forms.csrf_failure"
 LOGIN_REDIRECT_URL = "peerlight:home"
 LOGOUT_REDIRECT_URL = "login"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", f"{__package__}.backends.AccountBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
-] + [{"NAME": f"{__package__}.lockout.LiftedByNewPassword"}]
+] + [{"NAME": f"{__package__}.accounts.lockout.LiftedByNewPassword"}]
 # By user and address together, and for a while only: a whole school can share one address.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = f"{__package__}.limits.client_address"
+AXES_CLIENT_IP_CALLABLE = f"{__package__}.operations.limits.client_address"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True

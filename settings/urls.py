@@ -3,7 +3,8 @@ from django.contrib.auth import views as auth
 from django.urls import include, path, reverse_lazy
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from . import accounts, emails, health, passwords
+from .accounts import emails, passwords, signing_in
+from .operations import health
 
 admin.site.site_header = admin.site.site_title = "Peerlight"
 admin.site.site_url = reverse_lazy("peerlight:all_courses")  # type: ignore[assignment]
@@ -12,9 +13,9 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("readyz", health.readyz, name="readyz"),
     path("metrics", health.metrics, name="metrics"),
-    path("accounts/sign-in/", accounts.SignIn.as_view(), name="login"),
+    path("accounts/sign-in/", signing_in.SignIn.as_view(), name="login"),
     path("accounts/sign-out/", auth.LogoutView.as_view(), name="logout"),
-    path("accounts/sign-up/<slug:token>/", accounts.sign_up, name="sign_up"),
+    path("accounts/sign-up/<slug:token>/", signing_in.sign_up, name="sign_up"),
     path("accounts/password/", passwords.ChangePassword.as_view(), name="change_password"),
     path("accounts/email/", emails.change_email, name="change_email"),
     path("accounts/email/<str:token>/", emails.confirm_email, name="confirm_email"),

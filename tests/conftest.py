@@ -24,5 +24,5 @@ def classroom(db):
 @pytest.fixture(autouse=True)
 def uncrowded(monkeypatch):
     """Otherwise a busy machine would decide which texts the encoder gets to."""
-    monkeypatch.setattr("tmpi_curation.jobs.crowding.FAIR_SHARE", 0)
-    monkeypatch.setattr("tmpi_curation.jobs.crowding._crowded_until", 0)
+    monkeypatch.setattr("tmpi_curation.scoring.crowding.FAIR_SHARE", 0)
+    monkeypatch.setattr("tmpi_curation.scoring.crowding._crowded_until", 0)

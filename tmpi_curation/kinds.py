@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.conf import options
-from peerlight.courses.extensions import ActivityKind, register_activity
 from peerlight.courses.models import Course
+from peerlight.courses.plugins import ActivityKind, register_activity
 from peerlight.jobs.kinds import FAST, NIGHTLY, JobKind, register_job
 
 
@@ -30,7 +30,7 @@ REFIT_QUESTION = register_job(
     JobKind(
         "refit_question",
         _("Rank question"),
-        "tmpi_curation.jobs.ranking.refit_question",
+        "tmpi_curation.selection.refitting.refit_question",
         FAST,
         delay_seconds=1,
         works_on="peerlight_courses.Question",
@@ -40,10 +40,10 @@ REFIT_COURSE = register_job(
     JobKind(
         "refit_course",
         _("Rank course"),
-        "tmpi_curation.jobs.ranking.refit_course",
+        "tmpi_curation.selection.refitting.refit_course",
         NIGHTLY,
         retraining_scopes=_courses_with_explanations,
-        inputs="tmpi_curation.jobs.inputs.of_course",
+        inputs="tmpi_curation.selection.nightly_inputs.of_course",
         works_on="peerlight_courses.Course",
     )
 )
@@ -51,7 +51,7 @@ RETRAIN_TEXTS = register_job(
     JobKind(
         "retrain_texts",
         _("Retrain text model"),
-        "tmpi_curation.jobs.retraining.retrain_discipline",
+        "tmpi_curation.scoring.retraining.retrain_discipline",
         NIGHTLY,
         retraining_scopes=_disciplines_to_retrain,
         may_take=timedelta(hours=12),
@@ -60,6 +60,9 @@ RETRAIN_TEXTS = register_job(
 # Its first run downloads the encoder.
 CATCH_UP = register_job(
     JobKind(
-        "catch_up", _("Load text models"), "tmpi_curation.jobs.texts.catch_up", FAST, may_take=timedelta(minutes=30)
+        "catch_up", _("Load text models"), "tmpi_curation.screening.job.catch_up", FAST, may_take=timedelta(minutes=30)
     )
 )
+
+# Jobs that write a course's explanations, or their scores, take turns in this lane of its lock.
+EXPLANATIONS_LANE = "explanations"

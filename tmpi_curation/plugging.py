@@ -6,18 +6,9 @@ from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.access import STAFF
-from peerlight.courses.copying import Copies
-from peerlight.courses.extensions import (
-    ANSWER_COLUMNS,
-    PANELS,
-    PERSONAL_DATA,
-    RESEARCH_TABLES,
-    SETTINGS_FORMS,
-    TABS,
-    Tab,
-)
+from peerlight.courses.copying.content import Copies
 from peerlight.courses.models import Choice, Course, Member, Question
+from peerlight.courses.plugins import ANSWER_COLUMNS, PANELS, PERSONAL_DATA, RESEARCH_TABLES, SETTINGS_FORMS, TABS, Tab
 from peerlight.courses.signals import (
     choices_sought,
     consent_changed,
@@ -28,15 +19,16 @@ from peerlight.courses.signals import (
     roster_changed,
     samples_added,
 )
+from peerlight.courses.web.access import STAFF
 from peerlight.jobs.queueing import enqueue
-from tmpi_curation import exports, privacy
-from tmpi_curation.forms import RankingSettingsForm
+from tmpi_curation.answering.forms import RankingSettingsForm
 from tmpi_curation.kinds import REFIT_COURSE, REFIT_QUESTION
-from tmpi_curation.merging import merge_members
 from tmpi_curation.models import CourseRanking, Explanation
-from tmpi_curation.redacting import redact_member
-from tmpi_curation.reuse import carry_best_explanations
-from tmpi_curation.samples import add_samples, sync_samples
+from tmpi_curation.records import erasing, exports
+from tmpi_curation.records.merging import merge_members
+from tmpi_curation.records.redacting import redact_member
+from tmpi_curation.selection.reuse import carry_best_explanations
+from tmpi_curation.selection.samples import add_samples, sync_samples
 
 
 @receiver(question_saved)
@@ -67,9 +59,9 @@ def recount(course: Course, **kwargs: Any) -> None:
 @receiver(consent_changed)
 def follow_consent(member: Member, stops_sharing: bool, **kwargs: Any) -> None:
     if stops_sharing:
-        privacy.stop_sharing(member)
+        erasing.stop_sharing(member)
     if stops_sharing or not member.allows_reuse:
-        privacy.erase_explanations(privacy.carried_forward(member))
+        erasing.erase_explanations(erasing.carried_forward(member))
 
 
 @receiver(members_merged)
@@ -80,7 +72,7 @@ def follow_merge(kept: Member, absorbed: Member, **kwargs: Any) -> None:
 @receiver(member_erased)
 def forget(member: Member, **kwargs: Any) -> None:
     redact_member(member)
-    privacy.erase_member(member)
+    erasing.erase_member(member)
 
 
 @receiver(content_copied)

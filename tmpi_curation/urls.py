@@ -1,13 +1,13 @@
 from django.urls import include, path
 
+from tmpi_curation.answering import draft_views, preview_views, views
+from tmpi_curation.answering import endpoints as rest_student
 from tmpi_curation.apps import PARTS
-from tmpi_curation.rest import student as rest_student
-from tmpi_curation.views import drafts, preview, student
 
 in_course = [
-    path("peer/<int:activity_id>/", student.question, name="peer_question"),
-    path("peer/<int:activity_id>/draft/", drafts.draft, name="peer_draft"),
-    path("questions/<int:question_id>/preview/", preview.preview, name="peer_preview"),
+    path("peer/<int:activity_id>/", views.question, name="peer_question"),
+    path("peer/<int:activity_id>/draft/", draft_views.draft, name="peer_draft"),
+    path("questions/<int:question_id>/preview/", preview_views.preview, name="peer_preview"),
 ]
 in_course_api = [
     path("peer/<int:activity_id>/", rest_student.State.as_view(), name="api_peer_state"),

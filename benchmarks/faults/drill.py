@@ -18,7 +18,7 @@ from benchmarks.faults.school import School, Write, stored_writes
 from benchmarks.load.stacks import RUNNING, analyse
 from benchmarks.report import Report
 from highlights.model.pooled import PooledModel
-from peerlight.courses.grades import grade_assignment
+from peerlight.courses.grading.grades import grade_assignment
 from peerlight.jobs.models import Job, StoredModel
 from tests import servers
 from tests.peerlight.lti.lms import Lms

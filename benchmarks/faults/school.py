@@ -17,8 +17,8 @@ from benchmarks.load.crowd import Browser, Reply, pick_from, signed_in
 from benchmarks.load.writing import answers_to
 from highlights.models import Highlight
 from peerlight.courses.models import Member
-from peerlight.lti import keys
 from peerlight.lti.models import Column, LmsCourse, LmsMember, Platform
+from peerlight.lti.registration import keys
 from peerlight.lti.vocabulary import SCORE_SCOPE
 from settings.demo.course import make_demo_course
 from tests.peerlight.lti.lms import Lms

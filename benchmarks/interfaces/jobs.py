@@ -13,9 +13,9 @@ from benchmarks.interfaces import files
 from benchmarks.interfaces.scene import Scene
 from benchmarks.interfaces.school import work
 from benchmarks.interfaces.stopwatch import Kind, Stopwatch, Timing
-from highlights.importing import choose_sections, start_upload
+from highlights.readings.importing import choose_sections, start_upload
 from peerlight.courses.models import Assignment, QuestionImport
-from peerlight.courses.places import open_links
+from peerlight.courses.people.personal_links import open_links
 from peerlight.jobs import running
 from peerlight.jobs.kinds import KINDS
 from peerlight.jobs.models import Job

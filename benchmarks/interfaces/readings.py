@@ -10,13 +10,13 @@ import numpy as np
 from benchmarks.courses import QUESTIONS, SimulatedCourse
 from benchmarks.rows import as_times, insert_rows
 from highlights.anchoring import select
-from highlights.assigning import assign_readings
-from highlights.importing import save_pasted
 from highlights.models import Highlight, Reading
 from highlights.models.highlights import Place
-from highlights.readings import link_questions
+from highlights.readings.assigning import assign_readings
+from highlights.readings.importing import save_pasted
+from highlights.readings.library import link_questions
 from peerlight.courses.models import Activity, Assignment, Question
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.ml.arrays import Floats, Ints
 
 # Both of the demo's readings this many times over are about as long as a section of a textbook.

@@ -18,10 +18,10 @@ from benchmarks.courses import SimulatedCourse, build_course
 from benchmarks.interfaces.readings import add_readings
 from benchmarks.rows import in_a_hurry, insert_rows
 from highlights.models import Analysis, Forecast
-from peerlight.courses.images import store_image
 from peerlight.courses.models import Course, Invitation, Member, Question
-from peerlight.courses.people import invite
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from peerlight.courses.people.membership import invite
+from peerlight.courses.questions.images import store_image
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.jobs.kinds import KINDS
 from peerlight.jobs.models import Job
 from peerlight.jobs.running import run_waiting_jobs

@@ -12,9 +12,9 @@ from benchmarks.interfaces.scene import Scene
 from benchmarks.interfaces.school import PASSWORD
 from benchmarks.interfaces.stopwatch import Kind
 from benchmarks.interfaces.teacher_calls import post
-from peerlight.lti import registration
 from peerlight.lti.models import Platform
-from settings.passwords import TeacherTokens
+from peerlight.lti.registration import registering
+from settings.accounts.passwords import TeacherTokens
 from tests.peerlight.lti.lms import INSTRUCTOR
 
 anonymous, admin = partial(Call, who="anonymous"), partial(post, who="admin")
@@ -74,7 +74,7 @@ def _lms(scene: Scene) -> list[Call]:
     visiting, choosing = (login, arriving), (login, launch("a teacher", scene.teacher, roles=[INSTRUCTOR], deep=True))
     ticket = anonymous("lti_ticket", data=lambda launched: {"to": launched["Location"]}, after=visiting)
     invited, _ = Platform.objects.get_or_create(name="Another simulated LMS")
-    registration.invite(invited)
+    registering.invite(invited)
     offer = {"openid_configuration": f"{lms.url}/configuration", "registration_token": "let-me-in"}
     return [
         login,

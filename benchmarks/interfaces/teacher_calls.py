@@ -12,8 +12,8 @@ from benchmarks.interfaces import files
 from benchmarks.interfaces.browser import Call, form_of
 from benchmarks.interfaces.readings import section_text
 from benchmarks.interfaces.scene import Scene
-from peerlight.courses.places import possible_matches
-from peerlight.courses.questions import draft_of
+from peerlight.courses.people.personal_links import possible_matches
+from peerlight.courses.questions.saving import draft_of
 from peerlight.formats.banks.exporting import FORMATS
 
 EXPORTS = ("export_gradebook", "export_answers")

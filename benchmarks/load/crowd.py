@@ -18,7 +18,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from peerlight.courses.models import Member
-from settings.accounts import BACKEND
+from settings.accounts.signing_in import BACKEND
 
 CSRF = "c" * 32
 TIMEOUT_SECONDS = 30

@@ -11,7 +11,7 @@ from peerlight.ml import metrics
 from peerlight.ml.arrays import Bools, Floats
 from tmpi_curation.ranking.methods import METHODS, rank
 from tmpi_curation.ranking.results import Ranking
-from tmpi_curation.ranking.shortlist import MYDALITE
+from tmpi_curation.ranking.showing.shortlist import MYDALITE
 
 WORLD = World(students=300)
 RUNS = 24

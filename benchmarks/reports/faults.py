@@ -4,9 +4,9 @@ from collections import Counter
 
 from benchmarks.courses import build_course
 from benchmarks.report import Report
-from tmpi_curation.reports.contents.briefing import Topic, brief
+from tmpi_curation.reports.briefing.contents import Topic, brief
 from tmpi_curation.reports.insight.counts import Concern
-from tmpi_curation.reports.jobs.watching import rebuild_reports
+from tmpi_curation.reports.watching import rebuild_reports
 
 QUESTIONS = 20
 WRONG_KEYS, MISLEADING = (3, 14), (6, 17)

@@ -15,7 +15,7 @@ from benchmarks.courses import build_course
 from benchmarks.load.crowd import Browser, pick_from, signed_in
 from benchmarks.load.writing import answers_to
 from benchmarks.report import Report
-from peerlight.courses.assignments import add_questions
+from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
 from tests import servers

@@ -10,13 +10,13 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.admin import RecordAdmin
 from peerlight.courses import models
-from peerlight.courses.access import is_site_admin
-from peerlight.courses.forms.courses import CourseForm
-from peerlight.courses.locks import hold_course
-from peerlight.courses.repeats import respond_once
-from peerlight.courses.searching import people_matching
+from peerlight.courses.course.forms import CourseForm
+from peerlight.courses.people.searching import people_matching
 from peerlight.courses.signals import roster_changed
-from peerlight.courses.views.site import announce_retraining
+from peerlight.courses.site_admin.views import announce_retraining
+from peerlight.courses.web.access import is_site_admin
+from peerlight.courses.writes.locks import hold_course
+from peerlight.courses.writes.repeated_forms import respond_once
 from peerlight.jobs.queueing import retrain
 
 

@@ -10,11 +10,8 @@ class CoursesConfig(AppConfig):
     has_peerlight_urls = True
 
     def ready(self) -> None:
-        import peerlight.courses.library.plugging
-        import peerlight.courses.plugging
-        import peerlight.courses.privacy.plugging  # noqa: F401
-        from peerlight.courses.access import EVERYONE, STAFF, TEACHERS
-        from peerlight.courses.extensions import SITE_TABS, TABS, Tab
+        from peerlight.courses.plugins import SITE_TABS, TABS, Tab
+        from peerlight.courses.web.access import EVERYONE, STAFF, TEACHERS
 
         TABS.extend(
             [

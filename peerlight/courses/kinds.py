@@ -5,16 +5,16 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.jobs.kinds import JobKind, register_job
 
 SEND_REMINDERS = register_job(
-    JobKind("reminders", _("Send reminders"), "peerlight.courses.reminders.run", every_seconds=600)
+    JobKind("reminders", _("Send reminders"), "peerlight.courses.assignments.reminders.run", every_seconds=600)
 )
 MAIL_LINKS = register_job(
     JobKind(
         "personal-links",
         _("Email personal links"),
-        "peerlight.courses.places.mail_links",
+        "peerlight.courses.people.personal_links.mail_links",
         works_on="peerlight_courses.Course",
     )
 )
 DELIVER_MAIL = register_job(
-    JobKind("deliver_mail", _("Deliver mail"), "peerlight.courses.mail_delivery.deliver", every_seconds=120)
+    JobKind("deliver_mail", _("Deliver mail"), "peerlight.courses.mail.delivery.deliver", every_seconds=120)
 )

@@ -5,9 +5,9 @@ from typing import Any
 from django.dispatch import receiver
 
 import peerlight.courses.kinds  # noqa: F401
-from peerlight.courses import audit
-from peerlight.courses.extensions import PERSONAL_DATA
+from peerlight.courses.grading import audit
 from peerlight.courses.models import ApiToken, AuditEntry, Course, Invitation, Member
+from peerlight.courses.plugins import PERSONAL_DATA
 from peerlight.courses.signals import content_copied, member_erased, roster_changed
 
 

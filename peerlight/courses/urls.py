@@ -1,21 +1,18 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from peerlight.courses.rest import urls as rest
-from peerlight.courses.views import (
-    account,
-    assignments,
-    content,
-    course,
-    gradebook,
-    grades,
-    home,
-    merging,
-    people,
-    questions,
-    roster,
-    site,
-)
+from peerlight.courses import api_urls as rest
+from peerlight.courses.api_tokens import views
+from peerlight.courses.assignments import views as assignments
+from peerlight.courses.course import home_views
+from peerlight.courses.course import views as course
+from peerlight.courses.grading import gradebook_views
+from peerlight.courses.grading import views as grades
+from peerlight.courses.people import class_list_views, merging_views
+from peerlight.courses.people import views as people
+from peerlight.courses.questions import content_views
+from peerlight.courses.questions import views as questions
+from peerlight.courses.site_admin import views as site
 
 in_course = [
     path("", course.course, name="course"),
@@ -23,13 +20,13 @@ in_course = [
     path("people/", people.people, name="people"),
     path("people/invite/", people.invite, name="invite"),
     path("people/sections/", people.sections, name="sections"),
-    path("people/roster/", roster.roster, name="roster"),
-    path("people/roster/confirm/", roster.confirm_roster, name="confirm_roster"),
-    path("people/roster/links/", roster.personal_links, name="personal_links"),
-    path("people/roster/matches/", roster.matches, name="matches"),
+    path("people/roster/", class_list_views.roster, name="roster"),
+    path("people/roster/confirm/", class_list_views.confirm_roster, name="confirm_roster"),
+    path("people/roster/links/", class_list_views.personal_links, name="personal_links"),
+    path("people/roster/matches/", class_list_views.matches, name="matches"),
     path("people/<int:member_id>/", people.person, name="member"),
     path("people/<int:member_id>/change/", people.change_member, name="change_member"),
-    path("people/<int:member_id>/merge/", merging.merge, name="merge_member"),
+    path("people/<int:member_id>/merge/", merging_views.merge, name="merge_member"),
     path("questions/", questions.questions, name="questions"),
     path("questions/new/", questions.new_question, name="new_question"),
     path("questions/assign/", assignments.assign_questions, name="assign_questions"),
@@ -45,28 +42,28 @@ in_course = [
     path("assignments/<int:assignment_id>/write/", questions.new_question, name="write_question"),
     path("assignments/<int:assignment_id>/progress/", grades.progress, name="progress"),
     path("assignments/<int:assignment_id>/progress/<int:member_id>/", grades.student_grade, name="student_grade"),
-    path("grades/", gradebook.gradebook, name="gradebook"),
-    path("grades/changes/", gradebook.audit_trail, name="audit_trail"),
-    path("grades/export/", gradebook.export_gradebook, name="export_gradebook"),
-    path("grades/export/answers/", gradebook.export_answers, name="export_answers"),
+    path("grades/", gradebook_views.gradebook, name="gradebook"),
+    path("grades/changes/", gradebook_views.audit_trail, name="audit_trail"),
+    path("grades/export/", gradebook_views.export_gradebook, name="export_gradebook"),
+    path("grades/export/answers/", gradebook_views.export_answers, name="export_answers"),
     path("grades/attempts/<int:attempt_id>/", grades.attempt, name="attempt"),
     path("activities/<int:activity_id>/arrange/", assignments.arrange_activity, name="arrange_activity"),
-    path("images/<str:name>", content.image, name="image"),
-    path("preview-text/", content.preview_text, name="preview_text"),
+    path("images/<str:name>", content_views.image, name="image"),
+    path("preview-text/", content_views.preview_text, name="preview_text"),
 ]
 urlpatterns = [
-    path("", include("peerlight.courses.library.urls")),
+    path("", include("peerlight.courses.questions.library.urls")),
     path("", include("peerlight.courses.privacy.urls")),
-    path("", include("peerlight.courses.rollover.urls")),
-    path("", home.home, name="home"),
+    path("", include("peerlight.courses.copying.urls")),
+    path("", home_views.home, name="home"),
     path("language/", set_language, name="set_language"),
-    path("due/", account.due, name="due"),
-    path("reminders/stop/<str:token>/", account.stop_reminders, name="stop_reminders"),
-    path("account/tokens/", account.api_tokens, name="tokens"),
+    path("due/", views.due, name="due"),
+    path("reminders/stop/<str:token>/", views.stop_reminders, name="stop_reminders"),
+    path("account/tokens/", views.api_tokens, name="tokens"),
     path("join/<slug:token>/", people.join, name="join"),
     path("site/", site.all_courses, name="all_courses"),
     path("site/jobs/", site.jobs, name="jobs"),
-    path("courses/new/", home.new_course, name="new_course"),
+    path("courses/new/", home_views.new_course, name="new_course"),
     path("courses/<int:course_id>/", include(in_course)),
     path("api/courses/", include(rest)),
 ]

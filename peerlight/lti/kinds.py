@@ -22,7 +22,7 @@ SEND_GRADES = register_job(
     JobKind(
         "lti_grades",
         _("Send grades to the LMS"),
-        "peerlight.lti.outbox.send_grades",
+        "peerlight.lti.grades.outbox.send_grades",
         delay_seconds=2,
         works_on="peerlight_courses.Assignment",
     )
@@ -31,7 +31,7 @@ ADD_COLUMN = register_job(
     JobKind(
         "lti_column",
         _("Add a gradebook column"),
-        "peerlight.lti.columns.add_column",
+        "peerlight.lti.grades.columns.add_column",
         works_on="peerlight_lti.Placement",
     )
 )
@@ -39,7 +39,7 @@ SYNC_COURSE = register_job(
     JobKind(
         "lti_course",
         _("Sync a course with its LMS"),
-        "peerlight.lti.roster.sync_course",
+        "peerlight.lti.rosters.syncing.sync_course",
         retraining_scopes=_courses_in_use,
         works_on="peerlight_courses.Course",
     )

@@ -14,11 +14,11 @@ from django.shortcuts import redirect
 from django.urls import get_script_prefix
 from django.utils import translation
 
-from peerlight.courses.access import BARE_FRAME, Visitor
-from peerlight.courses.prefixes import script_prefix
-from peerlight.lti import visits
+from peerlight.courses.web.access import BARE_FRAME, Visitor
+from peerlight.courses.web.script_prefix import script_prefix
+from peerlight.lti.launches import visits
+from peerlight.lti.launches.pages import visit_ended
 from peerlight.lti.models import Visit
-from peerlight.lti.views.base import visit_ended
 
 
 class VisitMiddleware:

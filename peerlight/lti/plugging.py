@@ -7,13 +7,13 @@ from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.extensions import PANELS, PERSONAL_DATA, SITE_TABS, Tab
 from peerlight.courses.models import Assignment, Course, Member
+from peerlight.courses.plugins import PANELS, PERSONAL_DATA, SITE_TABS, Tab
 from peerlight.courses.signals import grades_changed, roster_changed
 from peerlight.jobs.queueing import enqueue, enqueue_all
 from peerlight.lti.kinds import SEND_GRADES
+from peerlight.lti.launches.visits import CHOOSING
 from peerlight.lti.models import Column, LmsCourse, LmsMember, Score
-from peerlight.lti.visits import CHOOSING
 
 _has_lms: dict[int, bool] = {}
 

@@ -10,13 +10,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from peerlight.courses.assignments import add_questions
+from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Course, Member, Question
-from peerlight.courses.people import start_course
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from peerlight.courses.people.membership import start_course
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.jobs.queueing import retrain
 from tmpi_curation.kinds import PEER_QUESTION
-from tmpi_curation.reports.jobs.counting import count_course
+from tmpi_curation.reports.course.counting import count_course
 
 from .last_week import add_last_week
 from .peer_class import simulate_answers

@@ -7,13 +7,13 @@ from itertools import chain, cycle
 from django.db.models import F
 from django.utils import timezone
 
-from peerlight.courses.adjustments import adjust, extend
-from peerlight.courses.assignments import add_questions
-from peerlight.courses.deadlines import get_activity
-from peerlight.courses.editing import Change, EarlierAnswers, Intent
+from peerlight.courses.assignments.arranging import add_questions
+from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.grading.adjustments import adjust, extend
 from peerlight.courses.models import Activity, Assignment, Attempt, Member, Question
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, draft_of, save_question
-from tmpi_curation import flow
+from peerlight.courses.questions.editing import Change, EarlierAnswers, Intent
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, draft_of, save_question
+from tmpi_curation.answering import flow
 from tmpi_curation.kinds import PEER_QUESTION
 from tmpi_curation.models import Explanation, Review
 

@@ -6,12 +6,12 @@ from datetime import timedelta
 from itertools import product
 from typing import Any
 
-from peerlight.courses.deadlines import get_activity
+from peerlight.courses.assignments.deadlines import get_activity
 from peerlight.courses.models import Activity, Attempt, Member
-from tmpi_curation import flow
-from tmpi_curation.jobs.ranking import rank_question
+from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation, Review
-from tmpi_curation.screening import screen_by_rules
+from tmpi_curation.screening.verdicts import screen_by_rules
+from tmpi_curation.selection.refitting import rank_question
 
 THIN = ["idk", "I guessed", "because", "asdfgh", ""]
 THIN_SHARE = 0.08

@@ -12,14 +12,14 @@ import numpy as np
 from django.utils import timezone
 
 from highlights.anchoring import select
-from highlights.assigning import assign_readings, schedule_later_quiz
-from highlights.importing import save_pasted
 from highlights.kinds import QUIZ
 from highlights.model import answers, simulation
 from highlights.models import Highlight, Reading
-from highlights.readings import link_questions
+from highlights.readings.assigning import assign_readings, schedule_later_quiz
+from highlights.readings.importing import save_pasted
+from highlights.readings.library import link_questions
 from peerlight.courses.models import Activity, Assignment, Attempt, Course, Member, Question
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 
 LICENCE = "Written for Peerlight's demo."
 LATER_DAYS = 14

@@ -4,7 +4,7 @@ import re
 
 from bs4 import BeautifulSoup
 
-from peerlight.courses.people import invite
+from peerlight.courses.people.membership import invite
 from tests.access.test_access import table_for, url_of
 from tests.classroom import make_user, signed_in
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from benchmarks.courses import build_course
 from tests.classroom import signed_in
-from tmpi_curation.reports.jobs.watching import rebuild_reports
+from tmpi_curation.reports.watching import rebuild_reports
 
 
 def test_a_teacher_reads_the_briefing_on_a_phone_prints_it_and_drills_down(transactional_db, visit, assert_accessible):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.peerlight.courses.test_editing import Tab, Units
+from tests.peerlight.courses.questions.test_editing import Tab, Units
 
 
 @pytest.mark.django_db(transaction=True)

@@ -6,7 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from peerlight.courses.models import Invitation
-from peerlight.courses.people import invite
+from peerlight.courses.people.membership import invite
 from peerlight.jobs.running import run_waiting_jobs
 
 COLLECTION = """<collection xmlns="http://cnx.rice.edu/collxml"><metadata><title>The Sea</title></metadata><content>

@@ -9,9 +9,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from highlights.models import Highlight
-from peerlight.courses.images import store_image
 from peerlight.courses.models import Course
-from peerlight.lti import visits
+from peerlight.courses.questions.images import store_image
+from peerlight.lti.launches import visits
 from peerlight.lti.models import Platform, Visit
 from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS, make_user, signed_in
 from tests.highlights.lesson import ICE, Lesson

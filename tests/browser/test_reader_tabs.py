@@ -10,8 +10,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from highlights.history import History
 from highlights.models import Highlight, Reading
+from highlights.predictions.history import History
 from peerlight.courses.models import Assignment
 from peerlight.lti.models import Visit
 from tests.classroom import signed_in

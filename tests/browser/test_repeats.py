@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from peerlight.courses.assignments import remove_activity
+from peerlight.courses.assignments.arranging import remove_activity
 from peerlight.courses.models import Assignment
 from tests.classroom import RIGHT_TEXTS
 

@@ -3,10 +3,10 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from highlights.assigning import assign_readings
-from highlights.jobs.matching import store_passages
-from highlights.readings import link_questions
-from peerlight.courses.grades import grade_assignment
+from highlights.predictions.matching import store_passages
+from highlights.readings.assigning import assign_readings
+from highlights.readings.library import link_questions
+from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Activity, Member
 from tests.browser.test_reader import PHONE
 from tests.classroom import WRONG_TEXTS

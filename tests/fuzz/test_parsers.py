@@ -16,7 +16,7 @@ import pytest
 from lxml import html
 
 from highlights.anchoring import segment
-from peerlight.courses.roster_files import read_roster
+from peerlight.courses.people.class_list_files import read_roster
 from peerlight.formats.answer_sets import AnswerSet
 from peerlight.formats.banks.exporting import FORMATS
 from peerlight.formats.banks.mydalite import best_rationales

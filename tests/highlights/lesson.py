@@ -3,9 +3,9 @@
 from uuid import uuid4
 
 from highlights import kinds
-from highlights.assigning import assign_readings
-from highlights.importing import save_pasted
 from highlights.models import Reading
+from highlights.readings.assigning import assign_readings
+from highlights.readings.importing import save_pasted
 from peerlight.courses.models import Assignment
 from peerlight.jobs.running import run_waiting_jobs
 

@@ -12,10 +12,10 @@ from django.test import Client
 from django.urls import reverse
 
 from peerlight import api
-from peerlight.courses.assignments import add_questions
-from peerlight.courses.extensions import TABS
+from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Question
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from peerlight.courses.plugins import TABS
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 
 FRAMED = {"Sec-Fetch-Dest": "iframe"}
 STEM = "Which falls faster in a vacuum?"
@@ -98,9 +98,9 @@ def test_a_peer_question_is_embedded_and_its_grade_announced(site, django_captur
 
 @needs("highlights")
 def test_a_reading_is_embedded_and_a_quiz_grade_announced(site, django_capture_on_commit_callbacks):
-    from highlights.assigning import assign_readings
-    from highlights.importing import save_pasted
     from highlights.models import Reading
+    from highlights.readings.assigning import assign_readings
+    from highlights.readings.importing import save_pasted
 
     quiz, reading = site.ask("quiz"), Reading(course=site.course, title="Falling")
     save_pasted(reading, "Drop a ball and it falls. A feather is slower.")

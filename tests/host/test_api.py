@@ -6,7 +6,7 @@ from django.template import RequestContext, Template
 from django.utils import timezone
 
 from peerlight import api
-from peerlight.courses.assignments import regrade
+from peerlight.courses.assignments.arranging import regrade
 from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
 from peerlight.jobs.running import run_job, run_waiting_jobs

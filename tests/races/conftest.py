@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import connection
 
-from peerlight.courses import receipts
+from peerlight.courses.writes import receipts
 from tests.classroom import Classroom
 from tests.races.interleaving import Race
 

@@ -4,8 +4,8 @@ from django.test import Client
 from django.urls import reverse
 
 from highlights.models import Highlight, Reading
-from peerlight.courses.locks import hold_course, share_course
 from peerlight.courses.models import Course, Member
+from peerlight.courses.writes.locks import hold_course, share_course
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.lti.models import LmsCourse

@@ -1,4 +1,4 @@
-"""The same request twice at the same instant. tests/peerlight/courses/test_repeats.py sends them one after another."""
+"""The same request twice at the same instant. The tests of writes send them one after another."""
 
 from functools import partial
 

@@ -6,10 +6,10 @@ from unittest import mock
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from peerlight.courses.images import store_image
 from PIL import Image
 from report import Caller
 
-from peerlight.courses.images import store_image
 from peerlight.courses.models import Course, Member
 from peerlight.courses.people import start_course
 from peerlight.jobs.running import run_waiting_jobs

@@ -11,7 +11,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from peerlight.courses.images import read_image
+from peerlight.courses.questions.images import read_image
 from tests import servers
 from tests.classroom import Classroom
 from tests.released.corrections import CORRECTIONS

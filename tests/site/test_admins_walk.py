@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import reverse
 
 from peerlight.courses.models import Invitation
-from peerlight.courses.people import invite
+from peerlight.courses.people.membership import invite
 from peerlight.jobs.store import active_model, store_model
 from peerlight.lti.models import Platform
 from tests.peerlight.lti.conftest import lms, make_lms, reuse_keys  # noqa: F401

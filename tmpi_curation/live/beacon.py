@@ -9,7 +9,7 @@ from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
-from peerlight.courses.access import public_path
+from peerlight.courses.web.access import public_path
 from tmpi_curation.live.rounds import current_round
 
 READS_PER_SECOND = 5

@@ -2,9 +2,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.deadlines import Window
-from peerlight.courses.extensions import ActivityKind, register_activity
+from peerlight.courses.assignments.deadlines import Window
 from peerlight.courses.models import Activity, Course
+from peerlight.courses.plugins import ActivityKind, register_activity
 
 LIVE_QUESTION = register_activity(
     ActivityKind("live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console", is_live=True)

@@ -6,11 +6,11 @@ from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.access import EVERYONE
-from peerlight.courses.copying import Copies
-from peerlight.courses.extensions import PANELS, TABS, Tab
+from peerlight.courses.copying.content import Copies
 from peerlight.courses.models import Activity, Question, QuestionVersion
+from peerlight.courses.plugins import PANELS, TABS, Tab
 from peerlight.courses.signals import content_copied, question_saved
+from peerlight.courses.web.access import EVERYONE
 from tmpi_curation.live.models import Phase
 from tmpi_curation.live.rounds import current_round
 from tmpi_curation.live.wording import keep_wording

@@ -12,17 +12,17 @@ from django.db.models.functions import Coalesce
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments import add_questions, regrade
-from peerlight.courses.deadlines import Window
+from peerlight.courses.assignments.arranging import add_questions, regrade
+from peerlight.courses.assignments.deadlines import Window
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Question
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.queueing import enqueue
 from peerlight.prepared import first, prepared
-from tmpi_curation.askings import moves_seen_with
+from tmpi_curation.counting.askings import moves_seen_with
+from tmpi_curation.counting.transitions import Tally, finished_moves, store_counts, tally, unfinished_moves
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
-from tmpi_curation.moves import Tally, finished_moves, store_counts, tally, unfinished_moves
 
 # Longer than a lecture. After this, students who open the live page wait for the next question.
 RESULTS_LINGER = timedelta(hours=2)

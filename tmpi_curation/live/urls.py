@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tmpi_curation.live import beacon, rest, views
+from tmpi_curation.live import beacon, endpoints, views
 
 urlpatterns = [
     path("beacon/<str:token>", beacon.beacon, name="live_beacon"),
@@ -9,6 +9,6 @@ urlpatterns = [
     path("courses/<int:course_id>/live/projector/", views.projector, name="live_projector"),
     path("courses/<int:course_id>/live/ask/<int:question_id>/", views.ask, name="ask_live"),
     path("courses/<int:course_id>/live/<int:activity_id>/", views.console, name="live_console"),
-    path("api/courses/<int:course_id>/live/", rest.Current.as_view(), name="api_live"),
-    path("api/courses/<int:course_id>/live/<int:activity_id>/phase/", rest.Move.as_view(), name="api_live_phase"),
+    path("api/courses/<int:course_id>/live/", endpoints.Current.as_view(), name="api_live"),
+    path("api/courses/<int:course_id>/live/<int:activity_id>/phase/", endpoints.Move.as_view(), name="api_live_phase"),
 ]

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.models import Activity, Course, Member, Question
 from tmpi_curation.models.records import Explanation
 from tmpi_curation.ranking.methods import DEFAULT_METHOD
-from tmpi_curation.ranking.selection import DEFAULT_POLICY
+from tmpi_curation.ranking.showing.selection import DEFAULT_POLICY
 
 
 class CourseRanking(models.Model):

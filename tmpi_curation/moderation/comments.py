@@ -4,12 +4,12 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from peerlight.courses.deadlines import window_of
+from peerlight.courses.assignments.deadlines import window_of
+from peerlight.courses.assignments.held_keys import hold_for
 from peerlight.courses.errors import Refusal
-from peerlight.courses.holds import hold_for
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.prepared import prepared
-from tmpi_curation import flow
+from tmpi_curation.answering import flow
 from tmpi_curation.live.models import Phase
 from tmpi_curation.models import Explanation
 from tmpi_curation.moderation.models import Comment

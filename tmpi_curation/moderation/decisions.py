@@ -6,14 +6,14 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.basis import basis_of, require_current
 from peerlight.courses.models import Member
+from peerlight.courses.writes.basis import basis_of, require_current
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.records import from_the_class, showable, unseen
 from tmpi_curation.moderation.models import Flag
-from tmpi_curation.reuse import copies_of, holding_courses_of
+from tmpi_curation.selection.reuse import copies_of, holding_courses_of
 from tmpi_curation.text.screening.reasons import Reason
 
 Decision = Explanation.Decision

@@ -5,9 +5,9 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.access import STAFF
-from peerlight.courses.extensions import PANELS, PERSONAL_DATA, TABS, Tab
 from peerlight.courses.models import Member
+from peerlight.courses.plugins import PANELS, PERSONAL_DATA, TABS, Tab
+from peerlight.courses.web.access import STAFF
 from tmpi_curation.moderation.comments import comments_to, read_comments, with_unread_comments
 
 

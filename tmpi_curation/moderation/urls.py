@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tmpi_curation.moderation import rest, views
+from tmpi_curation.moderation import endpoints, views
 
 in_course = [
     path("moderation/", views.queue, name="moderation"),
@@ -9,10 +9,10 @@ in_course = [
     path("peer/<int:activity_id>/flag/<int:position>/", views.report, name="flag"),
 ]
 in_course_api = [
-    path("moderation/", rest.Queue.as_view(), name="api_moderation"),
-    path("explanations/<int:explanation_id>/decision/", rest.Decision.as_view(), name="api_decision"),
-    path("explanations/<int:explanation_id>/comments/", rest.Comments.as_view(), name="api_comments"),
-    path("peer/<int:activity_id>/flag/", rest.Report.as_view(), name="api_flag"),
+    path("moderation/", endpoints.Queue.as_view(), name="api_moderation"),
+    path("explanations/<int:explanation_id>/decision/", endpoints.Decision.as_view(), name="api_decision"),
+    path("explanations/<int:explanation_id>/comments/", endpoints.Comments.as_view(), name="api_comments"),
+    path("peer/<int:activity_id>/flag/", endpoints.Report.as_view(), name="api_flag"),
 ]
 urlpatterns = [
     path("courses/<int:course_id>/", include(in_course)),

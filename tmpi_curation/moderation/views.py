@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.access import STAFF, STUDENTS, course_view, refuse
-from peerlight.courses.basis import Conflict
 from peerlight.courses.errors import Refusal
-from peerlight.courses.forms.base import Form, LongText
 from peerlight.courses.models import Member
-from peerlight.courses.views.paging import page_of
-from tmpi_curation import flow
+from peerlight.courses.web.access import STAFF, STUDENTS, course_view, refuse
+from peerlight.courses.web.forms import Form, LongText
+from peerlight.courses.web.paging import page_of
+from peerlight.courses.writes.basis import Conflict
+from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.records import showable
 from tmpi_curation.moderation import comments, decisions, flags

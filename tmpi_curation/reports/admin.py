@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.admin import RecordAdmin
 from peerlight.courses.models import Course
 from tmpi_curation.reports import models
-from tmpi_curation.reports.views.base import PAGES
+from tmpi_curation.reports.pages import PAGES
 
 
 @admin.register(models.CourseReports)

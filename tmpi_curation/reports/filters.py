@@ -6,15 +6,15 @@ from django import forms
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.editions import editions_of, numbered
-from peerlight.courses.forms.base import Form
 from peerlight.courses.models import Course, Member, Question, Section
-from peerlight.courses.searching import people_matching
+from peerlight.courses.people.searching import people_matching
+from peerlight.courses.questions.editions import editions_of, numbered
+from peerlight.courses.web.forms import Form
 from tmpi_curation.models import Explanation
-from tmpi_curation.reports.contents.question import BEST_FIRST, ranked_explanations
-from tmpi_curation.reports.contents.reasoning import in_line_with
-from tmpi_curation.reports.contents.students import class_list
+from tmpi_curation.reports.course.students import class_list
 from tmpi_curation.reports.models import HABIT_TITLES
+from tmpi_curation.reports.question.contents import BEST_FIRST, ranked_explanations
+from tmpi_curation.reports.question.reasoning import in_line_with
 
 
 class SectionFilter(Form):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.models import Activity
 from peerlight.jobs.kinds import NIGHTLY, JobKind, register_job
 
-JOBS = "tmpi_curation.reports.jobs"
+REPORTS = "tmpi_curation.reports"
 
 
 def _courses_with_work(course_id: int | None) -> Iterable[int]:
@@ -16,32 +16,40 @@ def _courses_with_work(course_id: int | None) -> Iterable[int]:
 
 
 WATCH_REPORTS = register_job(
-    JobKind("watch_reports", _("Look for reports to update"), f"{JOBS}.watching.watch", every_seconds=60)
+    JobKind("watch_reports", _("Look for reports to update"), f"{REPORTS}.watching.watch", every_seconds=60)
 )
 COUNT_COURSE = register_job(
-    JobKind("count_course", _("Count a course's work"), f"{JOBS}.counting.count", works_on="peerlight_courses.Course")
+    JobKind(
+        "count_course",
+        _("Count a course's work"),
+        f"{REPORTS}.course.counting.count",
+        works_on="peerlight_courses.Course",
+    )
 )
 GROUP_REASONING = register_job(
     JobKind(
         "group_reasoning",
         _("Group a question's reasoning"),
-        f"{JOBS}.grouping.group",
+        f"{REPORTS}.question.grouping.group",
         works_on="peerlight_courses.Question",
     )
 )
 MAIL_BRIEFING = register_job(
     JobKind(
-        "mail_briefing", _("Mail a briefing"), f"{JOBS}.mailing.mail_briefing", works_on="peerlight_courses.Assignment"
+        "mail_briefing",
+        _("Mail a briefing"),
+        f"{REPORTS}.briefing.mailing.mail_briefing",
+        works_on="peerlight_courses.Assignment",
     )
 )
 REBUILD_REPORTS = register_job(
     JobKind(
         "rebuild_reports",
         _("Rebuild a course's reports"),
-        f"{JOBS}.watching.rebuild",
+        f"{REPORTS}.watching.rebuild",
         NIGHTLY,
         retraining_scopes=_courses_with_work,
-        inputs=f"{JOBS}.inputs.of_course",
+        inputs=f"{REPORTS}.nightly_inputs.of_course",
         works_on="peerlight_courses.Course",
     )
 )

@@ -5,11 +5,11 @@ from typing import Any
 from django.dispatch import receiver
 from django.template.loader import render_to_string
 
-from peerlight.courses.extensions import PANELS, PERSONAL_DATA
-from peerlight.courses.holds import has_held_answers
+from peerlight.courses.assignments.held_keys import has_held_answers
 from peerlight.courses.models import Assignment, Course, Member, Question
+from peerlight.courses.plugins import PANELS, PERSONAL_DATA
 from peerlight.courses.signals import grades_changed, question_saved, roster_changed
-from tmpi_curation.reports.contents.students import reason_for
+from tmpi_curation.reports.course.students import reason_for
 from tmpi_curation.reports.freshness import mark_stale
 from tmpi_curation.reports.insight.habits import Kind
 

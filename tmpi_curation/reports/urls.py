@@ -1,12 +1,15 @@
 from django.urls import include, path
 
-from tmpi_curation.reports.rest import course as course_api
-from tmpi_curation.reports.rest import question as question_api
-from tmpi_curation.reports.views import briefing, course, question, validity
+from tmpi_curation.reports.briefing import views
+from tmpi_curation.reports.course import endpoints as course_api
+from tmpi_curation.reports.course import views as course
+from tmpi_curation.reports.question import endpoints as question_api
+from tmpi_curation.reports.question import views as question
+from tmpi_curation.reports.validity import views as validity
 
 pages = [
     path("", course.overview, name="reports"),
-    path("briefings/<int:assignment_id>/", briefing.briefing, name="briefing"),
+    path("briefings/<int:assignment_id>/", views.briefing, name="briefing"),
     path("activities/<int:activity_id>/", question.activity_report, name="peer_activity_report"),
     path("questions/<int:question_id>/", question.question_report, name="question_report"),
     path("questions/<int:question_id>/explanations/", question.explanations, name="explanations"),

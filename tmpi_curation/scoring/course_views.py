@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from peerlight.courses.access import NOBODY, STAFF, TEACHERS, course_view, refuse, writing_as
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member, ReferenceText
-from peerlight.courses.views.paging import page_of
+from peerlight.courses.web.access import NOBODY, STAFF, TEACHERS, course_view, refuse, writing_as
+from peerlight.courses.web.paging import page_of
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_COURSE

@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.validators import FileExtensionValidator
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.forms.base import Form, LongText, ModelForm
-from peerlight.courses.forms.basis import Based
+from peerlight.courses.web.forms import Form, LongText, ModelForm
+from peerlight.courses.writes.basis_forms import Based
 from peerlight.formats.text import decode
 from tmpi_curation.models import TrainingSettings
 

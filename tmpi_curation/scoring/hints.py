@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from peerlight.courses.holds import hold_on
+from peerlight.courses.assignments.held_keys import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.prepared import first, prepared
 from tmpi_curation.models import HintProfile

@@ -7,9 +7,9 @@ from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.copying import Copies, duplicate
-from peerlight.courses.extensions import PANELS, PERSONAL_DATA, SITE_TABS, Tab
+from peerlight.courses.copying.content import Copies, duplicate
 from peerlight.courses.models import Member, Question
+from peerlight.courses.plugins import PANELS, PERSONAL_DATA, SITE_TABS, Tab
 from peerlight.courses.signals import content_copied, question_saved
 from tmpi_curation.models import HintProfile, TextScore
 from tmpi_curation.scoring.hints import hints_for

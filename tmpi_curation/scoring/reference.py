@@ -5,8 +5,8 @@ import math
 from django.db.models import QuerySet
 from django.db.models.functions import MD5
 
-from peerlight.courses.basis import basis_of
 from peerlight.courses.models import ReferenceText
+from peerlight.courses.writes.basis import basis_of
 
 # Begins the source of each text that a teacher gave.
 GIVEN = "given:"

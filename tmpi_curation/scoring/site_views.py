@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.conf import options
-from peerlight.courses.access import site_admin_view
 from peerlight.courses.models import Course
+from peerlight.courses.web.access import site_admin_view
 from peerlight.jobs.models import Job, StoredModel
 from peerlight.jobs.queueing import enqueue
 from peerlight.ml.encoder import DEFAULT_ENCODER

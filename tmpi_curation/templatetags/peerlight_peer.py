@@ -1,7 +1,7 @@
 from django import template
 
 from tmpi_curation.moderation.decisions import basis_of_decision
-from tmpi_curation.screening import REASONS
+from tmpi_curation.screening.verdicts import REASONS
 from tmpi_curation.text.screening.reasons import Reason
 
 register = template.Library()

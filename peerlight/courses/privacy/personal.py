@@ -7,10 +7,10 @@ from django.contrib.auth import get_user_model
 from django.db.models import F
 from django.db.models.functions import Coalesce
 
-from peerlight.courses.extensions import PERSONAL_DATA
-from peerlight.courses.locks import hold_course
 from peerlight.courses.models import Member
+from peerlight.courses.plugins import PERSONAL_DATA
 from peerlight.courses.signals import member_erased
+from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.queueing import retrain
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.access import STUDENTS
-from peerlight.courses.extensions import PANELS, SITE_TABS, TABS, Tab
+from peerlight.courses.plugins import PANELS, SITE_TABS, TABS, Tab
 from peerlight.courses.privacy.research import participants
+from peerlight.courses.web.access import STUDENTS
 
 
 def research_panel(context: dict[str, Any]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from peerlight.courses.extensions import RESEARCH_TABLES
 from peerlight.courses.models import Course, Member
 from peerlight.courses.models.courses import counted
+from peerlight.courses.plugins import RESEARCH_TABLES
 from peerlight.formats.archives import stream_zip
 from peerlight.formats.spreadsheets import stream_csv
 

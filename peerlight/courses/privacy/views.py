@@ -8,16 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.access import AUTHORS, TEACHERS, course_view, site_admin_view
-from peerlight.courses.downloads import download
-from peerlight.courses.forms.base import Form
-from peerlight.courses.forms.basis import Based
 from peerlight.courses.models import Member, Role
+from peerlight.courses.people.searching import people_matching
 from peerlight.courses.privacy.consent import set_consent, withdraw_consents
 from peerlight.courses.privacy.personal import erase_person, has_only_student_roles, personal_data
 from peerlight.courses.privacy.research import research_archive
-from peerlight.courses.searching import people_matching
-from peerlight.courses.views.paging import page_of
+from peerlight.courses.web.access import AUTHORS, TEACHERS, course_view, site_admin_view
+from peerlight.courses.web.downloads import download
+from peerlight.courses.web.forms import Form
+from peerlight.courses.web.paging import page_of
+from peerlight.courses.writes.basis_forms import Based
 
 
 class ConsentForm(Based, Form):

@@ -11,10 +11,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from peerlight.courses.deadlines import window_of
-from peerlight.courses.extensions import PANELS, SITE_TABS, TABS
-from peerlight.courses.images import images_url
+from peerlight.courses.assignments.deadlines import window_of
 from peerlight.courses.models import Attempt
+from peerlight.courses.plugins import PANELS, SITE_TABS, TABS
+from peerlight.courses.questions.images import images_url
 from peerlight.formats.markup import locate_images, render_markdown, render_plain
 from peerlight.formats.numbers import whole_percent
 

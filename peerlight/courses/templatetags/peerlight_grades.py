@@ -7,10 +7,10 @@ from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from peerlight.courses.deadlines import Window
-from peerlight.courses.gradebook import Line
-from peerlight.courses.grades import Grade
-from peerlight.courses.holds import Hold, hold_on
+from peerlight.courses.assignments.deadlines import Window
+from peerlight.courses.assignments.held_keys import Hold, hold_on
+from peerlight.courses.grading.gradebook import Line
+from peerlight.courses.grading.grades import Grade
 from peerlight.courses.models import Assignment, Attempt, AuditEntry, Course, Member
 from peerlight.courses.templatetags.peerlight import when
 from peerlight.formats.numbers import whole_percent

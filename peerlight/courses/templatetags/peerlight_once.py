@@ -16,7 +16,7 @@ from django.utils.encoding import escape_uri_path
 from django.utils.html import escape
 from django.utils.translation import get_language
 
-from peerlight.courses.prefixes import script_prefix
+from peerlight.courses.web.script_prefix import script_prefix
 
 register = template.Library()
 

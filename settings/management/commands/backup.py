@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from peerlight.commands import PeerlightCommand
 
-from ...backups.archive import back_up
+from ...operations.backups.archive import back_up
 
 
 class Command(PeerlightCommand):

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from peerlight.commands import PeerlightCommand
 from peerlight.courses.models import Course
 
-from ...backups.archive import restore, stored_files
+from ...operations.backups.archive import restore, stored_files
 
 
 class Command(PeerlightCommand):

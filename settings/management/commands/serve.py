@@ -11,10 +11,10 @@ from django.urls import reverse
 from peerlight.checks import check_mail
 from peerlight.commands import PeerlightCommand
 from peerlight.courses.models import Invitation
-from peerlight.courses.people import invite, open_invitations
+from peerlight.courses.people.membership import invite, open_invitations
 
 from ...backends import DEMO_DOMAIN
-from ...processes import ROLES, site_parts, supervise, web_on
+from ...operations.processes import ROLES, site_parts, supervise, web_on
 
 
 class Command(PeerlightCommand):

@@ -1,6 +1,6 @@
 """Moderation and live mode."""
 
-from peerlight.courses.assignments import add_questions
+from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Assignment
 from tests.access.rows import ANYONE, MEMBERS, STAFF, STUDENTS, Row
 from tests.classroom import RIGHT_TEXTS

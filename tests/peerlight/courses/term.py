@@ -5,9 +5,9 @@ import io
 
 from django.utils import timezone
 
-from peerlight.courses import attempts
-from peerlight.courses.deadlines import get_activity
-from peerlight.courses.grades import grade_assignment
+from peerlight.courses.assignments import attempts
+from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Member
 
 

@@ -7,8 +7,8 @@ from django.utils import translation
 from django.utils.safestring import mark_safe
 
 from peerlight.courses.models import Course
-from peerlight.courses.prefixes import script_prefix
 from peerlight.courses.templatetags.peerlight import register
+from peerlight.courses.web.script_prefix import script_prefix
 
 
 def renderer(source):

@@ -1,8 +1,8 @@
 from uuid import uuid4
 
-from highlights.importing import save_pasted
-from highlights.marking import save_highlight
+from highlights.annotations.marking import save_highlight
 from highlights.models import Reading
+from highlights.readings.importing import save_pasted
 
 
 def test_downloaded_highlights_do_not_hold_the_visits_key(school):

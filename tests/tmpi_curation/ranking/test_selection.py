@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tmpi_curation.ranking.fingerprints import fingerprint, is_near_copy
-from tmpi_curation.ranking.selection import POLICIES, Candidate, build_shortlist, draw, misleading
-from tmpi_curation.ranking.shortlist import MYDALITE
+from tmpi_curation.ranking.showing.fingerprints import fingerprint, is_near_copy
+from tmpi_curation.ranking.showing.selection import POLICIES, Candidate, build_shortlist, draw, misleading
+from tmpi_curation.ranking.showing.shortlist import MYDALITE
 
 FALLING = "Both balls land together because gravity gives every mass the same acceleration when we ignore the air."
 

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.simulation.classes import Setup, simulate_course
 from benchmarks.simulation.worlds import CORRECT, World
-from tmpi_curation.ranking.shortlist import MYDALITE
+from tmpi_curation.ranking.showing.shortlist import MYDALITE
 
 SMALL = World(students=150, refit_every=15)
 

@@ -7,15 +7,15 @@ from django.utils import timezone
 from django.utils.html import escape
 from pytest_django.asserts import assertContains, assertNotContains
 
-from peerlight.courses.assignments import add_questions
-from peerlight.courses.editing import Intent
+from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Assignment, Choice, Question, QuestionVersion
 from peerlight.courses.models.questions import Marking
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from peerlight.courses.questions.editing import Intent
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS
 from tests.tmpi_curation.reports.test_briefing import catch_up, rows_of
+from tmpi_curation.counting.transitions import finished_moves
 from tmpi_curation.models import AskingCount, Shown
-from tmpi_curation.moves import finished_moves
 
 
 def go_through(room, student, choice, text, pick=None):

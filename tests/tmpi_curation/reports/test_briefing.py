@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 from pytest_django.asserts import assertContains, assertNotContains
 
 from benchmarks.courses import build_course
-from peerlight.courses.assignments import add_questions
+from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Adjustment, Assignment, Attempt, Choice, Extension, Member
 from peerlight.courses.privacy.personal import erase_member, personal_data
 from peerlight.jobs.models import Job
@@ -25,8 +25,8 @@ from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports import kinds
 from tmpi_curation.reports.freshness import courses_to_count, questions_to_group
-from tmpi_curation.reports.jobs.watching import rebuild_reports
 from tmpi_curation.reports.models import BriefingSubscription, CourseFigures, Habit, Reasoning
+from tmpi_curation.reports.watching import rebuild_reports
 
 KINDS = [kind.name for kind in (kinds.WATCH_REPORTS, kinds.COUNT_COURSE, kinds.GROUP_REASONING, kinds.MAIL_BRIEFING)]
 

@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains
 
-from peerlight.courses.editing import Intent
-from peerlight.courses.questions import ChoiceDraft, QuestionDraft, save_question
+from peerlight.courses.questions.editing import Intent
+from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import EXPERT, RIGHT_TEXTS, STEM, WRONG_TEXTS
+from tmpi_curation.counting.transitions import Move
 from tmpi_curation.models import CourseRanking, Pool, Reliability
-from tmpi_curation.moves import Move
 from tmpi_curation.ranking.methods import METHODS
-from tmpi_curation.reports.contents.transitions import FLOW_HEIGHT, count_transitions, lay_out
+from tmpi_curation.reports.question.sankey import FLOW_HEIGHT, count_transitions, lay_out
 
 
 def report(classroom):

@@ -11,11 +11,12 @@ from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_waiting_jobs
 from peerlight.ml.encoder import DEFAULT_ENCODER, Encoder
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS
-from tmpi_curation.jobs import crowding, texts
-from tmpi_curation.jobs.loading import obtain
-from tmpi_curation.jobs.scorers import Scorer
 from tmpi_curation.kinds import CATCH_UP, REFIT_QUESTION
 from tmpi_curation.models import Explanation, ModelState, TextScore
+from tmpi_curation.scoring import crowding
+from tmpi_curation.scoring.loading import obtain
+from tmpi_curation.scoring.scorers import Scorer
+from tmpi_curation.screening import job
 
 CHATTER = "Anyone want to get pizza after class and watch the hockey game tonight?"
 BARE = "same force"
@@ -54,14 +55,14 @@ def test_new_texts_are_screened_in_full_and_their_scores_rank_them_before_any_vo
 
 def test_a_run_scores_only_what_is_new_among_a_fixed_few(classroom, text_models, add_votes, monkeypatch):
     add_votes(classroom.question, classroom.right)
-    texts.read_all_texts(classroom.question)
+    job.read_all_texts(classroom.question)
     before = dict(TextScore.objects.values_list("pk", "value"))
     sizes, score = [], Scorer.score
     monkeypatch.setattr(
         Scorer, "score", lambda self, batch, topic: sizes.append(len(batch)) or score(self, batch, topic)
     )
-    monkeypatch.setattr(texts, "COMPANY", 12)
-    monkeypatch.setattr(texts, "BATCH", 2)
+    monkeypatch.setattr(job, "COMPANY", 12)
+    monkeypatch.setattr(job, "BATCH", 2)
     twin = Explanation.objects.get(text="the box is heavier")
     student, *_ = [classroom.answered(classroom.right, text) for text in (twin.text, *RIGHT_TEXTS[:2])]
     work()
@@ -72,7 +73,7 @@ def test_a_run_scores_only_what_is_new_among_a_fixed_few(classroom, text_models,
     assert student.explanation.text_score.value == pytest.approx(before[twin.pk], abs=0.3)
 
     for _ in range(2):
-        texts.read_all_texts(classroom.question)
+        job.read_all_texts(classroom.question)
     assert sizes == [14, 13, 27]
 
 
@@ -134,13 +135,13 @@ def test_with_the_models_off_rules_and_votes_do_the_work(classroom, admin):
 def test_when_a_rush_outruns_the_encoder_late_texts_pass_provisionally_and_are_screened_later(
     classroom, text_models, monkeypatch
 ):
-    monkeypatch.setattr(texts, "EMBEDDING_SECONDS", 0)
-    monkeypatch.setattr(texts, "EMBEDDED_AT_ONCE", 1)
+    monkeypatch.setattr(job, "EMBEDDING_SECONDS", 0)
+    monkeypatch.setattr(job, "EMBEDDED_AT_ONCE", 1)
     students = [classroom.answered(classroom.right, text) for text in (RIGHT_TEXTS[0], CHATTER, RIGHT_TEXTS[1])]
-    monkeypatch.setattr(texts, "LONGEST_WAIT", timedelta(hours=1))
+    monkeypatch.setattr(job, "LONGEST_WAIT", timedelta(hours=1))
     Explanation.objects.exclude(text=RIGHT_TEXTS[1]).update(created_at=timezone.now() - timedelta(hours=2))
-    texts.loaded_encoder(wait=True)
-    assert not texts.read_new_texts(classroom.question)
+    job.loaded_encoder(wait=True)
+    assert not job.read_new_texts(classroom.question)
     assert [verdict for verdict, _ in verdicts(*students)] == ["passed", "provisional", "pending"]
     work()
     assert verdicts(*students) == [("passed", ""), ("withheld", "off_task"), ("passed", "")]
@@ -148,12 +149,12 @@ def test_when_a_rush_outruns_the_encoder_late_texts_pass_provisionally_and_are_s
 
 
 def test_a_worker_short_of_a_core_leaves_the_encoder_until_the_rush_is_over(classroom, text_models, monkeypatch):
-    monkeypatch.setattr(texts, "EMBEDDED_AT_ONCE", 1)
+    monkeypatch.setattr(job, "EMBEDDED_AT_ONCE", 1)
     monkeypatch.setattr(crowding, "FAIR_SHARE", 1000)
     students = [classroom.answered(classroom.right, text) for text in (RIGHT_TEXTS[0], CHATTER, RIGHT_TEXTS[1])]
-    texts.loaded_encoder(wait=True)
-    assert not texts.read_new_texts(classroom.question) and crowding.is_crowded()
-    assert not texts.read_new_texts(classroom.question)
+    job.loaded_encoder(wait=True)
+    assert not job.read_new_texts(classroom.question) and crowding.is_crowded()
+    assert not job.read_new_texts(classroom.question)
     assert [verdict for verdict, _ in verdicts(*students)] == ["passed", "provisional", "provisional"]
     monkeypatch.setattr(crowding, "FAIR_SHARE", 0)
     work()

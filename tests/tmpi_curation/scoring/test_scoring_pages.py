@@ -9,11 +9,11 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peerlight.courses.copying import Copies, copy_content
-from peerlight.courses.grades import grade_assignment
+from peerlight.courses.copying.content import Copies, copy_content
+from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Course, ReferenceText
 from peerlight.courses.privacy.personal import erase_member
-from peerlight.courses.questions import draft_of, save_question
+from peerlight.courses.questions.saving import draft_of, save_question
 from peerlight.jobs.queueing import enqueue
 from tests.classroom import RIGHT_TEXTS
 from tmpi_curation.kinds import REFIT_QUESTION

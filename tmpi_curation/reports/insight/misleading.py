@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import hypergeom
 
-from tmpi_curation.ranking.resting import MIN_MISLED, MIN_PULL, TIMES_THE_OTHERS
+from tmpi_curation.ranking.showing.setting_aside import MIN_MISLED, MIN_PULL, TIMES_THE_OTHERS
 
 ALPHA = 0.05
 

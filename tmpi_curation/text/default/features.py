@@ -7,7 +7,8 @@ import numpy as np
 from peerlight.ml.arrays import Floats, Ints, Vectors
 from peerlight.ml.encoder import Encoder, unit_rows
 from tmpi_curation.text.corpus import Corpus
-from tmpi_curation.text.default import company, surface
+from tmpi_curation.text.default import among_peers as company
+from tmpi_curation.text.default import surface
 
 NAMES = [*surface.NAMES, *company.NAMES]
 # Two thirds of the way up, an encoder still knows how a text is written as well as what it says.

@@ -1,1 +1,0 @@
-"""What the worker runs. A web process never imports these."""

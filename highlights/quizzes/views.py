@@ -1,0 +1,64 @@
+"""One address for a quiz question and its result. The stored attempt decides which shows."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from highlights.predictions.guidance import before_questions
+from highlights.quizzes import answering
+from highlights.readings.forms import AnswerForm
+from peerlight.courses.assignments.attempts import open_attempt
+from peerlight.courses.assignments.deadlines import get_activity, window_of
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Attempt, Member
+from peerlight.courses.web.access import EVERYONE, STUDENTS, course_view
+
+
+@course_view(EVERYONE, locks_for=STUDENTS)
+def quiz(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
+    activity = answering.get_quiz(member, activity_id)
+    form = AnswerForm(request.POST or None)
+    if member.is_staff:
+        return _preview(request, activity, form)
+    # Before the attempt starts, so that what they mark on a second look still counts as marked beforehand.
+    if request.method == "GET" and "ready" not in request.GET and (page := _passages_page(request, member, activity)):
+        return page
+    attempt = open_attempt(member, activity)
+    if form.is_valid():
+        try:
+            answering.submit_answer(attempt, **form.cleaned_data)
+        except Refusal as refusal:
+            # Shown again and not redirected, so that their choice is still ticked.
+            messages.error(request, str(refusal))
+        else:
+            return redirect(request.path)
+    return _show(request, attempt, form, result=answering.result_of(attempt), window=window_of(activity))
+
+
+@course_view(STUDENTS)
+def look_again(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
+    """The way from a reading to a question of any kind."""
+    activity = get_activity(member, activity_id)
+    return _passages_page(request, member, activity) or redirect(activity)
+
+
+def _passages_page(request: HttpRequest, member: Member, activity: Activity) -> HttpResponseBase | None:
+    if not (passages := before_questions(member, activity)):
+        return None
+    return render(request, "peerlight/readings/look_again.html", {"activity": activity, "passages": passages})
+
+
+def _preview(request: HttpRequest, activity: Activity, form: AnswerForm) -> HttpResponseBase:
+    """The attempt is never saved."""
+    attempt = Attempt(activity=activity)
+    if not form.is_valid() or form.cleaned_data["choice"] not in attempt.version_seen.options:
+        return _show(request, attempt, form, is_preview=True)
+    attempt.first_choice_id = form.cleaned_data["choice"]
+    return _show(request, attempt, form, is_preview=True, result=answering.marked(attempt))
+
+
+def _show(request: HttpRequest, attempt: Attempt, form: AnswerForm, **more: Any) -> HttpResponseBase:
+    context = {"attempt": attempt, "activity": attempt.activity, "version": attempt.version_seen, "form": form}
+    return render(request, "peerlight/readings/quiz.html", context | more)

@@ -1,0 +1,108 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from highlights.models import Reading
+from highlights.models.readings import LONG_FIELDS
+from highlights.readings.library import reading_id_of
+from peerlight.courses.assignments.answer_forms import confidence_field
+from peerlight.courses.assignments.forms import question_kinds
+from peerlight.courses.models import Question
+from peerlight.courses.web.forms import Form, LongText, ModelForm
+from peerlight.courses.writes.basis_forms import Based
+
+MAX_PASTED = 1_000_000
+SUFFIXES = ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf,.epub,.cnxml,.xml,.zip"
+
+
+def current_readings(course_id: int) -> QuerySet[Reading]:
+    return Reading.objects.filter(course=course_id, is_archived=False).defer(*LONG_FIELDS)
+
+
+class ReadingForm(Based, ModelForm):
+    text = LongText(
+        label=_("Text"),
+        rows=16,
+        max_length=MAX_PASTED,
+        help_text=_("Plain text, Markdown or HTML. Put maths between dollar signs, as in $F = ma$."),
+    )
+    licence = LongText(
+        label=_("Licence notice"), rows=2, required=False, max_length=2000, help_text=_("Shown under the text.")
+    )
+
+    class Meta:
+        model = Reading
+        fields = ["title", "chapter", "licence", "is_open"]
+
+
+class UploadForm(Form):
+    file = forms.FileField(
+        label=_("File"),
+        widget=forms.FileInput({"accept": SUFFIXES}),
+        help_text=_("Word, PDF, EPUB, Markdown, HTML or an OpenStax book as a zip. Up to 300 MB."),
+    )
+    text_basis = forms.CharField(widget=forms.HiddenInput, required=False, max_length=200)
+
+
+class AssignForm(Form):
+    """Which readings to add to an assignment, and how to ask their questions."""
+
+    readings = forms.ModelMultipleChoiceField(
+        Reading.objects.none(), label=_("Readings"), widget=forms.CheckboxSelectMultiple
+    )
+    kind = forms.ChoiceField(
+        label=_("How to ask the questions that belong to each"),
+        required=False,
+        initial=lambda: question_kinds()[0][0],
+        choices=lambda: [*question_kinds(), ("", _("Do not ask them"))],
+    )
+
+    def __init__(self, readings: QuerySet[Reading], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.available = self.fields["readings"].queryset = readings  # type: ignore[attr-defined]
+
+
+class SectionForm(Based, Form):
+    reading = forms.ModelChoiceField(
+        Reading.objects.none(), label=_("The reading that it is about"), required=False, empty_label=_("None")
+    )
+
+    def __init__(self, question: Question, *args: Any) -> None:
+        super().__init__(*args, initial={"reading": reading_id_of(question)})
+        self.readings = self.fields["reading"].queryset = current_readings(question.course_id)  # type: ignore[attr-defined]
+
+
+class LinkForm(Based, Form):
+    questions = forms.ModelMultipleChoiceField(
+        Question.objects.none(), label=_("Questions"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, reading: Reading, *args: Any) -> None:
+        questions = Question.objects.filter(course=reading.course_id, is_archived=False).order_by("pk")
+        own = questions.filter(reading_link__reading=reading)
+        super().__init__(*args, initial={"questions": own})
+        self.available = own | questions.filter(reading_link=None)
+        self.fields["questions"].queryset = self.available  # type: ignore[attr-defined]
+
+
+class LaterQuizForm(Form):
+    days = forms.IntegerField(
+        label=_("Days to wait"),
+        min_value=1,
+        max_value=365,
+        initial=14,
+        help_text=_("From when this assignment is due, or from now if it has no deadline."),
+    )
+
+
+class RemovalForm(Form):
+    reading = forms.IntegerField(min_value=0, max_value=2**63 - 1)
+    key = forms.UUIDField()
+
+
+class AnswerForm(Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    choice = forms.IntegerField(error_messages={"required": _("Pick an answer.")})
+    confidence = confidence_field()

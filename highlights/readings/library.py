@@ -1,0 +1,155 @@
+"""A course's readings: who may open one, saving and revising its text, and the questions that belong to it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from highlights.anchoring import segment
+from highlights.kinds import PREDICT_COURSE, READING
+from highlights.models import QuestionLink, Reading
+from highlights.models.readings import LONG_FIELDS
+from highlights.readings.revising import Relocation
+from peerlight.courses.assignments.deadlines import course_activities, get_activity
+from peerlight.courses.models import Activity, Member, Question, ReferenceText
+from peerlight.courses.writes.basis import require_current
+from peerlight.courses.writes.locks import hold_course
+from peerlight.jobs.queueing import enqueue
+from peerlight.prepared import first, prepared
+
+
+def visible_readings(member: Member, *needed: str) -> QuerySet[Reading]:
+    """Of `LONG_FIELDS`, only those named are loaded."""
+    return _readings(member.course_id, member.is_staff, timezone.now(), needed)
+
+
+def get_reading(member: Member, reading_id: int, *needed: str) -> Reading:
+    if reading := first(_one_reading(reading_id, member.course_id, member.is_staff, timezone.now(), needed)):
+        return reading
+    raise Http404
+
+
+def visible_link(member: Member, question_id: int) -> QuestionLink | None:
+    """With its reading, if the question has one that the member may open."""
+    return first(_link(question_id, member.course_id, member.is_staff, timezone.now()))
+
+
+def latest_activity(member: Member, reading: Reading) -> Activity | None:
+    """Of those in which a student has been given this reading."""
+    activity_id = first(_activity_ids(reading.pk, member.course_id, timezone.now()))
+    return get_activity(member, activity_id) if activity_id else None
+
+
+@contextmanager
+def saving_text(reading: Reading, html: str, basis: str | None = None) -> Iterator[None]:
+    """Saves it with this sanitised HTML as its text, in one transaction with the block. Do not call it within another.
+
+    In a revision, every highlight follows or becomes unplaced. Raises `Conflict` if `basis` is out of date.
+    """
+    reading.html, text = segment(html)
+    reading.sentences, reading.text = text.as_json(), text
+    reading.words = len(text.readable(0, len(text.content)).split())
+    same_row = Reading.objects.filter(pk=reading.pk).defer("source")
+    earlier = same_row.first()
+    relocation = Relocation(earlier, text) if earlier and earlier.text != text else None
+    with hold_course(reading.course_id):
+        if stored := same_row.first():
+            if basis:
+                require_current(basis, {}, stored.editable)
+            _revise(stored, reading, relocation)
+        reading.save()
+        keep_reference_text(reading)
+        yield
+
+
+@transaction.atomic
+def set_archived(reading: Reading, is_archived: bool) -> None:
+    reading.is_archived = is_archived
+    reading.save(update_fields=["is_archived"])
+    keep_reference_text(reading)
+
+
+def keep_reference_text(reading: Reading) -> None:
+    source = f"reading:{reading.pk}"
+    if reading.is_archived:
+        ReferenceText.objects.filter(course=reading.course_id, source=source).delete()
+    else:
+        text = reading.text.readable(0, len(reading.text.content))
+        ReferenceText.objects.update_or_create(course_id=reading.course_id, source=source, defaults={"text": text})
+
+
+@transaction.atomic
+def link_questions(reading: Reading, questions: Iterable[Question]) -> None:
+    """A question belongs to one section, so this moves any that had another."""
+    questions = list(questions)
+    QuestionLink.objects.filter(question__in=questions).exclude(reading=reading).delete()
+    links = [QuestionLink(question=question, reading=reading) for question in questions]
+    QuestionLink.objects.bulk_create(links, ignore_conflicts=True)
+    if links:
+        enqueue(PREDICT_COURSE, reading.course_id)
+
+
+def unlink_questions(questions: Iterable[Question]) -> None:
+    QuestionLink.objects.filter(question__in=questions).delete()
+
+
+def reading_id_of(question: Question) -> int | None:
+    return QuestionLink.objects.filter(question=question).values_list("reading", flat=True).first()
+
+
+def questions_of(reading: Reading) -> QuerySet[Question]:
+    return Question.objects.filter(reading_link__reading=reading, is_archived=False).order_by("pk")
+
+
+def forget_matches(links: QuerySet[QuestionLink], course_id: int) -> None:
+    if links.update(match=None, passages=[]):
+        enqueue(PREDICT_COURSE, course_id)
+
+
+def _assigned(course_id: int, now: datetime) -> QuerySet[Activity]:
+    return course_activities(course_id, 0, False, now, (READING.name,))
+
+
+def _readings(course_id: int, is_staff: bool, now: datetime, needed: tuple[str, ...]) -> QuerySet[Reading]:
+    readings = Reading.objects.filter(course_id=course_id).defer(*set(LONG_FIELDS) - set(needed))
+    if is_staff:
+        return readings
+    assigned = _assigned(course_id, now).filter(assigned_reading__reading=OuterRef("pk"))
+    return readings.filter(Q(is_open=True, is_archived=False) | Exists(assigned))
+
+
+@prepared
+def _one_reading(reading_id: int, *visibility: Any) -> QuerySet[Reading]:
+    return _readings(*visibility).filter(pk=reading_id)
+
+
+@prepared
+def _link(question_id: int, course_id: int, is_staff: bool, now: datetime) -> QuerySet[QuestionLink]:
+    readings = _readings(course_id, is_staff, now, ()).filter(pk=OuterRef("reading"))
+    links = QuestionLink.objects.filter(Exists(readings), question=question_id).select_related("reading")
+    return links.only("passages", "reading__course", "reading__title")
+
+
+@prepared
+def _activity_ids(reading_id: int, course_id: int, now: datetime) -> QuerySet[Activity, int]:
+    activities = _assigned(course_id, now).filter(assigned_reading__reading=reading_id)
+    return activities.order_by("-pk").values_list("pk", flat=True)
+
+
+def _revise(stored: Reading, reading: Reading, relocation: Relocation | None) -> None:
+    reading.version, reading.is_archived = stored.version, stored.is_archived
+    if stored.text != reading.text:
+        reading.version += 1
+        stored.earlier_texts.create(version=stored.version, sentences=stored.sentences)
+        if not relocation or relocation.stored.version != stored.version:
+            # Another revision came in between.
+            relocation = Relocation(stored, reading.text)
+        relocation.apply()
+    if (stored.html, stored.is_open) != (reading.html, reading.is_open):
+        forget_matches(reading.links.all(), reading.course_id)
+    Activity.objects.filter(assigned_reading__reading=reading).update(label=reading.title)

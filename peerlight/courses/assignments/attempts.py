@@ -1,0 +1,101 @@
+"""An attempt's life: started, answered, finished. Each step happens once, however many tabs send it."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from peerlight.courses.assignments.deadlines import require_open, window_of
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Assignment, Attempt, Member
+from peerlight.courses.signals import first_answer_recorded, grades_changed
+from peerlight.courses.web.access import writing_as
+from peerlight.prepared import first, prepared
+
+
+def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
+    """The student's attempt, started now if need be. `activity` comes from `visible_activities`.
+
+    Once the assignment has closed a new attempt is left unsaved, since looking is not starting.
+    """
+    attempt = first(_attempts(activity.pk, member.pk, related))
+    if attempt is None:
+        attempt = Attempt(activity=activity, member=member, question=activity.question)
+        if not window_of(activity).has_closed:
+            # An upsert, so that two tabs opened together both get the one row.
+            with writing_as(member):
+                Attempt.objects.bulk_create(
+                    [attempt], update_conflicts=True, unique_fields=["activity", "member"], update_fields=["question"]
+                )
+    attempt.activity, attempt.member = activity, member
+    return attempt
+
+
+@prepared
+def _attempts(activity_id: int, member_id: int, related: tuple[str, ...]) -> QuerySet[Attempt]:
+    return Attempt.objects.select_related("version", *related).filter(activity=activity_id, member=member_id)
+
+
+@transaction.atomic(savepoint=False)
+def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None = None) -> bool:
+    """False if there was one already; the first answer is final. Call `check_first_answer` before it."""
+    version = attempt.activity.version
+    answered = _advance(
+        attempt,
+        "answered_at",
+        answered_at=timezone.now(),
+        version=version,
+        first_choice_id=choice_id,
+        confidence=confidence if attempt.activity.assignment.asks_confidence else None,
+        draft={},
+    )
+    if answered:
+        first_answer_recorded.send(Attempt, attempt=attempt)
+        _announce_grade(attempt)
+    return answered
+
+
+def check_first_answer(attempt: Attempt, version_number: int, choice_id: int, confidence: int | None) -> None:
+    require_open(attempt.activity)
+    version = attempt.activity.version
+    if version_number != version.number:
+        raise Refusal(_("Your teacher has just edited this question. Please check your answer and send it again."))
+    if choice_id not in version.options:
+        raise Refusal(_("That is not one of this question's choices."))
+    if attempt.activity.assignment.asks_confidence and not confidence:
+        raise Refusal(_("Say how sure you are of your answer."))
+
+
+def record_final_answer(attempt: Attempt, choice_id: int) -> None:
+    """Ahead of finishing, where that waits for the teacher. It then counts even if they never come."""
+    _advance(attempt, "final_choice", final_choice_id=choice_id)
+
+
+@transaction.atomic(savepoint=False)
+def finish(attempt: Attempt, final_choice_id: int | None = None) -> bool:
+    """False if it was finished already. After closing it changes no grade, and only rules out a later review."""
+    finished = _advance(
+        attempt,
+        "finished_at",
+        finished_at=timezone.now(),
+        final_choice_id=final_choice_id or attempt.final_choice_id or attempt.first_choice_id,
+        is_complete=attempt.activity.is_live or not window_of(attempt.activity).has_closed,
+    )
+    if finished:
+        _announce_grade(attempt)
+    return finished
+
+
+def _advance(attempt: Attempt, unless_set: str, **changes: Any) -> bool:
+    """One conditional UPDATE, so the database decides which of two racing requests wins."""
+    if not Attempt.objects.filter(pk=attempt.pk, **{unless_set: None}).update(**changes):
+        return False
+    for name, value in changes.items():
+        setattr(attempt, name, value)
+    return True
+
+
+def _announce_grade(attempt: Attempt) -> None:
+    grades_changed.send(Assignment, assignment=attempt.activity.assignment, member_ids=[attempt.member_id])

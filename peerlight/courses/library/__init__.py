@@ -1,1 +1,0 @@
-"""Finding, sharing, importing and exporting questions."""

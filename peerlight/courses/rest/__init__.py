@@ -1,1 +1,0 @@
-"""The REST API. Its views call the same services as the pages."""

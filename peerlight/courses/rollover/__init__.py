@@ -1,1 +1,0 @@
-"""Starting next term's course from this one."""

@@ -1,0 +1,165 @@
+"""A student's three steps through a question. The pages and the API both come here, so each rule stands once."""
+
+from enum import StrEnum
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from peerlight.courses.assignments import attempts
+from peerlight.courses.assignments.deadlines import get_activity, require_open, window_of
+from peerlight.courses.errors import Refusal
+from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
+from peerlight.courses.web.access import writing_as
+from peerlight.jobs.queueing import enqueue
+from peerlight.prepared import prepared
+from tmpi_curation.kinds import PEER_QUESTION, REFIT_QUESTION
+from tmpi_curation.live.models import LIVE_QUESTION, Phase
+from tmpi_curation.models import Explanation, Review, Shown
+from tmpi_curation.models.records import showable
+from tmpi_curation.records.erasing import carried_forward, erase_explanations
+from tmpi_curation.selection.drawing import draw_for
+
+
+class Step(StrEnum):
+    ANSWER = "answer"
+    REVIEW = "review"
+    RESULT = "result"
+    CLOSED = "closed"
+    # For the teacher, in a live question.
+    WAITING = "waiting"
+
+
+def get_question_activity(member: Member, activity_id: int) -> Activity:
+    return get_activity(member, activity_id, PEER_QUESTION, LIVE_QUESTION, related=("live_round",))
+
+
+def live_phase(activity: Activity) -> str | None:
+    """None where students set their own pace, and "" for a live question that has not been opened."""
+    if activity.kind != LIVE_QUESTION.name:
+        return None
+    return activity.live_round.phase if hasattr(activity, "live_round") else ""
+
+
+def visible_version(attempt: Attempt) -> QuestionVersion | None:
+    return None if live_phase(attempt.activity) == "" else attempt.version_seen
+
+
+def open_question(member: Member, activity: Activity) -> Attempt:
+    return attempts.open_attempt(member, activity, "explanation__review", "explanation__standing")
+
+
+def step_of(attempt: Attempt) -> Step:
+    if attempt.finished_at:
+        return Step.RESULT
+    phase = live_phase(attempt.activity)
+    if phase == "":
+        return Step.WAITING
+    if window_of(attempt.activity).has_closed or phase == Phase.RESULTS:
+        return Step.CLOSED
+    if not attempt.answered_at:
+        return Step.ANSWER
+    has_voted = hasattr(attempt.explanation, "review") and attempt.explanation.review.voted_at
+    return Step.WAITING if phase == Phase.ANSWER or has_voted else Step.REVIEW
+
+
+def submit_answer(
+    attempt: Attempt, *, version: int, choice: int, text: str, is_shared: bool, confidence: int | None = None
+) -> None:
+    """Sending the same answer again is harmless. A different one is refused, since the first is final."""
+    if not attempt.answered_at:
+        attempts.check_first_answer(attempt, version, choice, confidence)
+        if step_of(attempt) != Step.ANSWER:
+            raise Refusal(_("This question is not taking answers now."))
+        with transaction.atomic(savepoint=False):
+            if attempts.record_first_answer(attempt, choice, confidence):
+                question = attempt.activity.asked
+                Explanation.objects.create(
+                    question=question,
+                    choice_id=choice,
+                    attempt=attempt,
+                    author=attempt.member,
+                    text=text,
+                    is_shared=is_shared,
+                )
+                enqueue(REFIT_QUESTION, question.pk)
+                return
+    if not Explanation.objects.filter(attempt=attempt, choice_id=choice, text=text).exists():
+        raise Refusal(_("You had already sent an answer, and the first one stands."))
+
+
+def items_to_review(attempt: Attempt) -> list[Shown]:
+    """Drawn on the first call that finds something to show, and the same ever after, less any since hidden."""
+    own = attempt.explanation
+    if not hasattr(own, "review"):
+        drawn = draw_for(
+            own, attempt.activity.asked, attempt.version_seen, attempt.activity.assignment.explanations_shown
+        )
+        if not drawn:
+            return []
+        try:
+            with writing_as(attempt.member):
+                review = Review.objects.create(own=own)
+                for item in drawn:
+                    item.review = review
+                return Shown.objects.bulk_create(drawn)
+        except IntegrityError:
+            own.review = Review.objects.get(own=own)
+    return [item for item in _drawn(own.review.pk) if item.is_offered]
+
+
+def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = "") -> None:
+    """`position` is that of the chosen item, or None for "I stick to my own". The first vote is final."""
+    if attempt.finished_at:
+        if not Review.objects.filter(own__attempt=attempt, voted_at__isnull=False).exists():
+            raise Refusal(_("The review had ended before your vote arrived, so your first answer stands."))
+        return
+    require_open(attempt.activity)
+    if not attempt.answered_at or not hasattr(attempt.explanation, "review"):
+        raise Refusal(_("There is nothing to vote on yet."))
+    own = attempt.explanation
+    drawn = _drawn(own.review.pk)
+    offered = {item.position: item.explanation for item in drawn if item.is_offered}
+    chosen = own if position is None else offered.get(position)
+    if chosen is None:
+        raise Refusal(_("That explanation is no longer on offer. Please choose again."))
+    with transaction.atomic(savepoint=False):
+        # A live attempt is finished by the teacher's reveal.
+        is_open = live_phase(attempt.activity) is not None or attempts.finish(attempt, chosen.choice_id)
+        if is_open and Review.objects.filter(own=own, voted_at=None).update(chosen=chosen, voted_at=timezone.now()):
+            if not attempt.finished_at:
+                attempts.record_final_answer(attempt, chosen.choice_id)
+            if attempt.activity.assignment.allows_rewriting and rewritten_text not in ("", own.text):
+                Explanation.objects.filter(pk=own.pk).update(rewritten_text=rewritten_text)
+            if withdrawn := [item.pk for item in drawn if not item.is_offered]:
+                Shown.objects.filter(pk__in=withdrawn).update(was_withdrawn=True)
+            enqueue(REFIT_QUESTION, own.question_id)
+
+
+def finish_without_review(attempt: Attempt) -> None:
+    """Only when there is nothing to review, or no time left to do it."""
+    if not attempt.answered_at:
+        raise Refusal(_("Answer the question first."))
+    if live_phase(attempt.activity) not in (None, Phase.RESULTS) and step_of(attempt) != Step.CLOSED:
+        raise Refusal(_("The results come when your teacher reveals them."))
+    if step_of(attempt) == Step.REVIEW and items_to_review(attempt):
+        raise Refusal(_("There are explanations from classmates for you to read first."))
+    attempts.finish(attempt)
+
+
+@transaction.atomic
+def set_sharing(attempt: Attempt, is_shared: bool) -> None:
+    if not attempt.answered_at:
+        raise Refusal(_("Answer the question first."))
+    attempt.explanation.is_shared = is_shared
+    attempt.explanation.save(update_fields=["is_shared"])
+    if not is_shared:
+        erase_explanations(carried_forward(attempt.member).filter(text=attempt.explanation.text))
+    enqueue(REFIT_QUESTION, attempt.question_id)
+
+
+@prepared
+def _drawn(review_id: int) -> QuerySet[Shown]:
+    shown = Shown.objects.filter(review=review_id).select_related("explanation")
+    return shown.annotate(is_showable=showable("explanation"))  # type: ignore[no-redef]
