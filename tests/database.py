@@ -25,8 +25,10 @@ def pytest_load_initial_conftests(early_config):
     elif "DATABASE_URL" not in os.environ and (chosen or servers.find_program("initdb")):
         stack = ExitStack()
         early_config.add_cleanup(stack.close)
+        # Autovacuum sees only the empty tables between tests, and plans made for those take minutes on a test's rows.
+        server = stack.enter_context(servers.postgres("fsync=off", "jit=off", "autovacuum=off"))
         # xdist's workers inherit it, and each makes its own database there.
-        os.environ["DATABASE_URL"] = stack.enter_context(servers.postgres("fsync=off", "jit=off")).url
+        os.environ["DATABASE_URL"] = server.url
 
 
 def pytest_collection_modifyitems(config, items):

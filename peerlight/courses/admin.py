@@ -147,7 +147,15 @@ class AuditEntryAdmin(RecordAdmin):
 
 @admin.register(models.Receipt)
 class ReceiptAdmin(RecordAdmin):
-    list_display = fields = ["scope", "created_at"]
+    list_display = ["scope", "created_at"]
+    fields = ["scope", "created_at"]
+
+
+@admin.register(models.OutgoingMail)
+class OutgoingMailAdmin(RecordAdmin):
+    list_display = ["to", "subject", "state", "created_at"]
+    # These can hold a link that signs someone in.
+    exclude = ["body", "headers"]
 
 
 @admin.register(models.ApiToken)

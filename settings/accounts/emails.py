@@ -4,7 +4,7 @@ It changes only how its owner signs in. No place on a class list comes with an e
 """
 
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -111,7 +111,7 @@ def _owner(request: HttpRequest) -> User:
     """Someone from an LMS has no account."""
     if request.user.pk is None:
         raise Http404
-    return cast(User, request.user)
+    return request.user
 
 
 def _apply(request: HttpRequest, email: str) -> HttpResponseBase:

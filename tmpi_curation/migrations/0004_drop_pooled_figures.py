@@ -1,10 +1,12 @@
 """Figures that pooled a question's askings and versions are dropped. The jobs make them anew."""
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.utils import timezone
 
 
-def drop_pooled_figures(apps, schema_editor):
+def drop_pooled_figures(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     def rows(name):
         return apps.get_model("peerlight_peer", name).objects.using(schema_editor.connection.alias)
 

@@ -6,8 +6,11 @@ grades sent again. The arithmetic is repeated here because a migration must outl
 
 from datetime import timedelta
 from math import ceil
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
@@ -17,8 +20,8 @@ STANDS = "It had closed before the student finished. Their answer now stands, an
 TAKES_PART = "The teacher had not revealed the results. Answering in class now earns all of taking part."
 
 
-def regrade(apps, schema_editor):
-    def rows(label):
+def regrade(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    def rows(label: str) -> Any:
         return apps.get_model(label).objects.using(schema_editor.connection.alias)
 
     unfinished = rows("peerlight_courses.Attempt").filter(answered_at__isnull=False, finished_at=None)
@@ -45,7 +48,7 @@ def regrade(apps, schema_editor):
         jobs.bulk_create((jobs.model(kind=kind, scope=pk) for pk in sorted(assignments)), batch_size=200)
 
 
-def describe(attempt, correct):
+def describe(attempt: Any, correct: set[int]) -> dict[str, object] | None:
     """The question's per cent before and after, or None if it counts as it did."""
     assignment, is_live = attempt.activity.assignment, attempt.activity.kind == "live"
     has_closed, kept = False, 1.0

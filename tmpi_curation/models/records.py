@@ -33,9 +33,9 @@ def showable(path: str = "") -> Q:
     return where(is_shared=True) & from_the_class(f"{prefix}author") & (screened | overruled)
 
 
-def unseen() -> Exists:
+def unseen() -> Q:
     """An explanation that no review has held. A standing cannot tell, since it counts only those that led to a vote."""
-    return ~Exists(Shown.objects.filter(explanation=OuterRef("pk")))
+    return Q(~Exists(Shown.objects.filter(explanation=OuterRef("pk"))))
 
 
 class Explanation(models.Model):

@@ -68,7 +68,7 @@ def check_first_answer(attempt: Attempt, version_number: int, choice_id: int, co
         raise Refusal(_("Say how sure you are of your answer."))
 
 
-def record_final_answer(attempt: Attempt, choice_id: int) -> None:
+def record_final_answer(attempt: Attempt, choice_id: int | None) -> None:
     """Ahead of finishing, where that waits for the teacher. It then counts even if they never come."""
     _advance(attempt, "final_choice", final_choice_id=choice_id)
 

@@ -62,7 +62,13 @@ def answer_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[ob
     def local(seconds: float | None) -> datetime | None:
         return None if seconds is None else datetime.fromtimestamp(seconds, zone)
 
-    fields = ["pk", "version", "first_choice", Coalesce("final_choice", "first_choice"), "confidence"]
+    fields: list[str | Coalesce] = [
+        "pk",
+        "version",
+        "first_choice",
+        Coalesce("final_choice", "first_choice"),
+        "confidence",
+    ]
     times = [Epoch(name) for name in ("started_at", "answered_at", "finished_at")]
     for batch in _batches(students):
         # Grades first, so that an answer sent in between is in the later query and not the other way round.
@@ -81,7 +87,11 @@ def answer_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[ob
                     yield [
                         *(*who, window.assignment.title, titles[activity_id], numbers.get(version)),
                         *(letters.get((version, first)), words[outcome.first_is_right], confidences.get(confidence)),
-                        *(letters.get((version, final)), words[outcome.final_is_right], rounded(outcome.points, 4)),
+                        *(
+                            final and letters.get((version, final)),
+                            words[outcome.final_is_right],
+                            rounded(outcome.points, 4),
+                        ),
                         *(outcome.days_late, words[outcome.follows_key], *map(local, moments)),
                         *[cells.get(outcome.attempt_id) for cells in extra],
                     ]

@@ -1,15 +1,18 @@
 """Changes no grade: it names what was so already."""
 
 from itertools import groupby, pairwise
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def choice_ids(version):
+def choice_ids(version: Any) -> set[int]:
     return {choice["id"] for choice in version.wording}
 
 
-def describe(apps, schema_editor):
+def describe(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     alias = schema_editor.connection.alias
     versions = apps.get_model("peerlight_courses", "QuestionVersion").objects.using(alias)
     choices = apps.get_model("peerlight_courses", "Choice").objects.using(alias)

@@ -62,7 +62,7 @@ def erase_person(member: Member, *, with_account: bool) -> None:
 
     One course at a time, so that none waits for another. `member` goes last, so that a failure can be tried again.
     """
-    accounts = get_user_model()._default_manager.filter(pk=member.user_id if with_account else None)
+    accounts = get_user_model()._default_manager.filter(pk__in=[member.user_id] if with_account else [])
     for elsewhere in Member.objects.filter(user__in=accounts).exclude(pk=member.pk):
         erase_member(elsewhere)
     with hold_course(member.course_id):
@@ -72,7 +72,7 @@ def erase_person(member: Member, *, with_account: bool) -> None:
 
 def has_only_student_roles(member: Member) -> bool:
     """Whether their account can go without leaving a course or the site short of staff."""
-    user = get_user_model()._default_manager.filter(pk=member.user_id).first()
+    user = get_user_model()._default_manager.filter(pk__in=[member.user_id]).first()
     if user is None or getattr(user, "is_staff", False) or getattr(user, "is_superuser", False):
         return False
     return not any(each.is_staff for each in Member.objects.filter(user=user))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.db import models
 from django.utils.translation import gettext as _
@@ -189,7 +189,8 @@ class Edit:
 
     @cached_property
     def _in_use(self) -> set[int | None]:
-        return self._picked.union(*(ids for _receiver, ids in choices_sought.send(Question, question=self.question)))
+        sought = choices_sought.send(Question, question=self.question)
+        return self._picked.union(*(cast(set[int], ids) for _receiver, ids in sought))
 
     def _change_of(self, each: Rewording) -> str:
         """Empty where only the teacher can tell."""

@@ -27,7 +27,7 @@ class Based(forms.BaseForm):
         stored = self._stored()
         clashing = self._take_newer(stored) if isinstance(self.data, QueryDict) else []
         super().full_clean()
-        self.conflicts = tuple((self[name].label, _in_words(self.fields[name], stored[name])) for name in clashing)
+        self.conflicts = tuple((str(self[name].label), _in_words(self.fields[name], stored[name])) for name in clashing)
         for name in clashing:
             self.add_error(name, _("This was changed elsewhere. The newer value is shown above."))
 

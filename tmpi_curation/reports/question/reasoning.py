@@ -112,7 +112,7 @@ class Arguments:
 
     def _movers(self, *, is_right: bool) -> list[Mover]:
         by_text: dict[str, Mover] = {}
-        key = self.asking.edition.grading_key or frozenset()
+        key: frozenset[int] = self.asking.edition.grading_key or frozenset()
         for pk, moved, shown in stored_movers(self.reasoning, scope_for(self.asking)) if key else []:
             for quote in self.quotations.among([pk]):
                 if (quote.choice_id in key) == is_right:
