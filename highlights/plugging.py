@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
@@ -19,12 +18,11 @@ from peerlight.courses.models import Assignment, Attempt, Course, Member, Questi
 from peerlight.courses.plugins import PANELS, PERSONAL_DATA, RESEARCH_TABLES, TABS, Tab
 from peerlight.courses.web.access import EVERYONE
 from peerlight.jobs.queueing import enqueue
-from peerlight.prepared import prepared
 
 
 @receiver(signals.first_answer_recorded)
 def follow_answer(attempt: Attempt, **kwargs: Any) -> None:
-    if _link_ids(attempt.question_id):
+    if QuestionLink.objects.filter(question=attempt.question_id).exists():
         enqueue(PREDICT_STUDENT, attempt.member_id)
 
 
@@ -58,11 +56,6 @@ def follow_merge(kept: Member, absorbed: Member, **kwargs: Any) -> None:
 @receiver(signals.member_erased)
 def follow_erasure(member: Member, **kwargs: Any) -> None:
     privacy.erase(member)
-
-
-@prepared
-def _link_ids(question_id: int) -> QuerySet[QuestionLink, int]:
-    return QuestionLink.objects.filter(question=question_id).values_list("pk", flat=True)
 
 
 def _predict_for(course_id: int) -> None:

@@ -15,8 +15,6 @@ class Options:
     USE_CELERY: bool = False
     # Commands that use the database migrate it first. A host project runs its own migrations.
     MIGRATE_ON_DEMAND: bool = False
-    # PostgreSQL keeps the plans of a student's queries. It needs lasting connections, and no pooling by transaction.
-    PREPARE_STATEMENTS: bool = False
     # The site's public address, for links in mail and for an LMS.
     URL: str = ""
     SENDS_MAIL: bool = False

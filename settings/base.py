@@ -97,7 +97,6 @@ if "sqlite" in _database["ENGINE"]:
 else:
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
-PEERLIGHT_PREPARE_STATEMENTS = not _database.get("DISABLE_SERVER_SIDE_CURSORS")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA / "files"
@@ -111,7 +110,6 @@ WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/\w+/peerlight(_site)?/"
 # Straight from the apps' folders, so that there is no collecting step to forget.
 WHITENOISE_USE_FINDERS = True
 
-SESSION_ENGINE = f"{__package__}.sessions"
 LOGIN_URL = "login"
 CSRF_FAILURE_VIEW = "peerlight.courses.web.expired_forms.csrf_failure"
 LOGIN_REDIRECT_URL = "peerlight:home"

@@ -1,17 +1,13 @@
 import gc
 import os
 
-from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
 from tmpi_curation.text.screening.dictionary import load_compactly
 
-from .connections import trust_a_connection_in_use
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", f"{__package__}.base")
 application = get_wsgi_application()
-request_started.connect(trust_a_connection_in_use)
 # Imports every view and loads the screening rules' dictionary now, so that the first student does not wait for them.
 reverse("healthz")
 load_compactly()

@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import get_script_prefix
@@ -30,7 +29,6 @@ from peerlight.courses.web.downloads import download
 from peerlight.courses.web.paging import page_of
 from peerlight.courses.web.script_prefix import script_prefix
 from peerlight.courses.writes.basis import Conflict
-from peerlight.prepared import prepared
 
 
 @course_view(EVERYONE)
@@ -87,7 +85,10 @@ def _remove(request: HttpRequest, member: Member) -> HttpResponseBase:
 
 
 def _read(request: HttpRequest, member: Member, shown: Reading, activity: Activity | None) -> HttpResponseBase:
-    own = [] if member.is_staff else _highlights_in(shown.pk, member.pk)
+    kept = Highlight.objects.filter(member=member.pk, reading=shown, removed_at=None)
+    own: list[Any] = (
+        [] if member.is_staff else [*kept.values("key", "start", "end", "colour", "note", "first_sentence")]
+    )
     placed = [each for each in own if each.pop("first_sentence") is not None]
     context = {
         "reading": shown,
@@ -103,12 +104,6 @@ def _read(request: HttpRequest, member: Member, shown: Reading, activity: Activi
         context |= {"attempt": open_attempt(member, activity), "has_closed": window_of(activity).has_closed}
     record_opening(member, shown)
     return render(request, "peerlight/readings/reader.html", context)
-
-
-@prepared
-def _highlights_in(reading_id: int, member_id: int) -> QuerySet[Highlight, Any]:
-    own = Highlight.objects.filter(member=member_id, reading=reading_id, removed_at=None)
-    return own.values("key", "start", "end", "colour", "note", "first_sentence")
 
 
 def _question_left(request: HttpRequest, member: Member) -> str:

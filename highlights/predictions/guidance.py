@@ -16,7 +16,6 @@ from highlights.readings.library import visible_link
 from peerlight.courses.assignments.deadlines import window_of
 from peerlight.courses.assignments.held_keys import Holds
 from peerlight.courses.models import Activity, Attempt, Member
-from peerlight.prepared import prepared
 
 PASSAGES = 3
 EVEN_CHANCE = 0.5
@@ -86,14 +85,12 @@ def after_miss(attempt: Attempt) -> list[Passage]:
     ]
 
 
-@prepared
 def _spans_marked_at(moment: datetime, reading_id: int, member_id: int) -> QuerySet[Highlight, Any]:
     made = Highlight.objects.filter(member=member_id, reading=reading_id, created_at__lt=moment)
     had = made.filter(Q(removed_at=None) | Q(removed_at__gt=moment), first_sentence__isnull=False)
     return had.values_list("first_sentence", "last_sentence")
 
 
-@prepared
 def _asked_with(question_id: int, assignment_id: int, member_id: int) -> QuerySet[Any]:
     """The assignment's activities on the same reading as this question."""
     asked = Activity.objects.filter(

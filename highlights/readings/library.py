@@ -2,46 +2,47 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.http import Http404
-from django.utils import timezone
+from django.shortcuts import get_object_or_404
 
 from highlights.anchoring import segment
 from highlights.kinds import PREDICT_COURSE, READING
 from highlights.models import QuestionLink, Reading
 from highlights.models.readings import LONG_FIELDS
 from highlights.readings.revising import Relocation
-from peerlight.courses.assignments.deadlines import course_activities, get_activity
+from peerlight.courses.assignments.deadlines import get_activity, given_activities
 from peerlight.courses.models import Activity, Member, Question, ReferenceText
 from peerlight.courses.writes.basis import require_current
 from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.queueing import enqueue
-from peerlight.prepared import first, prepared
 
 
 def visible_readings(member: Member, *needed: str) -> QuerySet[Reading]:
     """Of `LONG_FIELDS`, only those named are loaded."""
-    return _readings(member.course_id, member.is_staff, timezone.now(), needed)
+    readings = Reading.objects.filter(course_id=member.course_id).defer(*set(LONG_FIELDS) - set(needed))
+    if member.is_staff:
+        return readings
+    assigned = _assigned(member).filter(assigned_reading__reading=OuterRef("pk"))
+    return readings.filter(Q(is_open=True, is_archived=False) | Exists(assigned))
 
 
 def get_reading(member: Member, reading_id: int, *needed: str) -> Reading:
-    if reading := first(_one_reading(reading_id, member.course_id, member.is_staff, timezone.now(), needed)):
-        return reading
-    raise Http404
+    return get_object_or_404(visible_readings(member, *needed), pk=reading_id)
 
 
 def visible_link(member: Member, question_id: int) -> QuestionLink | None:
     """With its reading, if the question has one that the member may open."""
-    return first(_link(question_id, member.course_id, member.is_staff, timezone.now()))
+    links = QuestionLink.objects.filter(question=question_id).select_related("reading")
+    link = links.only("passages", "reading__course", "reading__title").first()
+    return link if link and visible_readings(member).filter(pk=link.reading_id).exists() else None
 
 
 def latest_activity(member: Member, reading: Reading) -> Activity | None:
     """Of those in which a student has been given this reading."""
-    activity_id = first(_activity_ids(reading.pk, member.course_id, timezone.now()))
+    activities = _assigned(member).filter(assigned_reading__reading=reading)
+    activity_id = activities.order_by("pk").values_list("pk", flat=True).last()
     return get_activity(member, activity_id) if activity_id else None
 
 
@@ -111,34 +112,8 @@ def forget_matches(links: QuerySet[QuestionLink], course_id: int) -> None:
         enqueue(PREDICT_COURSE, course_id)
 
 
-def _assigned(course_id: int, now: datetime) -> QuerySet[Activity]:
-    return course_activities(course_id, 0, False, now, (READING.name,))
-
-
-def _readings(course_id: int, is_staff: bool, now: datetime, needed: tuple[str, ...]) -> QuerySet[Reading]:
-    readings = Reading.objects.filter(course_id=course_id).defer(*set(LONG_FIELDS) - set(needed))
-    if is_staff:
-        return readings
-    assigned = _assigned(course_id, now).filter(assigned_reading__reading=OuterRef("pk"))
-    return readings.filter(Q(is_open=True, is_archived=False) | Exists(assigned))
-
-
-@prepared
-def _one_reading(reading_id: int, *visibility: Any) -> QuerySet[Reading]:
-    return _readings(*visibility).filter(pk=reading_id)
-
-
-@prepared
-def _link(question_id: int, course_id: int, is_staff: bool, now: datetime) -> QuerySet[QuestionLink]:
-    readings = _readings(course_id, is_staff, now, ()).filter(pk=OuterRef("reading"))
-    links = QuestionLink.objects.filter(Exists(readings), question=question_id).select_related("reading")
-    return links.only("passages", "reading__course", "reading__title")
-
-
-@prepared
-def _activity_ids(reading_id: int, course_id: int, now: datetime) -> QuerySet[Activity, int]:
-    activities = _assigned(course_id, now).filter(assigned_reading__reading=reading_id)
-    return activities.order_by("-pk").values_list("pk", flat=True)
+def _assigned(member: Member) -> QuerySet[Activity]:
+    return given_activities(member.course_id).filter(kind=READING.name)
 
 
 def _revise(stored: Reading, reading: Reading, relocation: Relocation | None) -> None:

@@ -2,16 +2,15 @@
 
 from datetime import datetime
 
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Min, Q
 
 from highlights.models import Highlight, Opening, Reading
 from peerlight.courses.models import Attempt, Member
 from peerlight.courses.web.access import writing_as
-from peerlight.prepared import prepared
 
 
 def record_opening(member: Member, reading: Reading) -> None:
-    if not member.is_staff and not _opening_ids(member.pk, reading.pk):
+    if not member.is_staff and not Opening.objects.filter(member=member, reading=reading).exists():
         with writing_as(member):
             Opening.objects.bulk_create([Opening(member=member, reading=reading)], ignore_conflicts=True)
 
@@ -31,8 +30,3 @@ def first_openings(who: Q, course_id: int, reading_id: int | None = None) -> dic
         for member_id, pk, moment in rows.filter(**which).values_list("member", reading).annotate(Min(made_at)):
             moments[member_id, pk] = min(moment, moments.get((member_id, pk), moment))
     return moments
-
-
-@prepared
-def _opening_ids(member_id: int, reading_id: int) -> QuerySet[Opening, int]:
-    return Opening.objects.filter(member=member_id, reading=reading_id).values_list("pk", flat=True)

@@ -13,7 +13,6 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
 from peerlight.courses.web.access import writing_as
 from peerlight.jobs.queueing import enqueue
-from peerlight.prepared import prepared
 from tmpi_curation.kinds import PEER_QUESTION, REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, Phase
 from tmpi_curation.models import Explanation, Review, Shown
@@ -159,7 +158,6 @@ def set_sharing(attempt: Attempt, is_shared: bool) -> None:
     enqueue(REFIT_QUESTION, attempt.question_id)
 
 
-@prepared
 def _drawn(review_id: int) -> QuerySet[Shown]:
     shown = Shown.objects.filter(review=review_id).select_related("explanation")
     return shown.annotate(is_showable=showable("explanation"))  # type: ignore[no-redef]

@@ -1,8 +1,6 @@
-from typing import Any, ClassVar, cast
+from typing import Any
 
 from django import forms
-from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.assignments.answer_forms import confidence_field
@@ -17,22 +15,7 @@ from tmpi_curation.ranking.methods import METHODS
 from tmpi_curation.ranking.showing.selection import POLICIES
 
 
-class _BlankOnce(forms.BoundField):
-    """A whole class gets the same blank fields, and drawing them was a third of their first page."""
-
-    drawn: ClassVar[dict[tuple[str, str, str], SafeString]] = {}
-
-    def as_field_group(self) -> SafeString:
-        if not cast(DraftForm, self.form).is_blank:
-            return super().as_field_group()
-        if (key := (self.name, str(self.label), get_language())) not in self.drawn:
-            self.drawn[key] = super().as_field_group()
-        return self.drawn[key]
-
-
 class DraftForm(Form):
-    bound_field_class = _BlankOnce
-
     choice = forms.IntegerField(required=False)
     text = LongText(
         label=_("Explain why"),
@@ -45,10 +28,6 @@ class DraftForm(Form):
     )
     confidence = confidence_field()
     is_shared = forms.BooleanField(label=_("Classmates may read this, without my name"), required=False, initial=True)
-
-    @property
-    def is_blank(self) -> bool:
-        return not self.is_bound and not self.initial
 
 
 class AnswerForm(DraftForm):

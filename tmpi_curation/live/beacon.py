@@ -1,18 +1,18 @@
 """The one line that every waiting phone asks for each second: which question is live, and in which phase."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 
 from django.core import signing
+from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
 from peerlight.courses.web.access import public_path
 from tmpi_curation.live.rounds import current_round
 
-READS_PER_SECOND = 5
+# A cache that counts in whole seconds keeps nothing this short, and each poll then reads the database.
+KEPT_SECONDS = 0.2
 SALT = "peerlight.live"
 
 
@@ -31,18 +31,13 @@ def state_of(course_id: int) -> str:
 
 
 def beacon(request: HttpRequest, token: str) -> HttpResponse:
-    """A signed address stands in for the session, and a process shares one read among all who ask at that moment."""
+    """A signed address stands in for the session, and all who ask at one moment share a read."""
     try:
         course_id = int(signing.Signer(salt=SALT, sep=".").unsign(token))
     except signing.BadSignature as error:
         raise Http404 from error
-    state = _recent_state(course_id, int(time.monotonic() * READS_PER_SECOND))
+    state = cache.get_or_set(f"peerlight-live-{token}", lambda: state_of(course_id), KEPT_SECONDS)  # type: ignore[arg-type]
     return HttpResponse(state, "text/plain", headers={"Cache-Control": "no-store"})
-
-
-@lru_cache(maxsize=256)
-def _recent_state(course_id: int, moment: int) -> str:
-    return state_of(course_id)
 
 
 def beacon_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

@@ -3,11 +3,11 @@
 Attempts stay unfinished until the reveal, so every rule that guards the key elsewhere guards it here too.
 """
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.db.models.functions import Coalesce
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
@@ -18,7 +18,6 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Question
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.queueing import enqueue
-from peerlight.prepared import first, prepared
 from tmpi_curation.counting.askings import moves_seen_with
 from tmpi_curation.counting.transitions import Tally, finished_moves, store_counts, tally, unfinished_moves
 from tmpi_curation.kinds import REFIT_QUESTION
@@ -38,19 +37,14 @@ class Counts(NamedTuple):
 
 
 def current_round(course_id: int) -> LiveRound | None:
-    return first(_latest_round(course_id, timezone.now() - RESULTS_LINGER))
-
-
-@prepared
-def _latest_round(course_id: int, stale_before: datetime) -> QuerySet[LiveRound]:
     rounds = LiveRound.objects.filter(
         course_id=course_id,
         activity__is_removed=False,
         activity__assignment__is_published=True,
         activity__assignment__is_archived=False,
     )
-    recent = rounds.exclude(phase=Phase.RESULTS, changed_at__lt=stale_before)
-    return recent.select_related("activity__assignment").order_by("-pk")[:1]
+    recent = rounds.exclude(phase=Phase.RESULTS, changed_at__lt=timezone.now() - RESULTS_LINGER)
+    return recent.select_related("activity__assignment").order_by("-pk").first()
 
 
 @transaction.atomic

@@ -8,7 +8,6 @@ from peerlight.courses.assignments.deadlines import window_of
 from peerlight.courses.assignments.held_keys import hold_for
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
-from peerlight.prepared import prepared
 from tmpi_curation.answering import flow
 from tmpi_curation.live.models import Phase
 from tmpi_curation.models import Explanation
@@ -43,7 +42,7 @@ def read_comments(attempt: Attempt) -> list[Comment]:
     """Those to show on the student's own attempt, which now count as read."""
     if not attempt.answered_at or _waits(attempt, attempt.activity):
         return []
-    comments = list(_comments_on(attempt.explanation.pk))
+    comments = list(Comment.objects.filter(explanation=attempt.explanation))
     if unread := [comment.pk for comment in comments if not comment.is_read]:
         Comment.objects.filter(pk__in=unread).update(is_read=True)
     return comments
@@ -83,12 +82,6 @@ def _as_author_sees(attempt: Attempt) -> Activity | None:
         return None
 
 
-@prepared
-def _comments_on(explanation_id: int) -> QuerySet[Comment]:
-    return Comment.objects.filter(explanation=explanation_id)
-
-
-@prepared
 def _commented_on(member_id: int) -> QuerySet[Attempt]:
     unread = Comment.objects.filter(explanation__author=member_id, is_read=False).values("explanation__attempt")
     return Attempt.objects.filter(pk__in=unread).select_related("member").order_by("pk")

@@ -1,12 +1,7 @@
 """Advice on a student's explanation, from what the convincing ones share."""
 
-from typing import Any
-
-from django.db.models import QuerySet
-
 from peerlight.courses.assignments.held_keys import hold_on
 from peerlight.courses.models import Attempt
-from peerlight.prepared import first, prepared
 from tmpi_curation.models import HintProfile
 from tmpi_curation.scoring.wording import word_hint
 from tmpi_curation.text.hints import give_hints
@@ -16,10 +11,5 @@ def hints_for(attempt: Attempt) -> list[str]:
     """None until they have finished and the key is out, since a hint's terms point to the right answer."""
     if not attempt.finished_at or hold_on(attempt):
         return []
-    profile = first(_profiles(attempt.question_id))
+    profile = HintProfile.objects.filter(question=attempt.question_id).values_list("profile", flat=True).first()
     return [word_hint(hint) for hint in give_hints(profile, attempt.explanation.text)]
-
-
-@prepared
-def _profiles(question_id: int) -> QuerySet[HintProfile, Any]:
-    return HintProfile.objects.filter(question=question_id).values_list("profile", flat=True)

@@ -11,7 +11,6 @@ from django.utils.functional import SimpleLazyObject
 
 from peerlight.conf import options
 from peerlight.courses.models import Question, QuestionVersion
-from peerlight.prepared import first, prepared
 from tmpi_curation.models import Explanation, Pool, Shown
 from tmpi_curation.models.records import showable
 from tmpi_curation.ranking.showing.selection import Candidate, draw
@@ -22,7 +21,7 @@ STAND_INS = 24
 
 def draw_for(own: Explanation, question: Question, version: QuestionVersion, count: int) -> list[Shown]:
     """Unsaved and in page order. Empty when there is nothing to review."""
-    shortlist = first(_shortlists(question.pk))
+    shortlist = Pool.objects.filter(question=question).values_list("shortlist", flat=True).first()
     listed = {entry["id"] for entry in shortlist["entries"]} if shortlist else set()
     available = {
         row.pk: row
@@ -63,16 +62,10 @@ def _candidates(question: Question, listed: set[int]) -> list[Any]:
     rows = _wanted(question.pk, list(listed), overdue)
     if unscreened := {row.pk: row.text for row in rows if row.verdict == Explanation.Verdict.PENDING}:
         screen_by_rules(question, unscreened, passing=Explanation.Verdict.PROVISIONAL)
-        rows = _again([row.pk for row in rows])
+        rows = _for_drawing([row.pk for row in rows])
     return [row for row in rows if row.is_showable]
 
 
-@prepared
-def _shortlists(question_id: int) -> QuerySet[Pool, Any]:
-    return Pool.objects.filter(question=question_id).values_list("shortlist", flat=True)
-
-
-@prepared
 def _wanted(question_id: int, listed: list[int], overdue: datetime) -> QuerySet[Explanation, Any]:
     ids = Explanation.objects.values("pk")
     newest = ids.filter(question=question_id).order_by("-created_at")
@@ -87,6 +80,3 @@ def _for_drawing(ids: Any) -> QuerySet[Explanation, Any]:
     """As plain rows, since most of them are not drawn."""
     rows: Any = Explanation.objects.filter(pk__in=ids).annotate(is_showable=showable())  # type: ignore[no-redef]
     return rows.values_list("pk", "choice_id", "author_id", "origin", "text", "verdict", "is_showable", named=True)
-
-
-_again = prepared(_for_drawing)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,7 +11,6 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Attempt, Member
 from peerlight.courses.signals import first_answer_recorded, grades_changed
 from peerlight.courses.web.access import writing_as
-from peerlight.prepared import first, prepared
 
 
 def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
@@ -20,7 +18,7 @@ def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
 
     Once the assignment has closed a new attempt is left unsaved, since looking is not starting.
     """
-    attempt = first(_attempts(activity.pk, member.pk, related))
+    attempt = Attempt.objects.select_related("version", *related).filter(activity=activity, member=member).first()
     if attempt is None:
         attempt = Attempt(activity=activity, member=member, question=activity.question)
         if not window_of(activity).has_closed:
@@ -31,11 +29,6 @@ def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
                 )
     attempt.activity, attempt.member = activity, member
     return attempt
-
-
-@prepared
-def _attempts(activity_id: int, member_id: int, related: tuple[str, ...]) -> QuerySet[Attempt]:
-    return Attempt.objects.select_related("version", *related).filter(activity=activity_id, member=member_id)
 
 
 @transaction.atomic(savepoint=False)

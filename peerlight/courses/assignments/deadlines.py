@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from math import ceil
-from typing import Any
 
 from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
 from django.http import Http404
@@ -16,7 +15,6 @@ from django.utils.translation import gettext as _
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Extension, Member
 from peerlight.courses.plugins import ACTIVITY_KINDS, ActivityKind
-from peerlight.prepared import first, prepared
 
 DAY = timedelta(days=1)
 
@@ -114,38 +112,24 @@ def visible_assignments(member: Member) -> QuerySet[Assignment]:
     return assignments if member.is_staff else assignments.filter(is_published=True)
 
 
+def given_activities(course_id: int) -> QuerySet[Activity]:
+    """Those that the course's students can see."""
+    published = _activities(course_id).filter(assignment__is_published=True)
+    return published.exclude(assignment__opens_at__gt=timezone.now())
+
+
+def _activities(course_id: int) -> QuerySet[Activity]:
+    return Activity.objects.filter(
+        assignment__course_id=course_id, assignment__is_archived=False, is_removed=False, kind__in=list(ACTIVITY_KINDS)
+    )
+
+
 def visible_activities(member: Member) -> QuerySet[Activity]:
     """With what the student's pages need, and their extension, in one query."""
-    activities = course_activities(
-        member.course_id, member.pk or 0, member.is_staff, timezone.now(), tuple(ACTIVITY_KINDS)
-    )
-    terms = {"extra_hours": Value(member.extra_hours)}
-    return activities.annotate(**terms)
-
-
-def course_activities(
-    course_id: int, member_id: int, is_staff: bool, now: datetime, kinds: tuple[str, ...]
-) -> QuerySet[Activity]:
-    """What `visible_activities` gives, from the plain values that a prepared query takes."""
-    activities = Activity.objects.filter(
-        assignment__course_id=course_id, assignment__is_archived=False, is_removed=False, kind__in=kinds
-    )
-    if not is_staff:
-        activities = activities.filter(assignment__is_published=True).exclude(assignment__opens_at__gt=now)
-    extension = Extension.objects.filter(assignment=OuterRef("assignment"), member_id=member_id).values("due_at")
-    terms = {"extended_to": Subquery(extension)}
+    activities = _activities(member.course_id) if member.is_staff else given_activities(member.course_id)
+    extension = Extension.objects.filter(assignment=OuterRef("assignment"), member_id=member.pk or 0).values("due_at")
+    terms = {"extended_to": Subquery(extension), "extra_hours": Value(member.extra_hours)}
     return activities.select_related("assignment", "question__latest").annotate(**terms)
-
-
-@prepared
-def _one_activity(activity_id: int, related: tuple[str, ...], *visibility: Any) -> QuerySet[Activity]:
-    siblings = Activity.objects.filter(assignment=OuterRef("assignment"), is_removed=False).order_by()
-    count = siblings.annotate(count=Func("pk", function="COUNT", output_field=IntegerField())).values("count")
-    before = Q(position__lt=OuterRef("position")) | Q(position=OuterRef("position"), pk__lte=OuterRef("pk"))
-    place = {"number": Subquery(count.filter(before)), "total": Subquery(count)}
-    return (
-        course_activities(*visibility).select_related("assignment", *related).filter(pk=activity_id).annotate(**place)
-    )
 
 
 def get_assignment(member: Member, assignment_id: int) -> Assignment:
@@ -154,11 +138,14 @@ def get_assignment(member: Member, assignment_id: int) -> Assignment:
 
 def get_activity(member: Member, activity_id: int, *kinds: ActivityKind, related: tuple[str, ...] = ()) -> Activity:
     """One of `visible_activities`, and of any kind if none is named. It is `number` of its assignment's `total`."""
-    names = tuple(kind.name for kind in kinds) or tuple(ACTIVITY_KINDS)
-    visibility = member.course_id, member.pk or 0, member.is_staff, timezone.now(), names
-    if (activity := first(_one_activity(activity_id, related, *visibility))) is None:
+    siblings = Activity.objects.filter(assignment=OuterRef("assignment"), is_removed=False).order_by()
+    count = siblings.annotate(count=Func("pk", function="COUNT", output_field=IntegerField())).values("count")
+    before = Q(position__lt=OuterRef("position")) | Q(position=OuterRef("position"), pk__lte=OuterRef("pk"))
+    place = {"number": Subquery(count.filter(before)), "total": Subquery(count)}
+    activities = visible_activities(member).select_related("assignment", *related).annotate(**place)
+    activity = get_object_or_404(activities, pk=activity_id)
+    if kinds and activity.kind not in (kind.name for kind in kinds):
         raise Http404
-    activity.extra_hours = member.extra_hours
     return activity
 
 

@@ -9,7 +9,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models.courses import Course
-from peerlight.prepared import prepared
 
 
 class Marking(models.TextChoices):
@@ -80,7 +79,7 @@ class Question(models.Model):
     @cached_property
     def key(self) -> frozenset[int]:
         """The ids of its correct choices, in any version."""
-        return frozenset(_correct_choices(self.pk))
+        return frozenset(Choice.objects.filter(question=self.pk, is_correct=True).values_list("pk", flat=True))
 
     def key_of(self, version: "QuestionVersion") -> Key:
         """What marks the answers to that version, in grades, results and reports alike."""
@@ -112,11 +111,6 @@ class Choice(models.Model):
 
     def __str__(self) -> str:
         return f"Choice {self.pk}"
-
-
-@prepared
-def _correct_choices(question_id: int) -> models.QuerySet[Choice, int]:
-    return Choice.objects.filter(question=question_id, is_correct=True).values_list("pk", flat=True)
 
 
 class Option(NamedTuple):

@@ -23,7 +23,6 @@ from peerlight.courses.web.actor import acting_in
 from peerlight.courses.web.expired_forms import giving_back_when_signed_out
 from peerlight.courses.writes.locks import is_locked, lock_for
 from peerlight.courses.writes.repeated_forms import is_guarded, marked, respond_once
-from peerlight.prepared import first, prepared
 
 TEACHERS = (Role.TEACHER,)
 STAFF = (Role.TEACHER, Role.ASSISTANT)
@@ -81,11 +80,6 @@ def places_with_data(user: Any) -> QuerySet[Member]:
     return Member.objects.filter(has_studied, **whose).select_related("course").order_by("-course")
 
 
-@prepared
-def _membership(user_id: Any, course_id: int) -> QuerySet[Member]:
-    return memberships(user_id).filter(course_id=course_id)
-
-
 def may_start_courses(user: Any) -> bool:
     if isinstance(user, Visitor):
         return False
@@ -101,17 +95,12 @@ def get_member(user: Any, course_id: int, roles: tuple[str, ...]) -> Member:
     if isinstance(user, Visitor):
         member = user.member if user.member.course_id == course_id else None
     else:
-        member = first(_membership(user.pk, course_id))
+        member = memberships(user.pk).filter(course_id=course_id).first()
     if member is None and is_site_admin(user):
         member = Member(course=get_object_or_404(Course, pk=course_id), name=display_name(user), role=Role.TEACHER)
     if member is None or member.role not in roles:
         raise Http404
     return member
-
-
-@prepared
-def _member_now(member_id: int) -> QuerySet[Member]:
-    return Member.objects.filter(pk=member_id).select_related("course")
 
 
 @contextmanager
@@ -126,7 +115,7 @@ def _read_again(member: Member) -> Member:
     if member.pk is None:
         member.course = get_object_or_404(Course, pk=member.course_id)
         return member
-    now = first(_member_now(member.pk))
+    now = Member.objects.filter(pk=member.pk).select_related("course").first()
     if now is None or (now.role, now.is_active) != (member.role, member.is_active):
         raise Http404
     return now
