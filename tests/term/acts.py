@@ -49,6 +49,8 @@ class Acts:
         sent = {"version": number, "choice": choice.id} | ({} if is_quiz else {"text": text, "is_shared": True})
         response = self.site.request(student.name, "post", path_of(asking) + "answer/" * (not is_quiz), **sent)
         if shown and response.status_code == 409:
+            if not is_quiz:
+                self._keep_as_draft(asking, student, text)
             return
         assert response.status_code == 200, f"An answer gave {response.status_code} {response.content}"
         answer = Answer(seen, question.meaning, choice, choice, "" if is_quiz else text, self.course.now)
@@ -62,6 +64,12 @@ class Acts:
         self.site.call(
             student.name, "post", path_of(asking) + "answer/" * (asking.kind != "quiz"), refused=True, **sent
         )
+        if student in asking.drafts:
+            self._keep_as_draft(asking, student, sent["text"])
+
+    def _keep_as_draft(self, asking, student, text):
+        """A refused answer was typed over the draft, so it takes that one's place."""
+        asking.drafts[student] = [text, *asking.drafts.get(student, [])[1:]]
 
     def vote(self, asking, student, switches):
         answer, review = asking.answers[student], self.state(asking, student)["review"]
