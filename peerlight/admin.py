@@ -21,3 +21,10 @@ class RecordAdmin(admin.ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class NamedByOthersAdmin(RecordAdmin):
+    """For rows that take their name from the rows that they belong to."""
+
+    def get_list_select_related(self, request: HttpRequest) -> list[str]:
+        return [field.name for field in self.opts.concrete_fields if field.is_relation and not field.null]

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import reverse
 
-from peerlight.admin import RecordAdmin
+from peerlight.admin import NamedByOthersAdmin, RecordAdmin
 from tmpi_curation import models
 from tmpi_curation.apps import import_from_parts
 
@@ -27,23 +27,23 @@ class ReviewAdmin(RecordAdmin):
     list_select_related = ["own", "chosen"]
 
 
-@admin.register(
-    models.AskingCount, models.CourseRanking, models.ImportedPair, models.Reliability, models.Shown, models.Standing
+admin.site.register(
+    [models.AskingCount, models.CourseRanking, models.ImportedPair, models.Reliability, models.Shown, models.Standing],
+    NamedByOthersAdmin,
 )
-class PlainAdmin(RecordAdmin):
-    list_select_related = True
 
 
-@admin.register(
-    models.CourseTraits,
-    models.HintProfile,
-    models.ModelState,
-    models.Retraining,
-    models.TextScore,
-    models.TrainingSettings,
+admin.site.register(
+    [
+        models.CourseTraits,
+        models.HintProfile,
+        models.ModelState,
+        models.Retraining,
+        models.TextScore,
+        models.TrainingSettings,
+    ],
+    NamedByOthersAdmin,
 )
-class TextModelAdmin(RecordAdmin):
-    list_select_related = True
 
 
 import_from_parts("admin")

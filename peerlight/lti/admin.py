@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from peerlight.admin import RecordAdmin
+from peerlight.admin import NamedByOthersAdmin, RecordAdmin
 from peerlight.lti import models
 
 
@@ -16,9 +16,7 @@ class ScoreAdmin(RecordAdmin):
     list_select_related = ["person__member", "column__assignment"]
 
 
-@admin.register(models.LmsCourse, models.LmsMember, models.CourseCopy, models.Column)
-class NamedByOthersAdmin(RecordAdmin):
-    list_select_related = True
+admin.site.register([models.LmsCourse, models.LmsMember, models.CourseCopy, models.Column], NamedByOthersAdmin)
 
 
 @admin.register(models.Placement)

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.admin import RecordAdmin
+from peerlight.admin import NamedByOthersAdmin, RecordAdmin
 from peerlight.courses.models import Course
 from tmpi_curation.reports import models
 from tmpi_curation.reports.pages import PAGES
@@ -21,14 +21,15 @@ class CourseReportsAdmin(RecordAdmin):
         return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
 
-@admin.register(
-    models.BriefingMailing,
-    models.BriefingSubscription,
-    models.CourseFigures,
-    models.Habit,
-    models.QuestionFigures,
-    models.Reasoning,
-    models.StudentFigures,
+admin.site.register(
+    [
+        models.BriefingMailing,
+        models.BriefingSubscription,
+        models.CourseFigures,
+        models.Habit,
+        models.QuestionFigures,
+        models.Reasoning,
+        models.StudentFigures,
+    ],
+    NamedByOthersAdmin,
 )
-class FiguresAdmin(RecordAdmin):
-    list_select_related = True

@@ -91,7 +91,7 @@ class StudentList(AssignmentEndpoint, ListAPIView):
     roles = STAFF
 
     def get_queryset(self) -> Any:
-        return chosen_members(self.request._request, students_of(self.member.course)).order_by("pk")
+        return chosen_members(self.request, students_of(self.member.course)).order_by("pk")
 
 
 @extend_schema(parameters=MEMBER_FILTERS)
@@ -216,7 +216,7 @@ class GradebookExport(Export):
 
     @export_schema
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
-        return export(request._request, self.member, exports.gradebook_file)
+        return export(request, self.member, exports.gradebook_file)
 
 
 class AnswersExport(Export):
@@ -224,4 +224,4 @@ class AnswersExport(Export):
 
     @export_schema
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
-        return export(request._request, self.member, exports.answers_file)
+        return export(request, self.member, exports.answers_file)

@@ -92,7 +92,7 @@ class Members(CourseEndpoint, ListAPIView):
     serializer_class = MemberSerializer
 
     def get_queryset(self) -> Any:
-        return chosen_members(self.request._request, self.member.course.members.order_by("pk"))
+        return chosen_members(self.request, self.member.course.members.order_by("pk"))
 
 
 class OneMember(CourseEndpoint, RetrieveUpdateAPIView):

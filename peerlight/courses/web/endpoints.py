@@ -57,12 +57,15 @@ class Endpoint(GenericAPIView):
     metadata_class = None
     # Set while a call with an Idempotency-Key is carried out for the first time.
     sending: Sending | None = None
+    # Django's own, which DRF's `request` wraps.
+    http_request: HttpRequest
 
     @classmethod
     def as_view(cls, **attributes: Any) -> Any:
         return is_guarded(super().as_view(**attributes))
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self.http_request = request
         with acting_in(request), ExitStack() as self.held:
             response = super().dispatch(request, *args, **kwargs)
             if self.sending and isinstance(response, Response) and status.is_success(response.status_code):
@@ -73,7 +76,7 @@ class Endpoint(GenericAPIView):
         super().initial(request, *args, **kwargs)
         require_text(list(request.query_params.lists()))
         self.admit(request)
-        if sending := sending_of(request):
+        if sending := sending_of(self.http_request, request.user):
             if earlier := self.held.enter_context(first_time(sending)):
                 raise Repeated(earlier)
             self.sending = sending
@@ -115,7 +118,7 @@ class CourseEndpoint(Endpoint):
             if not request.content_type.startswith("multipart/"):
                 request.body  # noqa: B018 (nobody should wait for the lock while a slow client sends it)
             self.member = self.held.enter_context(writing_as(self.member))
-        request._request.peerlight_member = self.member  # type: ignore[attr-defined]
+        self.http_request.peerlight_member = self.member  # type: ignore[attr-defined]
 
 
 class CourseTime(serializers.DateTimeField):

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import SAFE_METHODS
-from rest_framework.request import Request
 
 from peerlight.courses.writes.receipts import Sending
 from peerlight.courses.writes.repeated_forms import sender
@@ -27,8 +26,8 @@ class IdempotentSchema(AutoSchema):
         return [*super().get_override_parameters(), *([key] if self.method == "POST" else [])]
 
 
-def sending_of(request: Request) -> Sending | None:
+def sending_of(request: HttpRequest, user: Any) -> Sending | None:
     key = request.headers.get(HEADER)
     if not key or request.method in SAFE_METHODS:
         return None
-    return Sending.of_call(request._request, sender(request.user), key)
+    return Sending.of_call(request, sender(user), key)
