@@ -139,11 +139,6 @@ def _unavailable(name: str, error: Exception) -> EncoderUnavailable:
 def _load(name: str, layers: int | None) -> Callable[[list[str]], NDArray[np.float16]]:
     if not name:
         raise EncoderUnavailable(gettext("No encoder is set. Name one in PEERLIGHT_ENCODER."))
-    if name == DEFAULT_ENCODER and not layers:
-        from peerlight.ml.default_encoder import downloaded_network
-
-        if network := downloaded_network(name, MAX_TOKENS):
-            return partial(_embed, network.tokenize, network.run)
     from sentence_transformers import SentenceTransformer
 
     config = {"num_hidden_layers": layers} if layers else None
@@ -151,12 +146,7 @@ def _load(name: str, layers: int | None) -> Callable[[list[str]], NDArray[np.flo
     if not hasattr(model[0], "auto_model"):
         return partial(_embed_words, model)
     model[0].auto_model.config.output_hidden_states = True
-    longest = min(MAX_TOKENS, model.max_seq_length)
-    return partial(
-        _embed,
-        lambda texts: model.tokenizer(texts, truncation=True, max_length=longest)["input_ids"],
-        partial(_run, model),
-    )
+    return partial(_embed, model)
 
 
 def _embed_words(model: Any, texts: list[str]) -> NDArray[np.float16]:
@@ -165,26 +155,17 @@ def _embed_words(model: Any, texts: list[str]) -> NDArray[np.float16]:
     return np.repeat(plain[:, None], 1 + len(DEPTHS), axis=1).astype(np.float16)
 
 
-def _run(model: Any, batch: list[list[int]]) -> tuple[Any, Any, Any]:
-    padded = dict(model.tokenizer.pad({"input_ids": batch}, return_tensors="pt").to(model.device))
-    output = model(padded)
-    return output["sentence_embedding"], output["all_layer_embeddings"], padded["attention_mask"]
-
-
-def _embed(
-    tokenize: Callable[[list[str]], list[list[int]]],
-    run: Callable[[list[list[int]]], tuple[Any, Any, Any]],
-    texts: list[str],
-) -> NDArray[np.float16]:
-    """`run` gives a batch's sentence vectors, its tokens' vectors at each height, and which are not padding."""
+def _embed(model: Any, texts: list[str]) -> NDArray[np.float16]:
     import torch
 
-    ids, pooled = tokenize(texts), []
-    batches = list(length_sorted_batches(list(map(len, ids))))
+    ids = model.tokenizer(texts, truncation=True, max_length=min(MAX_TOKENS, model.max_seq_length))["input_ids"]
+    batches, pooled = list(length_sorted_batches(list(map(len, ids)))), []
     with torch.inference_mode():
         for rows in batches:
-            sentences, layers, mask = run([ids[row] for row in rows])
+            padded = model.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
+            output = model(dict(padded.to(model.device)))
+            layers, mask = output["all_layer_embeddings"], padded["attention_mask"]
             chosen = (layers[round(depth * (len(layers) - 1))] for depth in DEPTHS)
             means = [(layer * mask[:, :, None]).sum(1) / mask.sum(1, keepdim=True) for layer in chosen]
-            pooled.append(torch.stack([sentences, *means], dim=1).half().cpu().numpy())
+            pooled.append(torch.stack([output["sentence_embedding"], *means], dim=1).half().cpu().numpy())
     return np.concatenate(pooled)[np.argsort(np.concatenate(batches))]

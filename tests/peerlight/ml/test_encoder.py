@@ -1,10 +1,8 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
-from huggingface_hub import try_to_load_from_cache
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,18 +17,6 @@ def test_sentence_vectors_are_plain_sbert():
 
     expected = SentenceTransformer(DEFAULT_ENCODER).encode(TEXTS, normalize_embeddings=True)
     np.testing.assert_allclose(Encoder().sentence_vectors(TEXTS), expected, atol=2e-4)
-
-
-def test_the_default_encoder_needs_no_transformers_and_gives_its_vectors(tmp_path):
-    texts = [*TEXTS, "Écoutez: 力 [SEP] H₂O\x00" * 100]
-    Encoder().load()
-    folder = Path(try_to_load_from_cache(DEFAULT_ENCODER, "config.json")).parent
-    script = (
-        "import sys, numpy; from peerlight.ml.encoder import Encoder;"
-        f"numpy.save(sys.argv[1], Encoder().layer_vectors({texts!r})); assert 'transformers' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", script, tmp_path / "ours.npy"], check=True)
-    np.testing.assert_allclose(np.load(tmp_path / "ours.npy"), Encoder(str(folder)).layer_vectors(texts), atol=5e-3)
 
 
 def test_progress_counts_only_what_is_new(monkeypatch):
