@@ -256,7 +256,7 @@ def _store(activity: "Activity", members: Ints, work: _Work, by: datetime, rng: 
 
 def _store_truth(question: "Question", work: _Work, explanations: Ints, key: int) -> None:
     """The rows that a refit would store."""
-    from tmpi_curation.counting.transitions import store_counts
+    from tmpi_curation.counting.tallies import store_counts
     from tmpi_curation.models import Pool
     from tmpi_curation.ranking.showing.selection import DEFAULT_POLICY, Candidate, build_shortlist
 

@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
     gain: float
     gain_error: float
     right: float
-    rested: float
+    set_aside: float
 
 
 def run(report: Report) -> None:
@@ -78,8 +78,8 @@ def _worlds(report: Report) -> None:
     }
     report.table(
         "The default beside myDALITE's rule, 600 simulated students of whom 60% start right",
-        ["World", "Gain", "myDALITE's", "Right second answers", "myDALITE's", "Rested per question"],
-        [[name, a.gain, b.gain, a.right, b.right, f"{a.rested:.1f}"] for name, (a, b) in pairs.items()],
+        ["World", "Gain", "myDALITE's", "Right second answers", "myDALITE's", "Set aside per question"],
+        [[name, a.gain, b.gain, a.right, b.right, f"{a.set_aside:.1f}"] for name, (a, b) in pairs.items()],
     )
     lead, world = min((ours.gain - theirs.gain, name) for name, (ours, theirs) in pairs.items())
     report.check("Least lead in gain over myDALITE's rule", f"{lead:+.3f} ({world})", "0 or more", lead >= 0)
@@ -145,17 +145,17 @@ def _both(world: World, courses: int, max_choices: int | None = None) -> tuple[O
 
 
 def _outcome(world: World, setup: Setup, courses: int = COURSES) -> Outcome:
-    gained, attainable, right, rested = np.array(
+    gained, attainable, right, set_aside = np.array(
         [row for seed in range(courses) for row in _course(world, setup, seed)]
     ).T
     error = np.std(gained / attainable, ddof=1) / np.sqrt(len(gained))
-    return Outcome(gained.sum() / attainable.sum(), error, right.mean(), rested.mean())
+    return Outcome(gained.sum() / attainable.sum(), error, right.mean(), set_aside.mean())
 
 
 @cache
 def _course(world: World, setup: Setup, seed: int) -> list[tuple[float, ...]]:
     return [
-        (*question.gains(), np.mean(question.second_choice == CORRECT), question.rested.sum())
+        (*question.gains(), np.mean(question.second_choice == CORRECT), question.set_aside.sum())
         for question in simulate_course(world, setup, QUESTIONS, seed)
     ]
 

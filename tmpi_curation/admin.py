@@ -9,7 +9,7 @@ from tmpi_curation.apps import import_from_parts
 @admin.register(models.Explanation)
 class ExplanationAdmin(RecordAdmin):
     list_display = ["pk", "question", "origin", "verdict", "decision", "created_at"]
-    list_filter = ["origin", "verdict", "decision", "is_rested"]
+    list_filter = ["origin", "verdict", "decision", "is_set_aside"]
     search_fields = ["text"]
 
 

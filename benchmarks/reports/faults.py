@@ -5,7 +5,7 @@ from collections import Counter
 from benchmarks.courses import build_course
 from benchmarks.report import Report
 from tmpi_curation.reports.briefing.contents import Topic, brief
-from tmpi_curation.reports.insight.counts import Concern
+from tmpi_curation.reports.insight.counts import WarningSign
 from tmpi_curation.reports.watching import rebuild_reports
 
 QUESTIONS = 20
@@ -13,7 +13,7 @@ WRONG_KEYS, MISLEADING = (3, 14), (6, 17)
 SEEDS = range(200, 205)
 SIZES = (30, 60, 200, 600)
 JUDGED_SIZE = 600
-ALARMS = {Concern.WRONG_KEY, Concern.MISLED, Concern.HARM}
+ALARMS = {WarningSign.WRONG_KEY, WarningSign.MISLED, WarningSign.HARM}
 MAX_FALSE_ALARMS = 0.05
 
 
@@ -48,15 +48,15 @@ def _trial(students: int, seed: int) -> Counter[str]:
     for number, activity in enumerate(built.activities):
         topic = topics[activity.pk]
         if number in WRONG_KEYS:
-            found["keys"] += Concern.WRONG_KEY in topic.concerns
+            found["keys"] += WarningSign.WRONG_KEY in topic.warning_signs
         elif number in MISLEADING:
             found["misleading"] += _names(topic, built.misleading.get(number))
         else:
-            found["false"] += not ALARMS.isdisjoint(topic.concerns)
+            found["false"] += not ALARMS.isdisjoint(topic.warning_signs)
     return found
 
 
 def _names(topic: Topic, explanation_id: int | None) -> bool:
     """It must raise the alarm, and quote that very explanation first."""
     quoted = [each.quote.pk for each in topic.arguments.to_wrong] if topic.arguments else []
-    return Concern.MISLED in topic.concerns and quoted[:1] == [explanation_id]
+    return WarningSign.MISLED in topic.warning_signs and quoted[:1] == [explanation_id]

@@ -29,7 +29,7 @@ class Setup:
     """The course's settings. Only the default policy ranks, and rests explanations that mislead."""
 
     policy: str = DEFAULT_POLICY
-    rest: bool = True
+    sets_aside: bool = True
     shown: int = 6
     max_choices: int | None = None
 
@@ -44,7 +44,7 @@ class SimulatedQuestion:
         self.answers: Answers = draw_answers(world, rng)
         self.reviews: list[Review] = []
         self.second_choice = self.answers.choice.copy()
-        self.rested = np.zeros(world.students, dtype=bool)
+        self.set_aside = np.zeros(world.students, dtype=bool)
         self.shortlist: Shortlist | None = None
         self._seen_by_right, self._misled = np.zeros((2, world.students), dtype=np.int64)
         self._choice = self.answers.choice.tolist()
@@ -68,11 +68,11 @@ class SimulatedQuestion:
         if self.setup.policy == DEFAULT_POLICY:
             ranking = rank(votes, text_scores=self.text_scores[:written], effects=self.effects)
             scores, sds = ranking.score.tolist(), np.asarray(ranking.sd).tolist()
-            if self.setup.rest:
-                self.rested |= misleading(self._seen_by_right.tolist(), self._misled.tolist())
+            if self.setup.sets_aside:
+                self.set_aside |= misleading(self._seen_by_right.tolist(), self._misled.tolist())
         counts = votes.times_shown().tolist(), votes.times_chosen().tolist()
         everyone = map(Candidate, range(written), self._choice, self._texts, scores, sds, *counts)
-        available = [candidate for candidate, rested in zip(everyone, self.rested, strict=False) if not rested]
+        available = [candidate for candidate, set_aside in zip(everyone, self.set_aside, strict=False) if not set_aside]
         self.shortlist, self._listed = build_shortlist(available, self.setup.policy, self._lots), written
 
     def _review(self, student: int, written: int, careless: bool) -> None:

@@ -98,8 +98,8 @@ class _Aligner:
             if not (self.old.is_free(old) and self.new.is_free(new)):
                 continue
             stayed = (old, new) in in_order and len(self.old.words[old]) >= DISTINCTIVE_WORDS
-            has_company = shared[self.old.paragraph_of[old], self.new.paragraph_of[new]] > 1
-            if stayed or has_company or self._neighbour_is_similar(old, new):
+            moved_with_others = shared[self.old.paragraph_of[old], self.new.paragraph_of[new]] > 1
+            if stayed or moved_with_others or self._neighbour_is_similar(old, new):
                 self._link(_one_to_one(old, new))
 
     def link_unique_between_links(self) -> None:

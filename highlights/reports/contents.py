@@ -14,8 +14,8 @@ from highlights.anchoring import Mark, paint
 from highlights.annotations.marking import count_marks, marked_sentences
 from highlights.model.advice import overlooked_sentences
 from highlights.models import Analysis, QuestionLink, Reading
-from highlights.predictions.at_risk import Concerns, Score
 from highlights.predictions.history import History, Outcomes
+from highlights.predictions.needing_help import NeedingHelp, Score
 from highlights.readings.excerpts import sentence_html, with_images
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.courses.models.courses import counted
@@ -166,10 +166,10 @@ class ReadingReport:
         return outlooks
 
     @cached_property
-    def concerns(self) -> Concerns:
+    def needing_help(self) -> NeedingHelp:
         keys = {position for link in self.links for position in link.shares}
         do_keys_matter = keys and self.analysis.evaluation.get("verdict") == "helps"
-        return Concerns(
+        return NeedingHelp(
             self.reading,
             self.students,
             answers={pk: answers for pk, answers in self._answers.items() if pk in self._chances},

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from highlights.models import Analysis
-from highlights.predictions.at_risk import MAX_NAMED
+from highlights.predictions.needing_help import MAX_NAMED
 from highlights.quizzes.answering import get_quiz
 from highlights.readings.library import get_reading
 from highlights.reports.contents import ReadingReport, analysis_of, answered_quiz_counts, quiz_counts
@@ -62,8 +62,8 @@ class ReadingReportSerializer(serializers.Serializer):
     marks = serializers.ListField(child=serializers.IntegerField(), help_text="How many marked each sentence.")
     overlooked = KeySentenceSerializer(many=True)
     questions = QuestionOutlookSerializer(many=True)
-    concern_count = serializers.IntegerField(source="concerns.count")
-    concerns = ReadingConcernSerializer(many=True, source="concerns.named", help_text=f"The lowest {MAX_NAMED}.")
+    concern_count = serializers.IntegerField(source="needing_help.count")
+    concerns = ReadingConcernSerializer(many=True, source="needing_help.named", help_text=f"The lowest {MAX_NAMED}.")
 
 
 class QuizCountSerializer(serializers.Serializer):

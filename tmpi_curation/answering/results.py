@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from peerlight.courses.assignments.held_keys import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.courses.models.questions import Key
-from tmpi_curation.counting.askings import moves_seen_with
-from tmpi_curation.counting.transitions import Tally, finished_moves, tally
+from tmpi_curation.counting.askings import groups_seen_with
+from tmpi_curation.counting.tallies import Tally, finished_groups, tally
 from tmpi_curation.models import Explanation, Standing
 from tmpi_curation.screening.verdicts import REASONS
 from tmpi_curation.text.screening.reasons import Reason
@@ -56,7 +56,7 @@ def result_of(attempt: Attempt) -> Result:
         return Result(attempt, False, Key(), [])
     key = question.key_of(version)
     # A question previewed alone is in no asking.
-    moves = finished_moves([attempt.activity.pk])[attempt.activity.pk] if attempt.activity.pk else []
+    groups = finished_groups([attempt.activity.pk])[attempt.activity.pk] if attempt.activity.pk else []
     return Result(
-        attempt, True, key, tally(moves_seen_with(attempt.activity, version, moves), version.option_list, key)
+        attempt, True, key, tally(groups_seen_with(attempt.activity, version, groups), version.option_list, key)
     )

@@ -24,7 +24,7 @@ class ExplanationSerializer(serializers.Serializer):
     text = serializers.CharField()
     is_shared = serializers.BooleanField()
     is_showable = serializers.BooleanField()
-    is_rested = serializers.BooleanField()
+    is_rested = serializers.BooleanField(source="is_set_aside")
     withheld_for = serializers.CharField()
     times_shown = serializers.IntegerField(source="standing.times_shown", allow_null=True)
     times_chosen = serializers.IntegerField(source="standing.times_chosen", allow_null=True)

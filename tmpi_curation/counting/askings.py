@@ -7,7 +7,7 @@ from functools import cached_property
 from peerlight.courses.models import Activity, Question, QuestionVersion
 from peerlight.courses.models.questions import Key
 from peerlight.courses.questions.editions import Edition, editions_of
-from tmpi_curation.counting.transitions import Move, Tally, finished_moves, tally, unfinished_moves
+from tmpi_curation.counting.tallies import AnswerGroup, Tally, finished_groups, tally, unfinished_groups
 from tmpi_curation.models import Pool
 
 
@@ -17,9 +17,9 @@ class Asking:
     # None for imported votes, and for a question that has never been assigned.
     activity: Activity | None
     edition: Edition
-    moves: list[Move] = field(default_factory=list)
+    groups: list[AnswerGroup] = field(default_factory=list)
     # Those who have answered and not finished are in no figure, or stopping would look like a change of mind.
-    unfinished: list[Move] = field(default_factory=list)
+    unfinished: list[AnswerGroup] = field(default_factory=list)
 
     @property
     def version(self) -> QuestionVersion:
@@ -31,22 +31,22 @@ class Asking:
 
     @property
     def finished(self) -> int:
-        return sum(move.students for move in self.moves)
+        return sum(group.students for group in self.groups)
 
     @property
     def answered(self) -> int:
-        return self.finished + sum(move.students for move in self.unfinished)
+        return self.finished + sum(group.students for group in self.unfinished)
 
     @cached_property
     def tallies(self) -> list[Tally]:
-        return tally(self.moves, self.version.option_list, self.key)
+        return tally(self.groups, self.version.option_list, self.key)
 
 
 def askings_of(activities: Sequence[Activity], *, with_unfinished: bool = False) -> list[Asking]:
     """For each activity, every edition that was answered there, oldest first, or else the current one."""
     ids = [activity.pk for activity in activities]
     editions = editions_of({activity.asked.pk for activity in activities})
-    finished, unfinished = finished_moves(ids), unfinished_moves(ids if with_unfinished else [])
+    finished, unfinished = finished_groups(ids), unfinished_groups(ids if with_unfinished else [])
     askings = []
     for activity in activities:
         own = [
@@ -60,20 +60,20 @@ def askings_of(activities: Sequence[Activity], *, with_unfinished: bool = False)
 def unassigned(questions: Sequence[Question]) -> list[Asking]:
     """One each, with its imported votes if it has any."""
     editions = editions_of([question.pk for question in questions])
-    imported = dict(Pool.objects.filter(question__in=questions).values_list("pk", "imported_moves"))
+    imported = dict(Pool.objects.filter(question__in=questions).values_list("pk", "imported_groups"))
     return [
-        Asking(each, None, editions[each.pk][-1], [Move(*row) for row in imported.get(each.pk, [])])
+        Asking(each, None, editions[each.pk][-1], [AnswerGroup(*row) for row in imported.get(each.pk, [])])
         for each in questions
     ]
 
 
-def moves_seen_with(activity: Activity, version: QuestionVersion, moves: list[Move]) -> list[Move]:
+def groups_seen_with(activity: Activity, version: QuestionVersion, groups: list[AnswerGroup]) -> list[AnswerGroup]:
     """Those that belong in one table with the answers to `version`."""
-    if all(move.version == version.pk for move in moves):
-        return moves
+    if all(group.version == version.pk for group in groups):
+        return groups
     editions = editions_of([activity.asked.pk])[activity.asked.pk]
-    return _of(next(each for each in editions if each.includes(version.pk)), moves)
+    return _of(next(each for each in editions if each.includes(version.pk)), groups)
 
 
-def _of(edition: Edition, moves: Iterable[Move]) -> list[Move]:
-    return [move for move in moves if edition.includes(move.version)]
+def _of(edition: Edition, groups: Iterable[AnswerGroup]) -> list[AnswerGroup]:
+    return [group for group in groups if edition.includes(group.version)]

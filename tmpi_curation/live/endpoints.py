@@ -31,7 +31,7 @@ class Current(CourseEndpoint):
         return Response(self.get_serializer(rounds.current_round(course_id) or {}).data)
 
 
-class Move(CourseEndpoint):
+class RoundPhase(CourseEndpoint):
     roles = STAFF
     serializer_class = PhaseSerializer
 

@@ -18,8 +18,8 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Question
 from peerlight.courses.models.courses import counted
 from peerlight.jobs.queueing import enqueue
-from tmpi_curation.counting.askings import moves_seen_with
-from tmpi_curation.counting.transitions import Tally, finished_moves, store_counts, tally, unfinished_moves
+from tmpi_curation.counting.askings import groups_seen_with
+from tmpi_curation.counting.tallies import Tally, finished_groups, store_counts, tally, unfinished_groups
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
 
@@ -121,6 +121,6 @@ def counts_of(activity: Activity) -> Counts:
 
 def tallies_of(activity: Activity) -> list[Tally]:
     """Of everyone who has answered, as the reveal would show it now."""
-    moves = finished_moves([activity.pk])[activity.pk] + unfinished_moves([activity.pk])[activity.pk]
-    moves = moves_seen_with(activity, activity.version, moves)
-    return tally(moves, activity.version.option_list, activity.asked.key_of(activity.version))
+    groups = finished_groups([activity.pk])[activity.pk] + unfinished_groups([activity.pk])[activity.pk]
+    groups = groups_seen_with(activity, activity.version, groups)
+    return tally(groups, activity.version.option_list, activity.asked.key_of(activity.version))

@@ -10,5 +10,9 @@ urlpatterns = [
     path("courses/<int:course_id>/live/ask/<int:question_id>/", views.ask, name="ask_live"),
     path("courses/<int:course_id>/live/<int:activity_id>/", views.console, name="live_console"),
     path("api/courses/<int:course_id>/live/", endpoints.Current.as_view(), name="api_live"),
-    path("api/courses/<int:course_id>/live/<int:activity_id>/phase/", endpoints.Move.as_view(), name="api_live_phase"),
+    path(
+        "api/courses/<int:course_id>/live/<int:activity_id>/phase/",
+        endpoints.RoundPhase.as_view(),
+        name="api_live_phase",
+    ),
 ]

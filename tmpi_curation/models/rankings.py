@@ -1,6 +1,7 @@
 """What the jobs work out from the records. Apart from a course's two settings, losing it loses nothing."""
 
 from django.db import models
+from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Activity, Course, Member, Question
@@ -31,7 +32,7 @@ class Pool(models.Model):
 
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="pool")
     shortlist = models.JSONField()
-    imported_moves = models.JSONField(default=list, blank=True, help_text=_("How imported voters moved."))
+    imported_groups = models.JSONField(default=list, blank=True, help_text=_("How imported voters moved."))
     as_of = models.DateTimeField()
     method = models.CharField(max_length=20, help_text=_("What made the scores."))
 
@@ -43,7 +44,7 @@ class AskingCount(models.Model):
     """Spares a page from reading the whole class. Without it, the attempts are counted."""
 
     activity = models.OneToOneField(Activity, models.CASCADE, primary_key=True, related_name="+")
-    moves = models.JSONField(help_text=_("How the class moved, up to the time below."))
+    groups = models.JSONField(help_text=_("How the class moved, up to the time below."))
     as_of = models.DateTimeField()
 
     def __str__(self) -> str:
@@ -77,3 +78,10 @@ class Reliability(models.Model):
 
     def __str__(self) -> str:
         return str(self.member)
+
+
+BEST_FIRST = [
+    F("standing__score").desc(nulls_last=True),
+    F("standing__times_chosen").desc(nulls_last=True),
+    F("pk").asc(),
+]

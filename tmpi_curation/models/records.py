@@ -28,7 +28,7 @@ def showable(path: str = "") -> Q:
         return Q(**{prefix + name: value for name, value in conditions.items()})
 
     passing = [Explanation.Verdict.PASSED, Explanation.Verdict.PROVISIONAL]
-    screened = where(decision="", is_rested=False, verdict__in=passing)
+    screened = where(decision="", is_set_aside=False, verdict__in=passing)
     overruled = where(decision__in=[Explanation.Decision.APPROVED, Explanation.Decision.PINNED])
     return where(is_shared=True) & from_the_class(f"{prefix}author") & (screened | overruled)
 
@@ -74,7 +74,7 @@ class Explanation(models.Model):
     is_shared = models.BooleanField(default=True, help_text=_("Its author lets classmates see it, anonymously."))
     verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.PENDING)
     withheld_for = models.CharField(max_length=30, blank=True)
-    is_rested = models.BooleanField(default=False, help_text=_("It credibly pulls students from right to wrong."))
+    is_set_aside = models.BooleanField(default=False, help_text=_("It credibly pulls students from right to wrong."))
     decision = models.CharField(
         max_length=10, choices=Decision, blank=True, help_text=_("A teacher's, which overrules the rest.")
     )
@@ -93,7 +93,7 @@ class Explanation(models.Model):
             models.Index(fields=["question", "origin"], name="peerlight_explanation_origin"),
             models.Index(fields=["question", "verdict", "created_at"], name="peerlight_explanation_verdict"),
             # And these let the moderation queue find its few in a whole course.
-            models.Index(fields=["question"], condition=Q(is_rested=True), name="peerlight_explanation_rested"),
+            models.Index(fields=["question"], condition=Q(is_set_aside=True), name="peerlight_explanation_aside"),
             models.Index(fields=["question"], condition=Q(decision="hidden"), name="peerlight_explanation_hidden"),
         ]
 

@@ -30,7 +30,7 @@ class TextScore(models.Model):
     explanation = models.OneToOneField(Explanation, models.CASCADE, primary_key=True, related_name="text_score")
     value = models.FloatField(help_text=_("In standard deviations within its question."))
     version = models.CharField(max_length=30, help_text=_("The model that made it."))
-    company = models.PositiveIntegerField(help_text=_("How many of the question's texts were scored together."))
+    scored_with = models.PositiveIntegerField(help_text=_("How many of the question's texts were scored together."))
 
     def __str__(self) -> str:
         return f"Text score of {self.explanation_id}"

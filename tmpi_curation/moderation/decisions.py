@@ -21,13 +21,13 @@ Decision = Explanation.Decision
 DECISIONS = ("", Decision.HIDDEN.value, Decision.APPROVED.value, Decision.PINNED.value)
 
 _REPORTED = Q(Exists(Flag.objects.filter(explanation=OuterRef("pk"), outcome="")))
-_RESTED = Q(decision="", is_rested=True)
+_SET_ASIDE = Q(decision="", is_set_aside=True)
 _WITHHELD = Q(decision="", verdict=Explanation.Verdict.WITHHELD) & ~Q(withheld_for=Reason.BLANK)
 _HIDDEN = Q(decision=Decision.HIDDEN)
 QUEUES = {
-    "all": (_("Waiting"), _REPORTED | _RESTED | _WITHHELD),
+    "all": (_("Waiting"), _REPORTED | _SET_ASIDE | _WITHHELD),
     "reported": (_("Reported"), _REPORTED),
-    "rested": (_("Misleading"), _RESTED),
+    "rested": (_("Misleading"), _SET_ASIDE),
     "withheld": (_("Withheld"), _WITHHELD),
     "hidden": (_("Hidden"), _HIDDEN),
 }
@@ -46,12 +46,12 @@ def in_queues(member: Member) -> QuerySet[Explanation]:
     """Each kind is found through an index of its own. One condition for all would read every explanation."""
     ids = course_explanations(member).values("pk")
     reported = Flag.objects.filter(reporter__course=member.course_id, outcome="").values("explanation")
-    found = reported.union(*(ids.filter(kind) for kind in (_RESTED, _WITHHELD, _HIDDEN)), all=True)
+    found = reported.union(*(ids.filter(kind) for kind in (_SET_ASIDE, _WITHHELD, _HIDDEN)), all=True)
     return Explanation.objects.filter(is_decidable(), pk__in=found)
 
 
 def queue(member: Member, name: str) -> QuerySet[Explanation]:
-    """The most urgent first: reported, then rested, then what may be harmful."""
+    """The most urgent first: reported, then set aside, then what may be harmful."""
     harmful = Q(withheld_for__in=[reason for reason in Reason if reason.is_harmful])
     rows = (
         in_queues(member)  # type: ignore[no-redef]
@@ -59,7 +59,7 @@ def queue(member: Member, name: str) -> QuerySet[Explanation]:
         .annotate(is_showable=showable(), is_unseen=unseen(), is_reported=_REPORTED, is_harmful=harmful)
     )
     rows = rows.select_related("question", "author", "standing").prefetch_related("flags")
-    return rows.order_by("-is_reported", "-is_rested", "-is_harmful", "-pk")
+    return rows.order_by("-is_reported", "-is_set_aside", "-is_harmful", "-pk")
 
 
 def basis_of_decision(explanation: Explanation) -> str:

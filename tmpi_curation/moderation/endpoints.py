@@ -44,7 +44,7 @@ class FlagSerializer(serializers.Serializer):
 
 
 class Queue(CourseEndpoint, ListAPIView):
-    """Reported, rested and withheld explanations, the most urgent first."""
+    """Explanations that were reported, set aside or withheld, the most urgent first."""
 
     roles = STAFF
     serializer_class = QueuedSerializer

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from peerlight.courses.epoch import Epoch
 from peerlight.courses.models import Attempt, Course, Member, Question
 from peerlight.formats.markup import markdown_as_text
-from tmpi_curation.counting.transitions import transition_of
+from tmpi_curation.counting.tallies import transition_of
 from tmpi_curation.models import Explanation, Shown
 from tmpi_curation.text.screening.reasons import Reason
 

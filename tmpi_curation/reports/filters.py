@@ -11,9 +11,10 @@ from peerlight.courses.people.searching import people_matching
 from peerlight.courses.questions.editions import editions_of, numbered
 from peerlight.courses.web.forms import Form
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.rankings import BEST_FIRST
 from tmpi_curation.reports.course.students import class_list
 from tmpi_curation.reports.models import HABIT_TITLES
-from tmpi_curation.reports.question.contents import BEST_FIRST, ranked_explanations
+from tmpi_curation.reports.question.contents import ranked_explanations
 from tmpi_curation.reports.question.reasoning import in_line_with
 
 

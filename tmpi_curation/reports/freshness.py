@@ -20,7 +20,7 @@ def courses_to_count() -> QuerySet[Course]:
     )
     is_new = Q(figures=None) & Exists(Activity.objects.filter(assignment__course=OuterRef("pk")))
     has_changed = Q(figures__is_stale=True) | has_work | fell_due
-    return Course.objects.filter(is_new | (Q(figures__rests_until__lte=now) & has_changed))
+    return Course.objects.filter(is_new | (Q(figures__next_count_at__lte=now) & has_changed))
 
 
 def questions_to_group() -> QuerySet[Question]:

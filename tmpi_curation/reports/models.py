@@ -20,7 +20,9 @@ class CourseFigures(models.Model):
     course = models.OneToOneField(Course, models.CASCADE, primary_key=True, related_name="figures")
     as_of = models.DateTimeField()
     is_stale = models.BooleanField(default=False, help_text=_("A key, an assignment or the class has changed since."))
-    rests_until = models.DateTimeField(help_text=_("The longer a course takes to count, the less often it is counted."))
+    next_count_at = models.DateTimeField(
+        help_text=_("The longer a course takes to count, the less often it is counted.")
+    )
     weeks = models.JSONField(default=list, help_text=_("The work done in each week, by section."))
 
     class Meta:

@@ -78,7 +78,7 @@ class BriefingTopicSerializer(serializers.Serializer):
     priority = serializers.CharField(
         source="priority.name", help_text="CHECK_KEY, TEACH, MENTION, MOVE_ON, NO_KEY or TOO_FEW."
     )
-    concerns = serializers.ListField(child=serializers.CharField())
+    concerns = serializers.ListField(child=serializers.CharField(), source="warning_signs")
     reasons = serializers.ListField(child=serializers.CharField())
     counts = AnswerCountsSerializer()
     choices = BriefingSideSerializer(many=True, source="sides")
@@ -219,7 +219,7 @@ class ReportSerializer(serializers.Serializer):
     choices = TallySerializer(many=True, source="asking.tallies", help_text="Of those who have finished.")
     transitions = TransitionSerializer(many=True)
     best = BestSerializer(many=True, help_text="By the votes of every asking.")
-    rested = ExplanationSerializer(many=True)
+    rested = ExplanationSerializer(many=True, source="set_aside")
 
 
 class SummarySerializer(serializers.Serializer):

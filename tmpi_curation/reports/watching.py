@@ -17,7 +17,7 @@ from tmpi_curation.reports.kinds import COUNT_COURSE, GROUP_REASONING, MAIL_BRIE
 from tmpi_curation.reports.models import Reasoning
 from tmpi_curation.reports.question.grouping import group_question
 
-REST_AFTER_FAILING = timedelta(minutes=15)
+PAUSE_AFTER_FAILING = timedelta(minutes=15)
 # In a rush, the fast queue has been busy for over half of these last moments.
 MOMENTS = timedelta(seconds=6)
 # Reports then wait for a lull or for a teacher to ask, but on a site that is always busy they wait only this long.
@@ -32,7 +32,7 @@ def watch(job: Job) -> None:
         GROUP_REASONING: questions_to_group(),
         MAIL_BRIEFING: assignments_to_mail(),
     }
-    has_just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - REST_AFTER_FAILING)
+    has_just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - PAUSE_AFTER_FAILING)
     is_rush = _is_rush()
     for kind, rows in wanted.items():
         wait = WAIT_IN_A_RUSH_SECONDS if is_rush and kind != MAIL_BRIEFING else None

@@ -12,7 +12,7 @@ from peerlight.ml.arrays import Bools
 from tmpi_curation.scoring.reference import passages_of
 from tmpi_curation.scoring.scorers import topic_of
 from tmpi_curation.scoring.versions import FEWEST_QUESTIONS, FEWEST_VOTED_TEXTS, family_of, has_trained_on, marks_of
-from tmpi_curation.selection.stored_votes import load_ledger
+from tmpi_curation.selection.stored_votes import load_votes
 from tmpi_curation.text.corpus import Corpus, Labels, standard_scores
 
 HELD_OUT_SHARE = 0.25
@@ -64,14 +64,14 @@ def real_questions(discipline: str) -> QuerySet[Question]:
 def load_training_set(discipline: str) -> TrainingSet:
     """The questions whose votes tell enough of their shared, screened texts apart."""
     questions = list(real_questions(discipline))
-    ledger = load_ledger([question.pk for question in questions])
-    if not ledger.times_shown.any():
+    stored = load_votes([question.pk for question in questions])
+    if not stored.times_shown.any():
         return TrainingSet([], Corpus.of([], []), Labels(np.empty(0)))
     topics = {question.pk: topic_of(question) for question in questions}
-    texts, asked = [row.text for row in ledger.rows], [topics[row.question_id] for row in ledger.rows]
-    # One that only its author has judged is company for the others, but its score says little.
-    labels = replace(ledger.labels, scores=np.where(ledger.times_shown, ledger.labels.scores, np.nan))
+    texts, asked = [row.text for row in stored.rows], [topics[row.question_id] for row in stored.rows]
+    # One that only its author has judged is there to compare the others with, but its score says little.
+    labels = replace(stored.labels, scores=np.where(stored.times_shown, stored.labels.scores, np.nan))
     everything = TrainingSet(questions, Corpus.of(texts, asked, passages_of(discipline)), labels)
-    allowed = everything.subset(np.array([bool(row.is_learnable) for row in ledger.rows]))
+    allowed = everything.subset(np.array([bool(row.is_learnable) for row in stored.rows]))
     topic, voted = allowed.corpus.topic_of, np.isfinite(standard_scores(allowed.corpus, allowed.labels))
     return allowed.subset(np.bincount(topic, voted)[topic] >= FEWEST_VOTED_TEXTS)

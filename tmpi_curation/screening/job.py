@@ -35,7 +35,7 @@ EMBEDDED_AT_ONCE = 8
 LONGEST_WAIT = timedelta(seconds=3)
 # A new text is checked against this many of the latest for copying, and is scored among this many of the first.
 MOST_EARLIER = 2000
-COMPANY = 100
+SCORED_WITH = 100
 
 
 def read_new_texts(question: Question) -> bool:
@@ -54,7 +54,7 @@ def read_new_texts(question: Question) -> bool:
 
 
 def read_all_texts(question: Question) -> None:
-    """For the nightly queue: every score then comes from the right model, and from the whole class's company."""
+    """For the nightly queue: every score then comes from the right model, and is relative to the whole class."""
     screen_all(question)
     _drop_lapsed_scores(question)
     if scorer := _scorer(question, wait=True):
@@ -157,14 +157,14 @@ def _drop_lapsed_scores(question: Question) -> None:
 
 
 def _score_batch(question: Question, scorer: Scorer) -> int:
-    """Scores are relative to their company, so new texts are scored among a fixed few, and put on those few's scale."""
+    """Scores are relative, so new texts are scored among a fixed few, and put on those few's scale."""
     new = _oldest(_unscored(question.explanations.all()), BATCH)
     scored = question.explanations.filter(scorable(), text_score__isnull=False).order_by("pk")
-    company = list(scored.values_list("pk", "text", "text_score__value")[:COMPANY]) if scorer.compares_texts else []
-    values = scorer.score([*new.values(), *(text for _, text, _ in company)], topic_of(question))
-    ids = [*new, *(pk for pk, _, _ in company)]
-    if len(company) == COMPANY:
-        values += np.mean([value for _, _, value in company]) - values[len(new) :].mean()
+    others = list(scored.values_list("pk", "text", "text_score__value")[:SCORED_WITH]) if scorer.compares_texts else []
+    values = scorer.score([*new.values(), *(text for _, text, _ in others)], topic_of(question))
+    ids = [*new, *(pk for pk, _, _ in others)]
+    if len(others) == SCORED_WITH:
+        values += np.mean([value for _, _, value in others]) - values[len(new) :].mean()
         ids = list(new)
     _store(question, ids, values, scorer)
     return len(new)
@@ -172,7 +172,7 @@ def _score_batch(question: Question, scorer: Scorer) -> int:
 
 def _score_all(question: Question, scorer: Scorer) -> None:
     current = question.explanations.filter(scorable())
-    settled = {"text_score__company": current.count()} if scorer.compares_texts else {}
+    settled = {"text_score__scored_with": current.count()} if scorer.compares_texts else {}
     stale = current.exclude(text_score__version=scorer.label, **settled)
     if stale.exists():
         texts = dict((current if scorer.compares_texts else stale).order_by("pk").values_list("pk", "text"))
@@ -180,7 +180,7 @@ def _score_all(question: Question, scorer: Scorer) -> None:
 
 
 def _store(question: Question, ids: list[int], values: Floats, scorer: Scorer) -> None:
-    """`values` goes on past `ids` where some texts were only company."""
+    """`values` goes on past `ids` where some texts were there only for comparison."""
     scores = [TextScore(pk, value, scorer.label, len(values)) for pk, value in zip(ids, values.tolist(), strict=False)]
     for start in range(0, len(scores), BATCH):
         with share_course(question.course_id, EXPLANATIONS_LANE):
@@ -188,5 +188,5 @@ def _store(question: Question, ids: list[int], values: Floats, scorer: Scorer) -
                 scores[start : start + BATCH],
                 update_conflicts=True,
                 unique_fields=["explanation"],
-                update_fields=["value", "version", "company"],
+                update_fields=["value", "version", "scored_with"],
             )

@@ -12,13 +12,13 @@ from peerlight.courses.models import Question
 from peerlight.courses.writes.locks import share_course
 from peerlight.formats.vote_sets import TRANSITIONS
 from peerlight.ml.arrays import Ints
-from tmpi_curation.counting.transitions import Move, store_counts
+from tmpi_curation.counting.tallies import AnswerGroup, store_counts
 from tmpi_curation.kinds import EXPLANATIONS_LANE
 from tmpi_curation.models import CourseRanking, Explanation, Pool, Standing
 from tmpi_curation.ranking.results import Ranking
 from tmpi_curation.ranking.showing.selection import Candidate, build_shortlist, misleading
 from tmpi_curation.ranking.votes import ABSENT, OWN
-from tmpi_curation.selection.stored_votes import Ledger
+from tmpi_curation.selection.stored_votes import StoredVotes
 
 STANDING_FIELDS = ["score", "sd", "times_shown", "times_chosen", "shown_to_other_side", "won_over"]
 # Far below what the pages show. Most standings then need no write after one more vote.
@@ -27,42 +27,42 @@ SCORE_DECIMALS = 2
 
 @dataclass(frozen=True)
 class Fit:
-    ledger: Ledger
+    stored: StoredVotes
     ranking: Ranking
     settings: CourseRanking
 
     def publish(self, question: Question) -> None:
-        indices = self.ledger.by_question[question.pk]
-        rested = self._rested(indices)
-        shortlist = build_shortlist(self._candidates(question, indices, rested), self.settings.policy)
+        indices = self.stored.by_question[question.pk]
+        set_aside = self._set_aside(indices)
+        shortlist = build_shortlist(self._candidates(question, indices, set_aside), self.settings.policy)
         store_counts(list(question.activities.values_list("pk", flat=True)))
-        imported_moves = self._imported_moves(question)
-        stored = set(Standing.objects.filter(explanation__question=question).values_list("pk", *STANDING_FIELDS))
-        changed = list(starmap(Standing, (row for row in map(self._standing, indices) if row not in stored)))
+        imported_groups = self._imported_groups(question)
+        before = set(Standing.objects.filter(explanation__question=question).values_list("pk", *STANDING_FIELDS))
+        changed = list(starmap(Standing, (row for row in map(self._standing, indices) if row not in before)))
         with share_course(question.course_id, EXPLANATIONS_LANE):
             values = {
                 "shortlist": shortlist,
-                "imported_moves": imported_moves,
-                "as_of": self.ledger.as_of,
+                "imported_groups": imported_groups,
+                "as_of": self.stored.as_of,
                 "method": self.settings.method,
             }
             pool, _ = Pool.objects.get_or_create(question=question, defaults=values)
             # The nightly refit and a fast one can overlap; the one that read the votes later wins.
-            if pool.as_of > self.ledger.as_of:
+            if pool.as_of > self.stored.as_of:
                 return
             Pool.objects.filter(pk=pool.pk).update(**values)
             Standing.objects.bulk_create(
                 changed, 500, update_conflicts=True, unique_fields=["explanation"], update_fields=STANDING_FIELDS
             )
             for index in indices:
-                if self.ledger.rows[index].is_rested != (index in rested):
-                    Explanation.objects.filter(pk=self.ledger.rows[index].pk).update(is_rested=index in rested)
+                if self.stored.rows[index].is_set_aside != (index in set_aside):
+                    Explanation.objects.filter(pk=self.stored.rows[index].pk).update(is_set_aside=index in set_aside)
 
     @cached_property
     def _counts(self) -> tuple[Ints, Ints, Ints, Ints]:
         """Times shown and chosen: by anyone, then by those whose first answer was on the other side of the key."""
-        votes, reviews = self.ledger.votes, self.ledger.votes.reviews
-        is_right = np.array([row.choice_id in self.ledger.correct for row in self.ledger.rows])
+        votes, reviews = self.stored.votes, self.stored.votes.reviews
+        is_right = np.array([row.choice_id in self.stored.correct for row in self.stored.rows])
         crosses = (is_right[reviews.options] != is_right[reviews.options[:, [OWN]]]) & (reviews.options != ABSENT)
         won = crosses[np.arange(len(reviews)), reviews.pick]
         return (
@@ -75,18 +75,20 @@ class Fit:
     def _standing(self, index: int) -> tuple[Any, ...]:
         sd = None if self.ranking.sd is None else round(float(self.ranking.sd[index]), SCORE_DECIMALS)
         score = round(float(self.ranking.score[index]), SCORE_DECIMALS)
-        return (self.ledger.rows[index].pk, score, sd, *(int(counts[index]) for counts in self._counts))
+        return (self.stored.rows[index].pk, score, sd, *(int(counts[index]) for counts in self._counts))
 
-    def _rested(self, indices: list[int]) -> set[int]:
-        """One stays rested until a teacher has looked, or until a corrected key makes it right."""
-        rows, (_, _, seen, misled) = self.ledger.rows, self._counts
-        wrong = [index for index in indices if rows[index].choice_id not in self.ledger.correct]
+    def _set_aside(self, indices: list[int]) -> set[int]:
+        """One stays set aside until a teacher has looked, or until a corrected key makes it right."""
+        rows, (_, _, seen, misled) = self.stored.rows, self._counts
+        wrong = [index for index in indices if rows[index].choice_id not in self.stored.correct]
         flags = misleading(seen[wrong].tolist(), misled[wrong].tolist())
         return {
-            index for index, flag in zip(wrong, flags, strict=True) if flag or (rows[index].is_rested and misled[index])
+            index
+            for index, flag in zip(wrong, flags, strict=True)
+            if flag or (rows[index].is_set_aside and misled[index])
         }
 
-    def _candidates(self, question: Question, indices: list[int], rested: set[int]) -> list[Candidate]:
+    def _candidates(self, question: Question, indices: list[int], set_aside: set[int]) -> list[Candidate]:
         shown, chosen, _, _ = self._counts
         return [
             Candidate(
@@ -101,19 +103,19 @@ class Fit:
                 sample=row.origin == Explanation.Origin.SAMPLE,
             )
             for index in indices
-            if (row := self.ledger.rows[index]).is_showable
+            if (row := self.stored.rows[index]).is_showable
             and row.choice_id in question.version.options
-            and (row.decision or index not in rested)
+            and (row.decision or index not in set_aside)
         ]
 
-    def _imported_moves(self, question: Question) -> list[Move]:
+    def _imported_groups(self, question: Question) -> list[AnswerGroup]:
         """Imported votes have no attempts to count, but their transitions say how each voter moved."""
         if question.is_assignable or not question.key:
             return []
         side = {"r" if choice in question.key else "w": choice for choice in question.version.options}
-        here = np.zeros(len(self.ledger.rows), dtype=bool)
-        here[self.ledger.by_question[question.pk]] = True
-        pairs, reviews = self.ledger.votes.pairs, self.ledger.votes.reviews
+        here = np.zeros(len(self.stored.rows), dtype=bool)
+        here[self.stored.by_question[question.pk]] = True
+        pairs, reviews = self.stored.votes.pairs, self.stored.votes.reviews
         pairs, reviews = pairs[here[pairs.winner]], reviews[here[reviews.chosen]]
         # One vote can make several pairs, so a named voter counts once.
         voters = np.where(pairs.voter == ABSENT, ABSENT - np.arange(len(pairs)), pairs.voter)
@@ -122,7 +124,7 @@ class Fit:
         )
         counts.update(zip(reviews.transition.tolist(), (reviews.pick == OWN).tolist(), strict=True))
         return [
-            Move(side[TRANSITIONS[code][0]], side[TRANSITIONS[code][1]], kept_own, students)
+            AnswerGroup(side[TRANSITIONS[code][0]], side[TRANSITIONS[code][1]], kept_own, students)
             for (code, kept_own), students in counts.items()
             if code != ABSENT
         ]

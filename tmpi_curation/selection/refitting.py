@@ -21,7 +21,7 @@ from tmpi_curation.scoring.crowding import Stopwatch
 from tmpi_curation.scoring.profiles import rebuild_hints, rebuild_traits, refresh_hints
 from tmpi_curation.screening.job import read_all_texts, read_new_texts
 from tmpi_curation.selection.publishing import Fit
-from tmpi_curation.selection.stored_votes import Ledger, load_ledger
+from tmpi_curation.selection.stored_votes import StoredVotes, load_votes
 
 
 def refit_question(job: Job) -> None:
@@ -42,11 +42,11 @@ def rank_question(question: Question) -> None:
     siblings = (
         list(question.course.questions.values_list("pk", flat=True)) if settings.method == "crowdbt" else [question.pk]
     )
-    ledger = load_ledger(siblings)
-    if ledger.rows:
-        ranking = rank(ledger.votes, settings.method, ledger.priors, settings.effects or {})
-        Fit(ledger, ranking, settings).publish(question)
-        refresh_hints(question, ledger)
+    stored = load_votes(siblings)
+    if stored.rows:
+        ranking = rank(stored.votes, settings.method, stored.priors, settings.effects or {})
+        Fit(stored, ranking, settings).publish(question)
+        refresh_hints(question, stored)
 
 
 def refit_course(job: Job) -> None:
@@ -60,33 +60,33 @@ def refit_course(job: Job) -> None:
             0.5 * done / len(questions), gettext("Screening and scoring %(question)s") % {"question": question.title}
         )
         read_all_texts(question)
-    ledger = load_ledger([question.pk for question in questions])
-    learned = rank(ledger.votes, "choice", ledger.priors)
-    fit = Fit(ledger, learned if settings.method == "choice" else rank(ledger.votes, settings.method), settings)
+    stored = load_votes([question.pk for question in questions])
+    learned = rank(stored.votes, "choice", stored.priors)
+    fit = Fit(stored, learned if settings.method == "choice" else rank(stored.votes, settings.method), settings)
     for done, question in enumerate(questions):
         job.report(0.5 + 0.4 * done / len(questions), gettext("Ranking %(question)s") % {"question": question.title})
         fit.publish(question)
-        rebuild_hints(question, ledger)
-    rebuild_traits(course, ledger)
+        rebuild_hints(question, stored)
+    rebuild_traits(course, stored)
     job.report(0.9, gettext("Checking the ranking methods"))
-    _store_reliability(course, ledger, learned)
+    _store_reliability(course, stored, learned)
     learning = {
         "effects": learned.effects and learned.effects.to_json(),
-        "validity": _validity(ledger),
+        "validity": _validity(stored),
         "fitted_at": timezone.now(),
     }
     CourseRanking.objects.update_or_create(course=course, defaults=learning)
     job.report(
         1,
         gettext("%(course)s: %(questions)s questions, %(explanations)s explanations")
-        % {"course": course.title, "questions": len(questions), "explanations": len(ledger.rows)},
+        % {"course": course.title, "questions": len(questions), "explanations": len(stored.rows)},
     )
 
 
-def _validity(ledger: Ledger) -> dict[str, Any]:
-    words = np.array([len(row.text.split()) for row in ledger.rows])
-    reference = np.array([row.reference_score for row in ledger.rows], dtype=float)
-    internal, external = internal_validity(ledger.votes, words), external_validity(ledger.votes, reference, words)
+def _validity(stored: StoredVotes) -> dict[str, Any]:
+    words = np.array([len(row.text.split()) for row in stored.rows])
+    reference = np.array([row.reference_score for row in stored.rows], dtype=float)
+    internal, external = internal_validity(stored.votes, words), external_validity(stored.votes, reference, words)
     # Drawn here, so that a web process needs no plotting library.
     return {
         "internal": internal,
@@ -95,10 +95,10 @@ def _validity(ledger: Ledger) -> dict[str, Any]:
     }
 
 
-def _store_reliability(course: Course, ledger: Ledger, learned: Ranking) -> None:
-    members = {number: voter for number, voter in enumerate(ledger.voters) if isinstance(voter, int)}
-    agreement, care = rank(ledger.votes, "crowdbt").reliability if members else None, learned.reliability
-    votes = Counter(ledger.votes.reviews.voter.tolist())
+def _store_reliability(course: Course, stored: StoredVotes, learned: Ranking) -> None:
+    members = {number: voter for number, voter in enumerate(stored.voters) if isinstance(voter, int)}
+    agreement, care = rank(stored.votes, "crowdbt").reliability if members else None, learned.reliability
+    votes = Counter(stored.votes.reviews.voter.tolist())
     with share_course(course.pk, "reliability"):
         remaining = set(course.members.values_list("pk", flat=True))
         Reliability.objects.filter(member__course=course).delete()

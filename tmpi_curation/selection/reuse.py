@@ -13,8 +13,8 @@ from peerlight.courses.writes.locks import hold_course, is_locked
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_COURSE
 from tmpi_curation.models import Explanation, Pool
+from tmpi_curation.models.rankings import BEST_FIRST
 from tmpi_curation.models.records import showable
-from tmpi_curation.reports.question.contents import BEST_FIRST
 
 PER_CHOICE = 5
 

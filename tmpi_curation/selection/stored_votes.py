@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from peerlight.courses.models import Choice
 from peerlight.ml.arrays import Floats, Ints
-from tmpi_curation.counting.transitions import transition_of
+from tmpi_curation.counting.tallies import transition_of
 from tmpi_curation.models import Explanation, ImportedPair, Review, Shown
 from tmpi_curation.models.records import from_the_class, showable
 from tmpi_curation.models.texts import learnable
@@ -32,7 +32,7 @@ FIELDS = (
     "origin",
     "text",
     "decision",
-    "is_rested",
+    "is_set_aside",
     "is_showable",
     "reference_score",
     "prior",
@@ -49,7 +49,7 @@ ShownSets = dict[Vote, list[tuple[int, bool]]]
 
 
 @dataclass(frozen=True)
-class Ledger:
+class StoredVotes:
     as_of: datetime
     # Named rows of FIELDS, in the order of the explanations in `votes`.
     rows: list[Any]
@@ -80,7 +80,7 @@ class Ledger:
         return labels_from_votes(self.votes, "choice")
 
 
-def load_ledger(question_ids: Collection[int]) -> Ledger:
+def load_votes(question_ids: Collection[int]) -> StoredVotes:
     as_of = timezone.now()
     # Votes first: whatever they point at then exists by the time that the explanations are read.
     voted = Review.objects.filter(from_the_class("own__author"), own__question__in=question_ids, chosen__isnull=False)
@@ -122,11 +122,11 @@ def load_ledger(question_ids: Collection[int]) -> Ledger:
         [number(pair[2]) for pair in pairs],
         [pair[3] for pair in pairs],
     )
-    return Ledger(as_of, rows, votes, list(numbers), frozenset(keys))
+    return StoredVotes(as_of, rows, votes, list(numbers), frozenset(keys))
 
 
 def _shown_sets(question_ids: Collection[int], wanted: list[Vote]) -> ShownSets:
-    """These are most of a ledger's rows, and final once voted on, so a question's next refit reads only the new."""
+    """These are most of the rows, and final once voted on, so a question's next refit reads only the new."""
     known = _remembered(*question_ids) if len(question_ids) == 1 else {}
     missing = {vote[0]: vote for vote in wanted if vote not in known}
     few = len(missing) <= MOST_READ_BY_ID

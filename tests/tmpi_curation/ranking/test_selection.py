@@ -148,7 +148,7 @@ def test_near_copies(first, second, alike):
 
 
 @pytest.mark.parametrize(
-    ("seen", "misled", "rested"),
+    ("seen", "misled", "set_aside"),
     [
         ([20, 40, 40, 0], [14, 3, 2, 0], [True, False, False, False]),
         ([2, 40], [2, 1], [False, False]),
@@ -158,5 +158,5 @@ def test_near_copies(first, second, alike):
     ],
     ids=["misleads", "too few to tell", "a small pull", "a hard question", "none"],
 )
-def test_only_a_credible_and_unusual_pull_is_rested(seen, misled, rested):
-    assert misleading(seen, misled) == rested
+def test_only_a_credible_and_unusual_pull_is_set_aside(seen, misled, set_aside):
+    assert misleading(seen, misled) == set_aside

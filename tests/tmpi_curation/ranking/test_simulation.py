@@ -27,9 +27,9 @@ def test_a_perfect_text_model_attains_nearly_all_in_a_rush():
 
 def test_resting_a_persuasive_wrong_explanation_keeps_students_right():
     world = replace(SMALL, planted=((5, 1, 6.0),))
-    [resting], [unchecked] = (simulate_course(world, Setup(rest=rest), 1, seed=100) for rest in (True, False))
-    assert resting.rested[5]
-    assert np.mean(resting.second_choice == CORRECT) > np.mean(unchecked.second_choice == CORRECT) + 0.1
+    [checked], [unchecked] = (simulate_course(world, Setup(sets_aside=is_on), 1, seed=100) for is_on in (True, False))
+    assert checked.set_aside[5]
+    assert np.mean(checked.second_choice == CORRECT) > np.mean(unchecked.second_choice == CORRECT) + 0.1
 
 
 def test_a_seed_repeats_the_class():

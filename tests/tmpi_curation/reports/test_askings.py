@@ -14,7 +14,7 @@ from peerlight.courses.questions.editing import Intent
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS
 from tests.tmpi_curation.reports.test_briefing import catch_up, rows_of
-from tmpi_curation.counting.transitions import finished_moves
+from tmpi_curation.counting.tallies import finished_groups
 from tmpi_curation.models import AskingCount, Shown
 
 
@@ -182,10 +182,10 @@ def test_five_of_eight_is_63_per_cent_on_every_page(classroom):
 def test_a_stored_count_leaves_only_later_work_to_be_read(classroom, django_assert_num_queries):
     finishes(classroom, classroom.right), finishes(classroom, classroom.right)
     classroom.work()
-    assert [row[3] for row in AskingCount.objects.get().moves] == [2]
+    assert [row[3] for row in AskingCount.objects.get().groups] == [2]
     finishes(classroom, classroom.wrong)
     with django_assert_num_queries(2):
-        assert [move.students for move in finished_moves([classroom.activity.pk])[classroom.activity.pk]] == [2, 1]
+        assert [group.students for group in finished_groups([classroom.activity.pk])[classroom.activity.pk]] == [2, 1]
 
 
 @pytest.mark.parametrize("query", [{"activity": "0"}, {"activity": "x"}, {"version": "9"}, {"version": "1.5"}])

@@ -34,7 +34,7 @@ KINDS = [kind.name for kind in (kinds.WATCH_REPORTS, kinds.COUNT_COURSE, kinds.G
 def a_minute_passes(in_a_rush=False):
     if not in_a_rush:
         Job.objects.filter(state=Job.State.DONE).delete()
-    CourseFigures.objects.update(rests_until=timezone.now())
+    CourseFigures.objects.update(next_count_at=timezone.now())
     enqueue(kinds.WATCH_REPORTS)
     run_waiting_jobs([*KINDS, "deliver_mail"])
 
@@ -175,7 +175,7 @@ def test_the_watch_follows_new_work_and_then_rests(classroom):
         finished(classroom, classroom.wrong, WRONG_TEXTS[count])
         catch_up(classroom)
         assertContains(briefing(classroom), f"{count} of {count} have taken part")
-        CourseFigures.objects.update(rests_until=timezone.now())
+        CourseFigures.objects.update(next_count_at=timezone.now())
         assert not courses_to_count() and not questions_to_group()
     for words in ("Only 2 students have finished", "text models are turned off"):
         assertContains(briefing(classroom), words)

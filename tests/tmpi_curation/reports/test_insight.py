@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 
 from peerlight.ml.encoder import unit_rows
 from peerlight.ml.intervals import wilson
-from tmpi_curation.reports.insight.counts import Concern, Counts, Priority, Row
+from tmpi_curation.reports.insight.counts import Counts, Priority, Row, WarningSign
 from tmpi_curation.reports.insight.habits import Answers, Kind, find_habits, find_stopped
 from tmpi_curation.reports.insight.misleading import stands_out
 from tmpi_curation.reports.insight.quality import analyse_items
@@ -22,27 +22,31 @@ def test_the_interval_is_wilsons(hits, misses):
 
 
 @given(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3), st.integers(1, 99))), st.sets(st.integers(1, 3)))
-def test_counts_lose_nobody(moves, key):
-    counts = Counts([Row(first, final, students, students, 0) for first, final, students in moves], CHOICES, key)
-    assert counts.students == counts.final.total() == sum(n for first, final, n in moves)
+def test_counts_lose_nobody(groups, key):
+    counts = Counts([Row(first, final, students, students, 0) for first, final, students in groups], CHOICES, key)
+    assert counts.students == counts.final.total() == sum(n for first, final, n in groups)
     assert counts.final_right - counts.first_right == counts.wrong_to_right - counts.right_to_wrong
 
 
 @pytest.mark.parametrize(
-    ("moves", "concerns", "priority"),
+    ("groups", "warning_signs", "priority"),
     [
         ([(WRONG, WRONG, 9, 0)], [], Priority.TOO_FEW),
         ([(RIGHT, RIGHT, 30, 30), (WRONG, RIGHT, 10, 0)], [], Priority.MOVE_ON),
-        ([(RIGHT, RIGHT, 30, 0), (WRONG, RIGHT, 10, 8)], [Concern.CERTAIN], Priority.MENTION),
-        ([(RIGHT, RIGHT, 20, 0), (WRONG, WRONG, 20, 0)], [Concern.MANY_WRONG, Concern.LINGERING], Priority.TEACH),
-        ([(RIGHT, RIGHT, 90, 0), (RIGHT, OTHER, 10, 0)], [Concern.HARM], Priority.TEACH),
+        ([(RIGHT, RIGHT, 30, 0), (WRONG, RIGHT, 10, 8)], [WarningSign.CERTAIN], Priority.MENTION),
+        (
+            [(RIGHT, RIGHT, 20, 0), (WRONG, WRONG, 20, 0)],
+            [WarningSign.MANY_WRONG, WarningSign.LINGERING],
+            Priority.TEACH,
+        ),
+        ([(RIGHT, RIGHT, 90, 0), (RIGHT, OTHER, 10, 0)], [WarningSign.HARM], Priority.TEACH),
         ([(RIGHT, RIGHT, 32, 0), (RIGHT, OTHER, 5, 0), (WRONG, RIGHT, 3, 0)], [], Priority.MOVE_ON),
     ],
 )
-def test_what_needs_class_time(moves, concerns, priority):
-    counts = Counts([Row(first, final, n, n, certain) for first, final, n, certain in moves], CHOICES, {RIGHT})
-    assert counts.concerns(doubts_key=False, has_misled=False, unlike_expert=0) == concerns
-    assert counts.priority(concerns) == priority
+def test_what_needs_class_time(groups, warning_signs, priority):
+    counts = Counts([Row(first, final, n, n, certain) for first, final, n, certain in groups], CHOICES, {RIGHT})
+    assert counts.warning_signs(doubts_key=False, has_misled=False, unlike_expert=0) == warning_signs
+    assert counts.priority(warning_signs) == priority
 
 
 def test_a_landslide_and_an_unused_choice():

@@ -41,4 +41,4 @@ def test_phones_projector_and_report_show_the_round_alone(classroom):
     assert drawn(classroom.teacher.get("live_projector")) == drawn(console) == expected
     assertContains(console, f'?activity={classroom.activity.pk}"')
     # Every phone asks at once, before any job has run.
-    assert [row[3] for row in AskingCount.objects.get(activity=classroom.activity).moves] == [3]
+    assert [row[3] for row in AskingCount.objects.get(activity=classroom.activity).groups] == [3]

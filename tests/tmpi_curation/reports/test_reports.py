@@ -6,7 +6,7 @@ from pytest_django.asserts import assertContains
 from peerlight.courses.questions.editing import Intent
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import EXPERT, RIGHT_TEXTS, STEM, WRONG_TEXTS
-from tmpi_curation.counting.transitions import Move
+from tmpi_curation.counting.tallies import AnswerGroup
 from tmpi_curation.models import CourseRanking, Pool, Reliability
 from tmpi_curation.ranking.methods import METHODS
 from tmpi_curation.reports.question.sankey import FLOW_HEIGHT, count_transitions, lay_out
@@ -60,7 +60,7 @@ def test_a_course_can_choose_its_method(classroom, six_students, method):
     assert Reliability.objects.count() == 6
 
 
-def test_an_explanation_that_misleads_is_rested_until_a_teacher_decides(classroom):
+def test_an_explanation_that_misleads_is_set_aside_until_a_teacher_decides(classroom):
     _, wrong = classroom.seed()
     for student in [classroom.answered(classroom.right, RIGHT_TEXTS[1], shared=False) for _ in range(8)]:
         student.vote_for(wrong)
@@ -106,14 +106,14 @@ def test_a_fresh_start_sets_earlier_answers_and_explanations_aside(classroom, si
         assertContains(earlier, text)
 
 
-moves = st.builds(Move, st.integers(1, 3), st.integers(1, 3), st.just(False), st.integers(1, 500))
+groups = st.builds(AnswerGroup, st.integers(1, 3), st.integers(1, 3), st.just(False), st.integers(1, 500))
 
 
-@given(st.lists(moves, min_size=1), st.none() | st.sets(st.integers(1, 3)))
-def test_the_diagram_loses_nobody_and_overlaps_nothing(moves, key):
-    transitions = count_transitions(moves, key)
+@given(st.lists(groups, min_size=1), st.none() | st.sets(st.integers(1, 3)))
+def test_the_diagram_loses_nobody_and_overlaps_nothing(groups, key):
+    transitions = count_transitions(groups, key)
     sankey = lay_out(transitions)
-    assert sum(source.students for source in sankey.sources) == sum(move.students for move in moves)
+    assert sum(source.students for source in sankey.sources) == sum(group.students for group in groups)
     assert sum(band.height for band in sankey.bands) == pytest.approx(FLOW_HEIGHT)
     for end in ("left", "right"):
         edge = 0

@@ -61,7 +61,7 @@ def test_a_run_scores_only_what_is_new_among_a_fixed_few(classroom, text_models,
     monkeypatch.setattr(
         Scorer, "score", lambda self, batch, topic: sizes.append(len(batch)) or score(self, batch, topic)
     )
-    monkeypatch.setattr(job, "COMPANY", 12)
+    monkeypatch.setattr(job, "SCORED_WITH", 12)
     monkeypatch.setattr(job, "BATCH", 2)
     twin = Explanation.objects.get(text="the box is heavier")
     student, *_ = [classroom.answered(classroom.right, text) for text in (twin.text, *RIGHT_TEXTS[:2])]

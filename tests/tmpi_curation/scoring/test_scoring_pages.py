@@ -79,7 +79,7 @@ def test_text_scores_never_affect_a_grade(classroom):
         TextScore.objects.all().delete()
         Explanation.objects.update(verdict="passed")
         for student, score in zip(students, scores, strict=False):
-            TextScore.objects.create(explanation=student.explanation, value=score, version="starter", company=2)
+            TextScore.objects.create(explanation=student.explanation, value=score, version="starter", scored_with=2)
         enqueue(REFIT_QUESTION, classroom.question.pk)
         classroom.work()
         grades = grade_assignment(classroom.assignment)

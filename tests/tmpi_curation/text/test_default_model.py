@@ -95,13 +95,13 @@ def test_the_pair_head_finds_the_optimum_of_its_stated_loss():
 def test_features_of_any_texts_are_finite(texts):
     vectors = unit_rows(np.random.default_rng(0).normal(size=(len(texts), 3, 4)).astype(np.float32))
     assert np.isfinite(surface.surface_features(texts)).all()
-    assert np.isfinite(among_peers.company_features(texts, vectors, None)).all()
+    assert np.isfinite(among_peers.peer_features(texts, vectors, None)).all()
 
 
 def test_copies_do_not_make_a_text_look_typical():
     texts, rows = ["mass is mass", "force is mass", "spam", "spam", "spam"], [0, 1, 2, 2, 2]
     vectors = unit_rows(np.random.default_rng(0).normal(size=(3, 3, 4)).astype(np.float32))
-    once, thrice = (among_peers.company_features(texts[:n], vectors[rows[:n]], None) for n in (3, 5))
+    once, thrice = (among_peers.peer_features(texts[:n], vectors[rows[:n]], None) for n in (3, 5))
     np.testing.assert_allclose(thrice[2] - thrice[0], once[2] - once[0], atol=1e-6)
 
 

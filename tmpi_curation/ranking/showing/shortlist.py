@@ -33,7 +33,7 @@ OPTIMISM = 1.0  # a contender is judged by its score plus this many standard dev
 
 
 class Candidate(NamedTuple):
-    """An explanation that may be shown: shared, and not hidden, withheld or rested. `choice` is the answer it backs."""
+    """One that may be shown: shared, and not hidden, withheld or set aside. `choice` is the answer it backs."""
 
     id: int
     choice: int

@@ -16,10 +16,10 @@ from peerlight.courses.models.questions import Option
 from peerlight.courses.plugins import ACTIVITY_KINDS
 from peerlight.ml.intervals import percent
 from tmpi_curation.counting.askings import Asking, askings_of
-from tmpi_curation.counting.transitions import WENT_THROUGH
+from tmpi_curation.counting.tallies import WENT_THROUGH
 from tmpi_curation.reports.course.quality import Quality, describe_harm, quality_in
 from tmpi_curation.reports.course.students import HabitGroup, habit_groups
-from tmpi_curation.reports.insight.counts import Concern, Counts, Priority
+from tmpi_curation.reports.insight.counts import Counts, Priority, WarningSign
 from tmpi_curation.reports.models import CourseFigures, Reasoning
 from tmpi_curation.reports.question.choosing import report_url
 from tmpi_curation.reports.question.reasoning import Arguments, Line, Quotations, scope_for, stored_lines
@@ -99,8 +99,8 @@ class Topic:
         return sum(line.students for line in lines if line.is_unlike_expert and line.choice in self.counts.key)
 
     @cached_property
-    def concerns(self) -> list[Concern]:
-        return self.counts.concerns(
+    def warning_signs(self) -> list[WarningSign]:
+        return self.counts.warning_signs(
             doubts_key=bool(self.quality.rival),
             has_misled=bool(self.reasoning and self.scope in self.reasoning.misled_in and self.counts.right_to_wrong),
             unlike_expert=self.unlike_expert,
@@ -108,7 +108,7 @@ class Topic:
 
     @cached_property
     def priority(self) -> Priority:
-        return self.counts.priority(self.concerns)
+        return self.counts.priority(self.warning_signs)
 
     @property
     def verdict(self) -> str:
@@ -124,25 +124,25 @@ class Topic:
     def reasons(self) -> list[str]:
         # Under a doubtful key, the other findings would mislead.
         return [
-            self._explain(concern) for concern in self.concerns[: 1 if self.priority == Priority.CHECK_KEY else None]
+            self._explain(sign) for sign in self.warning_signs[: 1 if self.priority == Priority.CHECK_KEY else None]
         ]
 
-    def _explain(self, concern: Concern) -> str:
+    def _explain(self, sign: WarningSign) -> str:
         counts = self.counts
-        match concern:
-            case Concern.WRONG_KEY:
+        match sign:
+            case WarningSign.WRONG_KEY:
                 return self.quality.key_doubt
-            case Concern.HARM:
+            case WarningSign.HARM:
                 return describe_harm(counts)
-            case Concern.MISLED:
+            case WarningSign.MISLED:
                 return _("A wrong explanation is pulling students off the right answer.")
-            case Concern.LINGERING:
+            case WarningSign.LINGERING:
                 leader = self.asking.version.options[counts.leading_distractor or 0]
                 sentence = _("%(students)d ended on choice %(letter)s.")
                 return sentence % {"students": counts.final[leader.id], "letter": leader.letter}
-            case Concern.CERTAIN:
+            case WarningSign.CERTAIN:
                 return _("%(students)d were certain of a wrong answer.") % {"students": counts.certain_and_wrong}
-            case Concern.OTHER_REASONS:
+            case WarningSign.OTHER_REASONS:
                 return _("%(students)d were right for reasons unlike the expert's.") % {"students": self.unlike_expert}
         sentence = _("%(wrong)d of %(students)d ended on a wrong answer.")
         return sentence % {"wrong": counts.students - counts.final_right, "students": counts.students}

@@ -15,7 +15,7 @@ from peerlight.courses.writes.locks import share_course
 from peerlight.jobs.models import Job
 from peerlight.ml.arrays import Ints
 from peerlight.ml.metrics import group_rows
-from tmpi_curation.counting.transitions import store_counts
+from tmpi_curation.counting.tallies import store_counts
 from tmpi_curation.reports.course.progress import SCORES, StoredWeek
 from tmpi_curation.reports.course.work import Progress, Work, load_work
 from tmpi_curation.reports.insight.counts import Row
@@ -23,8 +23,8 @@ from tmpi_curation.reports.insight.habits import Answers, Finding, find_habits, 
 from tmpi_curation.reports.insight.quality import Item, analyse_items
 from tmpi_curation.reports.models import CourseFigures, Habit, QuestionFigures, StudentFigures
 
-# A course rests this many times as long as it took, so a huge one cannot crowd its queue.
-REST = 20
+# A course waits this many times as long as it took, so a huge one cannot crowd its queue.
+PAUSE = 20
 # An assignment with no deadline is expected of everyone once this share of the class has worked on it.
 MOST_OF_THE_CLASS = 0.7
 
@@ -51,7 +51,7 @@ def count_course(course: Course, progress: Progress = lambda share: None) -> Non
     values = {
         "as_of": as_of,
         "weeks": list(_weeks(work, course.zone)),
-        "rests_until": as_of + REST * (timezone.now() - as_of),
+        "next_count_at": as_of + PAUSE * (timezone.now() - as_of),
     }
     with share_course(course.pk, "figures"):
         figures, _ = CourseFigures.objects.get_or_create(course=course, defaults=values)

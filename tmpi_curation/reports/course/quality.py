@@ -100,7 +100,7 @@ def describe_harm(counts: Counts) -> str:
 def counts_of(asking: Asking) -> Counts:
     rows = (
         Row(first, second, students, students * (kept_own is not None), students * bool(was_certain))
-        for first, second, kept_own, students, was_certain, _version in asking.moves
+        for first, second, kept_own, students, was_certain, _version in asking.groups
     )
     return Counts(rows, asking.version.options, asking.edition.grading_key)
 

@@ -13,7 +13,7 @@ from peerlight.courses.grading.grades import Outcome, grade_activities
 from peerlight.courses.models import Activity, Attempt, Course, Member, Role
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
-from tmpi_curation.counting.transitions import KEPT_OWN
+from tmpi_curation.counting.tallies import KEPT_OWN
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports.insight.habits import Kind
 from tmpi_curation.reports.models import HABIT_TITLES, Habit

@@ -13,7 +13,7 @@ from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Key
 from peerlight.courses.plugins import ACTIVITY_KINDS
 from peerlight.courses.questions.editions import Edition, editions_of
-from tmpi_curation.counting.transitions import KEPT_OWN, WENT_THROUGH
+from tmpi_curation.counting.tallies import KEPT_OWN, WENT_THROUGH
 
 # Takes the share that is done.
 Progress = Callable[[float], None]

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     certain: int
 
 
-class Concern(StrEnum):
+class WarningSign(StrEnum):
     WRONG_KEY = "wrong_key"
     MANY_WRONG = "many_wrong"
     HARM = "harm"
@@ -110,30 +110,30 @@ class Counts:
             return []
         return [choice for choice in self.distractors if self.first[choice] < UNUSED_SHARE * self.students]
 
-    def concerns(self, *, doubts_key: bool, has_misled: bool, unlike_expert: int) -> list[Concern]:
+    def warning_signs(self, *, doubts_key: bool, has_misled: bool, unlike_expert: int) -> list[WarningSign]:
         """The gravest first."""
         if not (self.is_graded and self.is_enough):
             return []
         right = self.final_right / self.students
         holds = {
-            Concern.WRONG_KEY: doubts_key,
-            Concern.MANY_WRONG: right < UNDERSTOOD,
-            Concern.HARM: self.peers_do_harm,
-            Concern.SOME_WRONG: UNDERSTOOD <= right < SETTLED,
-            Concern.LINGERING: self.final[self.leading_distractor or 0] >= LINGERING_SHARE * self.students,
-            Concern.CERTAIN: self.certain_and_wrong >= CERTAIN_SHARE * self.students,
-            Concern.MISLED: has_misled,
-            Concern.OTHER_REASONS: unlike_expert >= max(3, UNLIKE_SHARE * self.first_right),
+            WarningSign.WRONG_KEY: doubts_key,
+            WarningSign.MANY_WRONG: right < UNDERSTOOD,
+            WarningSign.HARM: self.peers_do_harm,
+            WarningSign.SOME_WRONG: UNDERSTOOD <= right < SETTLED,
+            WarningSign.LINGERING: self.final[self.leading_distractor or 0] >= LINGERING_SHARE * self.students,
+            WarningSign.CERTAIN: self.certain_and_wrong >= CERTAIN_SHARE * self.students,
+            WarningSign.MISLED: has_misled,
+            WarningSign.OTHER_REASONS: unlike_expert >= max(3, UNLIKE_SHARE * self.first_right),
         }
-        return [concern for concern, is_so in holds.items() if is_so]
+        return [sign for sign, is_so in holds.items() if is_so]
 
-    def priority(self, concerns: Collection[Concern]) -> Priority:
+    def priority(self, warning_signs: Collection[WarningSign]) -> Priority:
         if not self.is_enough:
             return Priority.TOO_FEW
         if not self.is_graded:
             return Priority.NO_KEY
-        if Concern.WRONG_KEY in concerns:
+        if WarningSign.WRONG_KEY in warning_signs:
             return Priority.CHECK_KEY
-        if Concern.MANY_WRONG in concerns or Concern.HARM in concerns:
+        if WarningSign.MANY_WRONG in warning_signs or WarningSign.HARM in warning_signs:
             return Priority.TEACH
-        return Priority.MENTION if concerns else Priority.MOVE_ON
+        return Priority.MENTION if warning_signs else Priority.MOVE_ON

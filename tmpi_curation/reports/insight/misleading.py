@@ -1,6 +1,6 @@
 """Whether one explanation of a wrong answer stands out for pulling students off the right one.
 
-Resting an explanation acts on students unasked and is tested after every few votes, so it needs more proof than this,
+Setting one aside acts on students unasked and is tested after every few votes, so it needs more proof than this,
 which only points a teacher at it.
 """
 

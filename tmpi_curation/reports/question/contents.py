@@ -3,23 +3,19 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Case, F, QuerySet, When, Window
+from django.db.models import Case, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from peerlight.courses.models import Question
 from tmpi_curation.counting.askings import Asking
-from tmpi_curation.counting.transitions import Tally
+from tmpi_curation.counting.tallies import Tally
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.rankings import BEST_FIRST
 from tmpi_curation.models.records import from_the_class, showable, unseen
 from tmpi_curation.reports.course.quality import Quality, quality_in
 from tmpi_curation.reports.question.sankey import Transition, count_transitions
 
 BEST_PER_CHOICE = 3
-BEST_FIRST = [
-    F("standing__score").desc(nulls_last=True),
-    F("standing__times_chosen").desc(nulls_last=True),
-    F("pk").asc(),
-]
 
 
 class Best(NamedTuple):
@@ -36,7 +32,7 @@ class QuestionReport:
     transitions: list[Transition]
     # These two are of the question's pool, which all its askings share.
     best: list[Best]
-    rested: list[Explanation]
+    set_aside: list[Explanation]
 
 
 def ranked_explanations(question: Question) -> QuerySet[Explanation]:
@@ -68,7 +64,7 @@ def report_on(asking: Asking) -> QuestionReport:
     return QuestionReport(
         asking=asking,
         quality=quality_in(asking),
-        transitions=count_transitions(asking.moves, asking.edition.grading_key),
+        transitions=count_transitions(asking.groups, asking.edition.grading_key),
         best=best,
-        rested=list(ranked_explanations(question).filter(is_rested=True, decision="")),
+        set_aside=list(ranked_explanations(question).filter(is_set_aside=True, decision="")),
     )

@@ -31,11 +31,11 @@ def find_movers(question: Question, editions: list[Edition]) -> tuple[dict[str, 
     """By scope, and then the scopes in which one explanation stands out for misleading."""
     pulls = _pulls(question, editions) if question.is_assignable else _imported_pulls(question, editions[-1])
     # Only those that can be quoted, since the teacher will want to see them.
-    is_rested = dict(question.explanations.filter(quotable()).values_list("pk", "is_rested"))
+    is_set_aside = dict(question.explanations.filter(quotable()).values_list("pk", "is_set_aside"))
     movers = {
-        scope: _strongest([each for each in own if each.explanation in is_rested]) for scope, own in pulls.items()
+        scope: _strongest([each for each in own if each.explanation in is_set_aside]) for scope, own in pulls.items()
     }
-    return movers, [scope for scope, own in pulls.items() if _has_misled(own, is_rested)]
+    return movers, [scope for scope, own in pulls.items() if _has_misled(own, is_set_aside)]
 
 
 def _pulls(question: Question, editions: list[Edition]) -> dict[str, list[Pull]]:
@@ -78,11 +78,11 @@ def _strongest(pulls: list[Pull]) -> list[StoredMover]:
     return [mover for side in sides.values() for mover in side[:MOVERS_KEPT]]
 
 
-def _has_misled(pulls: list[Pull], is_rested: dict[int, bool]) -> bool:
+def _has_misled(pulls: list[Pull], is_set_aside: dict[int, bool]) -> bool:
     wrong = [each for each in pulls if not each.is_right]
     flags = stands_out([each.shown for each in wrong], [each.moved for each in wrong])
     return any(
-        flag or (each.moved and is_rested[each.explanation])
+        flag or (each.moved and is_set_aside[each.explanation])
         for flag, each in zip(flags, wrong, strict=True)
-        if each.explanation in is_rested
+        if each.explanation in is_set_aside
     )

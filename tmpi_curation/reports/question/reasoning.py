@@ -23,8 +23,8 @@ def is_usable() -> Q:
 
 
 def quotable() -> Q:
-    """What peers may see, since a briefing may be projected, and also the rested: those are the ones to discuss."""
-    return showable() | (Q(is_rested=True, is_shared=True) & is_usable() & from_the_class())
+    """What peers may see, since a briefing may be projected, and those set aside, which are the ones to discuss."""
+    return showable() | (Q(is_set_aside=True, is_shared=True) & is_usable() & from_the_class())
 
 
 def scope_of(activity_id: int | None, edition: Edition) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from tmpi_curation.counting.transitions import Move
+from tmpi_curation.counting.tallies import AnswerGroup
 
 SIDES = {"right": _("Right"), "wrong": _("Wrong"), "any": _("All")}
 # By name: the side that it leaves from, and its label. In the diagram's order, which keeps crossings to one.
@@ -36,12 +36,12 @@ class Transition(NamedTuple):
     percent: float
 
 
-def count_transitions(moves: Iterable[Move], key: Collection[int] | None) -> list[Transition]:
+def count_transitions(groups: Iterable[AnswerGroup], key: Collection[int] | None) -> list[Transition]:
     """Of the students who had a review. `key` is None where no answer is wrong."""
     counts = Counter[str]()
-    for move in moves:
-        if move.kept_own is not None:
-            counts[_name(move, key)] += move.students
+    for group in groups:
+        if group.kept_own is not None:
+            counts[_name(group, key)] += group.students
     total = counts.total() or 1
     kinds = OPINION if key is None else KEYED
     return [
@@ -50,11 +50,11 @@ def count_transitions(moves: Iterable[Move], key: Collection[int] | None) -> lis
     ]
 
 
-def _name(move: Move, key: Collection[int] | None) -> str:
+def _name(group: AnswerGroup, key: Collection[int] | None) -> str:
     if key is None:
-        return "kept_own" if move.kept_own else "same_peer" if move.first == move.second else "switched"
-    before, after = ("right" if choice in key else "wrong" for choice in (move.first, move.second))
-    return f"{before}_{after if before != after else 'own' if move.kept_own else 'peer'}"
+        return "kept_own" if group.kept_own else "same_peer" if group.first == group.second else "switched"
+    before, after = ("right" if choice in key else "wrong" for choice in (group.first, group.second))
+    return f"{before}_{after if before != after else 'own' if group.kept_own else 'peer'}"
 
 
 class Band(NamedTuple):

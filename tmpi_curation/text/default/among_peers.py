@@ -27,7 +27,7 @@ NAMES = [
 ]
 
 
-def company_features(texts: Sequence[str], vectors: Vectors, prompt: Vectors | None) -> Floats:
+def peer_features(texts: Sequence[str], vectors: Vectors, prompt: Vectors | None) -> Floats:
     """NAMES for one topic's texts, centred. `vectors` are unit layer vectors. Copies of a text count once."""
     position = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     distinct_of = np.array([position[text] for text in texts])

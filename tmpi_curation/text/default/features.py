@@ -7,10 +7,9 @@ import numpy as np
 from peerlight.ml.arrays import Floats, Ints, Vectors
 from peerlight.ml.encoder import Encoder, unit_rows
 from tmpi_curation.text.corpus import Corpus
-from tmpi_curation.text.default import among_peers as company
-from tmpi_curation.text.default import surface
+from tmpi_curation.text.default import among_peers, surface
 
-NAMES = [*surface.NAMES, *company.NAMES]
+NAMES = [*surface.NAMES, *among_peers.NAMES]
 # Two thirds of the way up, an encoder still knows how a text is written as well as what it says.
 LAYER = 1
 # A question's mean is pulled towards the training set's, as if by this many more answers.
@@ -23,18 +22,18 @@ class Features:
     """A row for each text: NAMES, then each encoder's vector."""
 
     values: Vectors
-    widths: list[int]  # of the surface measures, of the company measures, and of each encoder
+    widths: list[int]  # of the surface measures, of the measures among peers, and of each encoder
     topic_rows: list[Ints]
 
     @classmethod
     def of(cls, corpus: Corpus, encoder: Encoder, style_encoder: Encoder | None = None) -> "Features":
         layers = unit_rows(encoder.layer_vectors(corpus.texts))
         prompts = encoder.layer_vectors([topic.prompt for topic in corpus.topics])
-        among_peers = np.empty((len(corpus), len(company.NAMES)))
+        relative = np.empty((len(corpus), len(among_peers.NAMES)))
         for topic, prompt, rows in zip(corpus.topics, prompts, corpus.topic_rows, strict=True):
             texts = [corpus.texts[row] for row in rows]
-            among_peers[rows] = company.company_features(texts, layers[rows], prompt if topic.prompt else None)
-        blocks: list[Floats | Vectors] = [surface.surface_features(corpus.texts), among_peers, layers[:, LAYER]]
+            relative[rows] = among_peers.peer_features(texts, layers[rows], prompt if topic.prompt else None)
+        blocks: list[Floats | Vectors] = [surface.surface_features(corpus.texts), relative, layers[:, LAYER]]
         if style_encoder:
             blocks.append(unit_rows(style_encoder.layer_vectors(corpus.texts)[:, -1]))
         return cls(np.hstack(blocks, dtype=np.float32), [block.shape[1] for block in blocks], corpus.topic_rows)

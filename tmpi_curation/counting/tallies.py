@@ -24,7 +24,7 @@ WENT_THROUGH = Q(finished_at__isnull=False, is_complete=True)
 ACTIVITIES_AT_ONCE = 200
 
 
-class Move(NamedTuple):
+class AnswerGroup(NamedTuple):
     """Students who did the same. Until they vote, `second` is their first answer and `kept_own` is None."""
 
     first: int
@@ -45,7 +45,7 @@ class Tally(NamedTuple):
     second_percent: float
 
 
-MovesByActivity = defaultdict[int, list[Move]]
+GroupsByActivity = defaultdict[int, list[AnswerGroup]]
 
 
 def transition_of(first: int | None, second: int | None, key: Collection[int]) -> str:
@@ -53,12 +53,12 @@ def transition_of(first: int | None, second: int | None, key: Collection[int]) -
     return "".join("r" if choice in key else "w" for choice in (first, second))
 
 
-def tally(moves: Iterable[Move], options: Iterable[Option], key: Collection[int]) -> list[Tally]:
+def tally(groups: Iterable[AnswerGroup], options: Iterable[Option], key: Collection[int]) -> list[Tally]:
     """Both answers are of the same students."""
     first, second = Counter[int](), Counter[int]()
-    for move in moves:
-        first[move.first] += move.students
-        second[move.second] += move.students
+    for group in groups:
+        first[group.first] += group.students
+        second[group.second] += group.students
     tallies = []
     for option in options:
         counts = first[option.id], second[option.id]
@@ -66,43 +66,43 @@ def tally(moves: Iterable[Move], options: Iterable[Option], key: Collection[int]
     return tallies
 
 
-def finished_moves(activity_ids: Sequence[int]) -> MovesByActivity:
+def finished_groups(activity_ids: Sequence[int]) -> GroupsByActivity:
     """The stored count plus those who have finished since, which is exact without reading the whole class."""
-    moves, since = MovesByActivity(list), {}
+    groups, since = GroupsByActivity(list), {}
     for stored in AskingCount.objects.filter(activity__in=activity_ids):
-        moves[stored.pk], since[stored.pk] = [Move(*row) for row in stored.moves], stored.as_of
+        groups[stored.pk], since[stored.pk] = [AnswerGroup(*row) for row in stored.groups], stored.as_of
     recent = [Q(activity=pk, finished_at__gte=since[pk]) if pk in since else Q(activity=pk) for pk in activity_ids]
     for start in range(0, len(recent), ACTIVITIES_AT_ONCE):
         attempts = Attempt.objects.filter(WENT_THROUGH, reduce(or_, recent[start : start + ACTIVITIES_AT_ONCE]))
         for pk, more in _count(attempts).items():
-            moves[pk] += more
-    return moves
+            groups[pk] += more
+    return groups
 
 
-def unfinished_moves(activity_ids: Sequence[int]) -> MovesByActivity:
+def unfinished_groups(activity_ids: Sequence[int]) -> GroupsByActivity:
     return _count(Attempt.objects.filter(~WENT_THROUGH, activity__in=activity_ids))
 
 
 def store_counts(activity_ids: Sequence[int]) -> None:
     """Only what has changed is written, and of two counts that overlap the later wins."""
     as_of = timezone.now()
-    moves = _count(Attempt.objects.filter(WENT_THROUGH, activity__in=activity_ids, finished_at__lt=as_of))
-    stored = dict(AskingCount.objects.filter(activity__in=activity_ids).values_list("pk", "moves"))
-    new = [AskingCount(activity_id=pk, moves=rows, as_of=as_of) for pk, rows in moves.items() if pk not in stored]
+    groups = _count(Attempt.objects.filter(WENT_THROUGH, activity__in=activity_ids, finished_at__lt=as_of))
+    stored = dict(AskingCount.objects.filter(activity__in=activity_ids).values_list("pk", "groups"))
+    new = [AskingCount(activity_id=pk, groups=rows, as_of=as_of) for pk, rows in groups.items() if pk not in stored]
     AskingCount.objects.bulk_create(new, ignore_conflicts=True)
     for pk, rows in stored.items():
-        if {Move(*row) for row in rows} != set(moves[pk]):
-            AskingCount.objects.filter(pk=pk, as_of__lte=as_of).update(moves=moves[pk], as_of=as_of)
+        if {AnswerGroup(*row) for row in rows} != set(groups[pk]):
+            AskingCount.objects.filter(pk=pk, as_of__lte=as_of).update(groups=groups[pk], as_of=as_of)
 
 
-def _count(attempts: QuerySet[Attempt]) -> MovesByActivity:
+def _count(attempts: QuerySet[Attempt]) -> GroupsByActivity:
     answers = attempts.filter(counted("member"), first_choice__isnull=False).annotate(
         second=Coalesce("final_choice", "explanation__review__chosen__choice", "first_choice"),
         kept_own=KEPT_OWN,
         was_certain=Q(confidence=Attempt.Confidence.CERTAIN),
     )
     rows = answers.values_list("activity", "version", "first_choice", "second", "kept_own", "was_certain")
-    moves = MovesByActivity(list)
+    groups = GroupsByActivity(list)
     for activity, version, first, second, kept_own, was_certain, students in rows.annotate(Count("pk")):
-        moves[activity].append(Move(first, second, kept_own, students, was_certain, version))
-    return moves
+        groups[activity].append(AnswerGroup(first, second, kept_own, students, was_certain, version))
+    return groups

@@ -31,14 +31,14 @@ class Score(NamedTuple):
         return self.right < STRUGGLING * self.answered
 
 
-class Concern(NamedTuple):
+class NamedStudent(NamedTuple):
     student: Member
     expected: float
     reasons: list[str]
 
 
 @dataclass
-class Concerns:
+class NeedingHelp:
     """Members and questions are given by id."""
 
     reading: Reading
@@ -56,11 +56,11 @@ class Concerns:
         return len(self._explained)
 
     @cached_property
-    def named(self) -> list[Concern]:
+    def named(self) -> list[NamedStudent]:
         """Lowest first."""
         lowest = self._explained[:MAX_NAMED]
         members, weak = Member.objects.in_bulk(lowest), self._low_elsewhere(lowest)
-        return [Concern(members[pk], self._expected[pk], self._reasons(pk, weak.get(pk))) for pk in lowest]
+        return [NamedStudent(members[pk], self._expected[pk], self._reasons(pk, weak.get(pk))) for pk in lowest]
 
     @cached_property
     def _expected(self) -> dict[int, float]:
