@@ -145,9 +145,16 @@ def _check_options() -> Messages:
 def check_mail() -> Messages:
     from peerlight.conf import options
 
-    if options.SENDS_MAIL and int(settings.EMAIL_PORT or 0) == 465 and not settings.EMAIL_USE_SSL:
+    if options.SENDS_MAIL and _is_port_465_without_ssl():
         yield checks.Warning(
             "No mail can be sent: port 465 speaks TLS from the start, and smtps:// and smtp+tls:// mean STARTTLS.",
-            "Begin EMAIL_URL with smtp+ssl://, or set EMAIL_USE_SSL in your own project.",
+            "Begin EMAIL_URL with smtp+ssl://, or in your own project set EMAIL_USE_SSL, or use_ssl in MAILERS.",
             id="peerlight.W005",
         )
+
+
+def _is_port_465_without_ssl() -> bool:
+    if hasattr(settings, "MAILERS"):
+        server = settings.MAILERS.get("default", {}).get("OPTIONS", {})
+        return str(server.get("port")) == "465" and not server.get("use_ssl")
+    return str(settings.EMAIL_PORT) == "465" and not settings.EMAIL_USE_SSL

@@ -10,6 +10,7 @@ from peerlight.conf import Options
 from peerlight.jobs.schedule import BEAT_SCHEDULE
 
 from .data_folder import IS_CHECKOUT, PACKAGE, data_folder, stored_secret
+from .mail import mail_settings
 from .operations.logs import logging_settings
 from .operations.static_version import static_version
 
@@ -130,10 +131,8 @@ AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 
 # Such as smtp+tls://user:password@mail.example.org:587, or smtp+ssl:// for port 465. Without it, no mail is sent.
 PEERLIGHT_SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
-if PEERLIGHT_SENDS_MAIL:
-    vars().update(env.email_url("EMAIL_URL"))
+vars().update(mail_settings(env.str("EMAIL_URL", "") or "smtp://localhost"))
 DEFAULT_FROM_EMAIL = env.str("PEERLIGHT_EMAIL_FROM", f"peerlight@{_public.hostname or 'localhost'}")
-EMAIL_TIMEOUT = 20
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]

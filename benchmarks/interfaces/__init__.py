@@ -32,8 +32,10 @@ def run(
     from benchmarks.interfaces.school import SIZES
     from benchmarks.interfaces.stopwatch import Stopwatch
     from benchmarks.interfaces.verdicts import Operation, publish
+    from settings.mail import mail_settings
 
-    settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+    for name, value in mail_settings("dummymail://").items():
+        setattr(settings, name, value)
     settings.PEERLIGHT_SENDS_MAIL, settings.PEERLIGHT_URL = True, "http://localhost"
     settings.PEERLIGHT_WRITES_PER_MINUTE = 10**6
     # Trying each URL as each role meets many a 404.

@@ -1,6 +1,7 @@
 """Runs inside the host project, with whichever apps test_host.py names."""
 
 import re
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
@@ -10,12 +11,16 @@ from django.apps import apps
 from django.core import checks
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from peerlight import api
 from peerlight.courses.assignments.arranging import add_questions
-from peerlight.courses.models import Question
+from peerlight.courses.kinds import DELIVER_MAIL
+from peerlight.courses.models import OutgoingMail, Question
 from peerlight.courses.plugins import TABS
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
+from peerlight.jobs.queueing import enqueue
+from peerlight.jobs.running import run_waiting_jobs
 
 FRAMED = {"Sec-Fetch-Dest": "iframe"}
 STEM = "Which falls faster in a vacuum?"
@@ -81,6 +86,18 @@ def test_the_checks_pass_and_every_tab_opens_inside_the_hosts_template(site):
     assert "Mechanics" in site.student.get("/learn/together/").text
     page = site.teacher.post(reverse("peerlight:invite", args=[site.course.pk]), {"role": "student"}, follow=True)
     assert page.text.count("Here is the new link.") == 1
+
+
+@pytest.mark.filterwarnings("ignore:The EMAIL_\\w+ setting is deprecated")  # from Django 6.1, and the host's to heed
+def test_mail_goes_by_the_hosts_email_settings(site, settings, tmp_path):
+    settings.PEERLIGHT_SENDS_MAIL = True
+    settings.EMAIL_BACKEND, settings.EMAIL_FILE_PATH = "django.core.mail.backends.filebased.EmailBackend", tmp_path
+    assert checks.run_checks() == []
+    user, tomorrow = Scholar.objects.first(), timezone.now() + timedelta(days=1)
+    OutgoingMail.objects.create(user=user, to="a@example.org", subject="Due soon", useless_after=tomorrow)
+    enqueue(DELIVER_MAIL)
+    run_waiting_jobs([DELIVER_MAIL.name])
+    assert ["Subject: Due soon" in each.read_text() for each in tmp_path.iterdir()] == [True]
 
 
 @needs("tmpi_curation")

@@ -10,7 +10,7 @@ from tests.servers import ROOT
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize(("apps", "passed"), [("tmpi_curation peerlight.lti", 3), ("highlights", 2)])
+@pytest.mark.parametrize(("apps", "passed"), [("tmpi_curation peerlight.lti", 4), ("highlights", 3)])
 def test_a_host_project_with_one_feature(apps, passed, tmp_path):
     """In a process of its own, since a user model cannot be swapped in a running one."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}

@@ -2,9 +2,11 @@
 
 from contextlib import closing
 from datetime import timedelta
+from email.policy import Policy
 from smtplib import SMTPDataError, SMTPRecipientsRefused
+from typing import Self
 
-from django.core.mail import EmailMessage, get_connection
+from django.core import mail
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -33,7 +35,7 @@ def deliver(job: Job) -> None:
     waiting = OutgoingMail.objects.filter(state=State.WAITING, next_try_at__lte=started)
     # The most urgent first, so that a password link does not wait behind a class's personal links.
     due = list(waiting.order_by("useless_after", "pk").values_list("pk", flat=True))
-    with closing(get_connection()) as server:
+    with closing(_default_server()) as server:
         for done, pk in enumerate(due):
             if timezone.now() > started + LONGEST_RUN:
                 break
@@ -49,9 +51,33 @@ def deliver(job: Job) -> None:
     job.report(1, ngettext("Sent %d message", "Sent %d messages", sent) % sent)
 
 
+def _default_server() -> BaseEmailBackend:
+    """`mailers` came with Django 6.1, and follows either MAILERS or the EMAIL_ settings."""
+    return mail.mailers.default if hasattr(mail, "mailers") else mail.get_connection()
+
+
+class _OneLine(str):
+    """A header to send as it is. From Django 6.0 a long address would be encoded, and no mail program would follow it.
+
+    The email package leaves the folding to a value that has a `name` and a `fold`.
+    """
+
+    name: str
+
+    @classmethod
+    def of(cls, name: str, value: str) -> Self:
+        header = cls(" ".join(value.split()))
+        header.name = name
+        return header
+
+    def fold(self, *, policy: Policy) -> str:
+        return f"{self.name}: {self}{policy.linesep}"
+
+
 def _send(server: BaseEmailBackend, message: OutgoingMail) -> bool:
+    headers: dict[str, str] = {name: _OneLine.of(name, value) for name, value in message.headers.items()}
     try:
-        server.send_messages([EmailMessage(message.subject, message.body, to=[message.to], headers=message.headers)])
+        server.send_messages([mail.EmailMessage(message.subject, message.body, to=[message.to], headers=headers)])
     except (OSError, ValueError) as error:
         _note_failure(message, error)
         # The server may have hung up.

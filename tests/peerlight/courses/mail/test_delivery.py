@@ -1,5 +1,6 @@
 """Mail against a real SMTP server that refuses, defers and goes away."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -15,6 +16,7 @@ from peerlight.courses.models import Assignment, Course, Member, OutgoingMail
 from peerlight.courses.privacy.personal import erase_member
 from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_waiting_jobs
+from settings.mail import mail_settings
 from tests.classroom import Classroom, make_user, signed_in
 from tests.servers import free_port
 
@@ -23,7 +25,7 @@ class MailServer:
     """`at_rcpt` and `after_data` hold, by address, the reply to give once."""
 
     def __init__(self):
-        self.at_rcpt, self.after_data, self.delivered = {}, {}, []
+        self.at_rcpt, self.after_data, self.delivered, self.contents = {}, {}, [], []
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address in self.at_rcpt:
@@ -36,15 +38,21 @@ class MailServer:
         if address in self.after_data:
             return self.after_data.pop(address)
         self.delivered.append(address)
+        self.contents.append(envelope.content.decode())
         return "250 OK"
+
+
+def use_server(settings, url):
+    for name, value in mail_settings(url).items():
+        setattr(settings, name, value)
 
 
 @pytest.fixture
 def smtp(db, settings):
     controller = Controller(MailServer(), hostname="127.0.0.1", port=free_port())
     settings.PEERLIGHT_SENDS_MAIL, settings.PEERLIGHT_URL = True, "https://peerlight.example.org"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = controller.hostname, controller.port
+    controller.handler.url = f"smtp://{controller.hostname}:{controller.port}"
+    use_server(settings, controller.handler.url)
     controller.start()
     yield controller.handler
     controller.stop()
@@ -104,6 +112,19 @@ def test_a_reminder_is_not_sent_after_the_deadline_or_to_someone_erased(smtp):
     assertNotContains(admins_page(), "a@example.org")
 
 
+def test_the_address_to_unsubscribe_arrives_as_it_was_written(smtp):
+    remind("a@example.org")
+    (header,) = re.findall(r"^List-Unsubscribe:\s+(<https://peerlight.example.org/\S+>)\r$", smtp.contents[0], re.M)
+    assert len(header) > 78
+
+
+def test_mail_can_go_to_a_folder(db, settings, tmp_path):
+    settings.PEERLIGHT_SENDS_MAIL, settings.PEERLIGHT_URL = True, "https://peerlight.example.org"
+    use_server(settings, f"filemail:///{tmp_path}")
+    remind("a@example.org")
+    assert ["To: a@example.org" in each.read_text() for each in tmp_path.iterdir()] == [True]
+
+
 def ask_for_reset(client, address):
     page = client.post(reverse("reset_password"), {"email": address})
     deliver()
@@ -112,10 +133,10 @@ def ask_for_reset(client, address):
 
 def test_a_reset_mail_waits_out_an_absent_server_and_the_page_says_nothing_of_it(smtp, client, settings):
     User.objects.create_user("one@example.org", "one@example.org", "the old one")
-    port, settings.EMAIL_PORT = settings.EMAIL_PORT, free_port()
+    use_server(settings, f"smtp://127.0.0.1:{free_port()}")
     assert ask_for_reset(client, "one@example.org") == ask_for_reset(client, "nobody@example.org") == (200, True)
     assertContains(admins_page(), "ConnectionRefusedError")
-    settings.EMAIL_PORT = port
+    use_server(settings, smtp.url)
     deliver(later=True)
     assert smtp.delivered == ["one@example.org"]
 
@@ -130,7 +151,8 @@ def test_only_a_reset_mail_that_went_out_uses_up_the_allowance(smtp, client):
 
 @pytest.mark.parametrize("is_ssl", [True, False])
 def test_starttls_on_port_465_is_named_at_start_up(settings, capsys, is_ssl):
-    settings.PEERLIGHT_SENDS_MAIL, settings.EMAIL_PORT, settings.EMAIL_USE_SSL = True, 465, is_ssl
+    settings.PEERLIGHT_SENDS_MAIL = True
+    use_server(settings, f"smtp+{'ssl' if is_ssl else 'tls'}://127.0.0.1:465")
     with pytest.raises(CommandError, match="Beat is needed only"):
         call_command("serve", only="beat")
     assert ("smtp+ssl://" in capsys.readouterr().err) != is_ssl
