@@ -1,0 +1,1 @@
+"""The reader, and a student's own highlights and notes."""

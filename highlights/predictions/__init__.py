@@ -1,0 +1,1 @@
+"""Comprehension models in the site: key sentences, forecasts, and who may need help."""

@@ -1,0 +1,1 @@
+"""What a teacher learns about a reading or a quiz."""

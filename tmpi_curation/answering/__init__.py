@@ -1,0 +1,1 @@
+"""A student's three steps through a peer question: answer, review and result."""

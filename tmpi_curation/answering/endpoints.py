@@ -17,7 +17,7 @@ from peerlight.courses.writes.basis_serializers import BasisField
 from tmpi_curation.answering import drafts, flow
 from tmpi_curation.answering.flow import Step
 from tmpi_curation.answering.results import Result, result_of
-from tmpi_curation.answering.serializers import TallySerializer
+from tmpi_curation.counting.serializers import TallySerializer
 from tmpi_curation.models.records import MAX_EXPLANATION
 from tmpi_curation.moderation.comments import read_comments
 from tmpi_curation.scoring.hints import hints_for

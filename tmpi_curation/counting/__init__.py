@@ -1,0 +1,1 @@
+"""How many students chose what, before and after the review. Every page's tally comes from here."""

@@ -1,5 +1,4 @@
-from typing import Any
-
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -11,9 +10,10 @@ from peerlight.courses.web.access import STAFF, STUDENTS
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
 from peerlight.courses.writes.basis_serializers import BasisField
 from tmpi_curation.answering import flow
-from tmpi_curation.answering.serializers import ExplanationSerializer
+from tmpi_curation.models import Explanation
 from tmpi_curation.moderation import comments, decisions, flags
 from tmpi_curation.moderation.models import MAX_COMMENT, Comment, Flag
+from tmpi_curation.moderation.serializers import ExplanationSerializer
 
 
 class RulingSerializer(serializers.Serializer):
@@ -49,7 +49,7 @@ class Queue(CourseEndpoint, ListAPIView):
     roles = STAFF
     serializer_class = QueuedSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Explanation]:
         return decisions.queue(self.member, "all")
 
 

@@ -1,7 +1,6 @@
 """What the reports' pages share."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -35,7 +34,7 @@ def page_or_file(
 
 
 def stored_report(
-    request: HttpRequest, member: Member, template: str, context: dict[str, Any], **rows: Rows
+    request: HttpRequest, member: Member, template: str, context: Mapping[str, object], **rows: Rows
 ) -> HttpResponseBase:
     """A page of stored figures. It says how fresh they are, and posting to it asks for fresher."""
     if request.method == "POST":
@@ -43,4 +42,4 @@ def stored_report(
         return redirect(request.get_full_path())
     as_of = CourseFigures.objects.filter(course=member.course).values_list("as_of", flat=True).first()
     freshness = {"pages": PAGES, "as_of": as_of, "update": update_under_way(member.course_id)}
-    return page_or_file(request, member.course, template, context | freshness, **rows)
+    return page_or_file(request, member.course, template, {**context, **freshness}, **rows)

@@ -1,0 +1,1 @@
+"""Which explanations a student is shown: the shortlist, the draw, and setting the misleading aside."""

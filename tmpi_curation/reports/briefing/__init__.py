@@ -1,0 +1,1 @@
+"""What to go over in class for one assignment, on a page and by mail."""

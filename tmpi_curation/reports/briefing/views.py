@@ -7,10 +7,12 @@ from peerlight.courses.assignments.deadlines import get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.web.access import STAFF, course_view, refuse
-from tmpi_curation.reports import tables
 from tmpi_curation.reports.briefing import subscriptions
-from tmpi_curation.reports.briefing.contents import brief
-from tmpi_curation.reports.pages import stored_report
+from tmpi_curation.reports.briefing.contents import brief, outlooks
+from tmpi_curation.reports.briefing.tables import topics
+from tmpi_curation.reports.pages import PAGES, page_or_file, stored_report
+from tmpi_curation.reports.question import tables
+from tmpi_curation.reports.question.summaries import summarise_questions
 
 
 @course_view(STAFF)
@@ -27,7 +29,7 @@ def briefing(request: HttpRequest, member: Member, assignment_id: int) -> HttpRe
         "is_subscribed": subscriptions.is_subscribed(member),
     }
     reasoning = tables.reasoning((topic.title, topic.arguments) for topic in report.in_full)
-    return stored_report(request, member, "briefing", context, briefing=tables.briefing(report), reasoning=reasoning)
+    return stored_report(request, member, "briefing", context, briefing=topics(report), reasoning=reasoning)
 
 
 def _subscribe(request: HttpRequest, member: Member, *, is_wanted: bool) -> HttpResponseBase:
@@ -41,3 +43,10 @@ def _subscribe(request: HttpRequest, member: Member, *, is_wanted: bool) -> Http
     )
     messages.success(request, on if is_wanted else off)
     return redirect(request.path)
+
+
+@course_view(STAFF)
+def overview(request: HttpRequest, member: Member) -> HttpResponseBase:
+    summaries = summarise_questions(member.course.questions.filter(is_assignable=False))
+    context = {"pages": PAGES, "summaries": summaries, "outlooks": outlooks(member.course)}
+    return page_or_file(request, member.course, "overview", context, questions=tables.summaries(summaries))

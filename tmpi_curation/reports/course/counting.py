@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
+from numpy.typing import NDArray
 
 from peerlight.courses.assignments.deadlines import Windows
 from peerlight.courses.models import Adjustment, Course
@@ -76,7 +77,7 @@ def _replace(old: QuerySet[Any], new: list[Any]) -> None:
     old.model.objects.bulk_create(added, 500)
 
 
-def _split(rows: Any, column: str) -> Iterator[Any]:
+def _split(rows: NDArray[np.void], column: str) -> Iterator[NDArray[np.void]]:
     return (rows[places] for places in group_rows(rows[column]))
 
 
@@ -101,7 +102,7 @@ def _question_figures(work: Work) -> Iterator[QuestionFigures]:
         )
 
 
-def _tally(rows: Any) -> list[Row]:
+def _tally(rows: NDArray[np.void]) -> list[Row]:
     cells = (cell for same_first in _split(rows, "first") for cell in _split(same_first, "final"))
     return [
         Row(*map(int, (c["first"][0], c["final"][0], len(c), c["has_reviewed"].sum(), c["was_certain"].sum())))

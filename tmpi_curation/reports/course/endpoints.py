@@ -1,52 +1,17 @@
-from typing import Any
-
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.assignments.deadlines import get_assignment
-from peerlight.courses.web.endpoints import Problem
-from tmpi_curation.reports import serializers
-from tmpi_curation.reports.briefing import subscriptions
-from tmpi_curation.reports.briefing.contents import brief
-from tmpi_curation.reports.course.overview import summarise_questions
+from peerlight.courses.models import Member
+from tmpi_curation.reports.course import serializers
+from tmpi_curation.reports.course.filters import StudentFilter
 from tmpi_curation.reports.course.progress import progress_of
-from tmpi_curation.reports.course.quality import review_questions
+from tmpi_curation.reports.course.quality import Quality, review_questions
 from tmpi_curation.reports.course.students import get_student, history_of
 from tmpi_curation.reports.endpoints import ReportEndpoint, checked, parameters_of
-from tmpi_curation.reports.filters import SectionFilter, StudentFilter
-
-
-class Summaries(ReportEndpoint, ListAPIView):
-    """Each question that has explanations, by the last asking that has answers."""
-
-    serializer_class = serializers.SummarySerializer
-
-    def get_queryset(self) -> Any:
-        return summarise_questions(self.member.course.questions.all())
-
-
-class AssignmentBriefing(ReportEndpoint):
-    serializer_class = serializers.BriefingSerializer
-
-    def get(self, request: Request, course_id: int, assignment_id: int) -> Response:
-        """Which questions need class time and why, the most pressing first, and which students may need a word."""
-        return self.respond(brief(get_assignment(self.member, assignment_id)))
-
-
-class Subscription(ReportEndpoint):
-    """Whether the caller gets each of this course's briefings by mail."""
-
-    serializer_class = serializers.BriefingSubscriptionSerializer
-
-    def get(self, request: Request, course_id: int) -> Response:
-        return self.respond({"is_subscribed": subscriptions.is_subscribed(self.member)})
-
-    @extend_schema(responses={200: serializer_class, 409: Problem})
-    def put(self, request: Request, course_id: int) -> Response:
-        subscriptions.set_subscribed(self.member, self.validated(self.serializer_class)["is_subscribed"])
-        return self.get(request, course_id)
+from tmpi_curation.reports.filters import SectionFilter
 
 
 class QuestionQuality(ReportEndpoint, ListAPIView):
@@ -54,7 +19,7 @@ class QuestionQuality(ReportEndpoint, ListAPIView):
 
     serializer_class = serializers.QualitySerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> list[Quality]:  # type: ignore[override]
         return review_questions(self.member.course)
 
 
@@ -74,7 +39,7 @@ class Students(ReportEndpoint, ListAPIView):
 
     serializer_class = serializers.StudentReportSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Member]:
         return checked(StudentFilter(self.request.query_params, self.member.course)).students()
 
 

@@ -5,21 +5,13 @@ from django.http import HttpRequest, HttpResponseBase
 from peerlight.courses.models import Member
 from peerlight.courses.web.access import STAFF, course_view
 from peerlight.courses.web.paging import page_of
-from tmpi_curation.reports import tables
-from tmpi_curation.reports.briefing.contents import outlooks
-from tmpi_curation.reports.course.overview import summarise_questions
+from tmpi_curation.reports.course import tables
+from tmpi_curation.reports.course.filters import StudentFilter
 from tmpi_curation.reports.course.progress import progress_of
 from tmpi_curation.reports.course.quality import review_questions
 from tmpi_curation.reports.course.students import get_student, history_of, reason_for
-from tmpi_curation.reports.filters import SectionFilter, StudentFilter
-from tmpi_curation.reports.pages import PAGES, page_or_file, stored_report
-
-
-@course_view(STAFF)
-def overview(request: HttpRequest, member: Member) -> HttpResponseBase:
-    summaries = summarise_questions(member.course.questions.filter(is_assignable=False))
-    context = {"pages": PAGES, "summaries": summaries, "outlooks": outlooks(member.course)}
-    return page_or_file(request, member.course, "overview", context, questions=tables.summaries(summaries))
+from tmpi_curation.reports.filters import SectionFilter
+from tmpi_curation.reports.pages import stored_report
 
 
 @course_view(STAFF)

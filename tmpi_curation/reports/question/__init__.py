@@ -1,0 +1,1 @@
+"""One question's report: transitions, lines of reasoning and explanations."""

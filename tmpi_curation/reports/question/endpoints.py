@@ -1,18 +1,19 @@
-from typing import Any
-
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from peerlight.courses.questions.saving import get_question
-from tmpi_curation.answering.serializers import ExplanationSerializer
-from tmpi_curation.reports import serializers
+from tmpi_curation.models import Explanation
+from tmpi_curation.moderation.serializers import ExplanationSerializer
 from tmpi_curation.reports.endpoints import ReportEndpoint, checked, parameters_of
-from tmpi_curation.reports.filters import ExplanationFilter
+from tmpi_curation.reports.question import serializers
 from tmpi_curation.reports.question.choosing import choose_asking
 from tmpi_curation.reports.question.contents import report_on
+from tmpi_curation.reports.question.filters import ExplanationFilter
 from tmpi_curation.reports.question.reasoning import arguments_in
+from tmpi_curation.reports.question.summaries import QuestionSummary, summarise_questions
 
 WHICH_ASKING = [
     OpenApiParameter("activity", int, description="Where it was asked. By default, the last that has answers."),
@@ -36,7 +37,7 @@ class Explanations(ReportEndpoint, ListAPIView):
 
     serializer_class = ExplanationSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Explanation]:
         question = get_question(self.member, self.kwargs["question_id"])
         return checked(ExplanationFilter(self.request.query_params, self.member.course, question)).explanations()
 
@@ -53,3 +54,12 @@ class QuestionReasoning(ReportEndpoint):
             {"choice": pk, "lines": arguments.lines_of(pk) if arguments else []} for pk in asking.version.options
         ]
         return self.respond({"asking": asking, "arguments": arguments, "choices": choices})
+
+
+class Summaries(ReportEndpoint, ListAPIView):
+    """Each question that has explanations, by the last asking that has answers."""
+
+    serializer_class = serializers.SummarySerializer
+
+    def get_queryset(self) -> list[QuestionSummary]:  # type: ignore[override]
+        return summarise_questions(self.member.course.questions.all())

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from django.db.models import F, Q
 from django.utils import timezone
@@ -31,6 +31,16 @@ GIVING_WAY_SECONDS = 30
 QUOTES_KEPT = 3
 
 
+class _Answer(NamedTuple):
+    pk: int
+    choice: int
+    text: str
+    activity: int | None
+    version: int
+    is_quotable: bool
+    score: float | None
+
+
 def group(job: Job) -> None:
     """It gives way to a backlog of screening, or both would embed the same texts."""
     backlog = Explanation.objects.filter(question=int(job.scope), verdict__in=UNSCREENED)[:BACKLOG].count()
@@ -56,7 +66,7 @@ def group_question(question_id: int, *, wait: bool) -> None:
     for choice, rows, is_line, is_unlike_expert in _sort_out(answers, wordings, encoder):
         scopes = defaultdict(list)
         for row in rows:
-            scopes[scope_of(row.activity, edition_of.get(row.attempt__version, editions[-1]))].append(row)
+            scopes[scope_of(row.activity, edition_of.get(row.version, editions[-1]))].append(row)
         for scope, own in scopes.items():
             quotes = [row.pk for row in own if row.is_quotable][:QUOTES_KEPT]
             lines[scope].append(StoredLine(choice, len(own), quotes, rows[0].pk if is_line else None, is_unlike_expert))
@@ -86,21 +96,21 @@ def _encoder(wait: bool) -> tuple[Encoder | None, Reasoning.State]:
         return None, Reasoning.State.UNAVAILABLE
 
 
-def _explanations(question: Question) -> defaultdict[int, list[Any]]:
+def _explanations(question: Question) -> defaultdict[int, list[_Answer]]:
     """By choice."""
     is_from_this_term = Q(attempt__is_complete=True) | Q(origin=Explanation.Origin.IMPORTED)
     explanations = question.explanations.filter(from_the_class(), is_usable(), is_from_this_term).exclude(text="")
     rows = explanations.annotate(is_quotable=quotable(), activity=F("attempt__activity")).order_by("pk")
     by_choice = defaultdict(list)
     columns = "pk", "choice", "text", "activity", "attempt__version", "is_quotable", "standing__score"
-    for row in rows.values_list(*columns, named=True):
+    for row in map(_Answer._make, rows.values_list(*columns)):
         by_choice[row.choice].append(row)
     return by_choice
 
 
 def _sort_out(
-    by_choice: defaultdict[int, list[Any]], wordings: dict[int, QuestionVersion], encoder: Encoder | None
-) -> Iterator[tuple[int, list[Any], bool, bool]]:
+    by_choice: defaultdict[int, list[_Answer]], wordings: dict[int, QuestionVersion], encoder: Encoder | None
+) -> Iterator[tuple[int, list[_Answer], bool, bool]]:
     """For each choice its lines, then the explanations that are in none."""
     for choice, version in wordings.items():
         own = by_choice[choice]
@@ -109,7 +119,7 @@ def _sort_out(
             yield choice, [own[place] for place in line.texts], True, line.is_unlike_expert
         placed = {place for line in lines for place in line.texts}
         if rest := [row for place, row in enumerate(own) if place not in placed]:
-            yield choice, sorted(rest, key=lambda row: -(row.standing__score or 0)), False, False
+            yield choice, sorted(rest, key=lambda row: -(row.score or 0)), False, False
 
 
 def _wording(version: QuestionVersion, choice: int) -> tuple[str, str]:

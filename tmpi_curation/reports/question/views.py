@@ -14,11 +14,11 @@ from peerlight.ml.intervals import wilson
 from tmpi_curation.counting.askings import Asking
 from tmpi_curation.kinds import PEER_QUESTION
 from tmpi_curation.models import Explanation
-from tmpi_curation.reports import tables
-from tmpi_curation.reports.filters import ExplanationFilter
 from tmpi_curation.reports.pages import page_or_file
+from tmpi_curation.reports.question import tables
 from tmpi_curation.reports.question.choosing import choose_asking, has_own_report, is_assigned, is_quiz, report_url
 from tmpi_curation.reports.question.contents import report_on
+from tmpi_curation.reports.question.filters import ExplanationFilter
 from tmpi_curation.reports.question.reasoning import arguments_in
 from tmpi_curation.reports.question.sankey import lay_out
 

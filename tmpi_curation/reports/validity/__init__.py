@@ -1,0 +1,1 @@
+"""Whether a course's ranking predicts its votes."""

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from tmpi_curation.models import CourseRanking
-from tmpi_curation.ranking.validity import ALL, LENGTH, SUBSET_TITLES, TITLES
+from tmpi_curation.ranking.validity import ALL, LENGTH, SUBSET_TITLES, TITLES, Correlations, Estimate
 
 ENOUGH_PAIRS = 30
 
@@ -15,15 +14,15 @@ class Validity:
     ranking: CourseRanking
 
     @cached_property
-    def _internal(self) -> dict[tuple[str, str], Any]:
+    def _internal(self) -> dict[tuple[str, str], Estimate]:
         return {(row["method"], row["subset"]): row for row in (self.ranking.validity or {}).get("internal", [])}
 
     @property
-    def own(self) -> Any:
+    def own(self) -> Estimate | None:
         return self._internal.get((self.ranking.method, ALL))
 
     @property
-    def length(self) -> Any:
+    def length(self) -> Estimate | None:
         return self._internal.get((LENGTH, ALL))
 
     @property
@@ -38,10 +37,10 @@ class Validity:
         return {subset: (SUBSET_TITLES[subset], row["count"]) for (_, subset), row in self._internal.items()}
 
     @property
-    def internal(self) -> list[tuple[str, list[Any]]]:
+    def internal(self) -> list[tuple[str, list[Estimate]]]:
         methods = dict.fromkeys(method for method, _ in self._internal)
         return [(TITLES[method], [self._internal[method, subset] for subset in self.subsets]) for method in methods]
 
     @property
-    def external(self) -> list[tuple[str, Any]]:
+    def external(self) -> list[tuple[str, Correlations]]:
         return [(TITLES[row["method"]], row) for row in (self.ranking.validity or {}).get("external", [])]

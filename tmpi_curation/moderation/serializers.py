@@ -1,16 +1,9 @@
-"""The shapes that the student's endpoints, moderation and the reports have in common."""
+"""An explanation as staff see it, in the queue and in the reports."""
 
 from rest_framework import serializers
 
 from tmpi_curation.models import Explanation
 from tmpi_curation.moderation.decisions import basis_of_decision
-
-
-class TallySerializer(serializers.Serializer):
-    choice = serializers.IntegerField(source="option.id")
-    is_correct = serializers.BooleanField()
-    first = serializers.IntegerField(help_text="How many gave it as their first answer.")
-    second = serializers.IntegerField()
 
 
 class ExplanationSerializer(serializers.Serializer):
