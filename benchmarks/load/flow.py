@@ -1,94 +1,103 @@
-"""One student's way through a question, in process and on PostgreSQL, after so many earlier answers."""
+"""One student's way through a question, in process and on PostgreSQL, beside the release and at several class sizes."""
 
-import random
-import time
-from collections.abc import Callable
-from typing import Any
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from django.db import connection
-from django.test import Client
-from django.urls import reverse
 
-from benchmarks.courses import build_course
-from benchmarks.load.crowd import Browser, pick_from, signed_in
-from benchmarks.load.stacks import analyse
-from benchmarks.load.writing import answers_to
+from benchmarks.load import walker
+from benchmarks.load.release import RELEASE, VARIABLE, released_tree
+from benchmarks.load.walker import STUDENTS, Cost
 from benchmarks.report import Report
-from peerlight.jobs.models import Job
-from tmpi_curation.models import Explanation
+from peerlight.ml.arrays import Floats
+from tests.servers import ROOT
 
 SIZES = (600, 5_000, 50_000)
-STUDENTS, WARMING = 60, 10
-# As published for myDALITE's four requests, measured on another machine.
-MYDALITE = {600: "697 queries, 262 ms", 5_000: "5,093 queries, 2,700 ms"}
+WARMING = 10
 STEPS = ("Open", "Answer", "Review", "Vote", "Result")
-
-
-class Walker:
-    def __init__(self, size: int) -> None:
-        built = build_course(size + STUDENTS, 1, answering=size)
-        (activity,) = built.activities
-        self.rng, self.question = random.Random(size), activity.asked
-        self.path = reverse("peerlight:peer_question", args=[built.course.pk, activity.pk])
-        self.browsers, self.answers = signed_in(built.students[size:]), answers_to(self.question, self.rng)
-        # By student and step: queries, and milliseconds.
-        self.costs: list[list[tuple[int, float]]] = []
-
-    def walk(self, client: Client, browser: Browser) -> None:
-        client.cookies["sessionid"] = browser.session
-        self.costs.append([])
-        self._measure(client.get, 200)
-        self._measure(client.post, 302, next(self.answers).form())
-        pick = pick_from(self._measure(client.get, 200), self.rng)
-        self._measure(client.post, 302, {"action": "vote", "pick": pick})
-        assert "How the class moved" in self._measure(client.get, 200)
-        # No worker runs here, so its part is stood in for, outside the timing.
-        self.question.explanations.filter(verdict=Explanation.Verdict.PENDING).update(verdict="passed")
-        Job.objects.all().delete()
-
-    def _measure(self, send: Callable[..., Any], status: int, data: object = None) -> str:
-        queries = []
-
-        def count(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-            queries.append(sql)
-            return execute(sql, *arguments)
-
-        with connection.execute_wrapper(count):
-            started = time.perf_counter()
-            response = send(self.path, data)
-            self.costs[-1].append((len(queries), 1000 * (time.perf_counter() - started)))
-        assert response.status_code == status
-        return str(response.text)
+MOST_BESIDE_RELEASE, MOST_GROWTH = 1.5, 1.2
 
 
 def run(report: Report, *sizes: int) -> None:
-    walkers = {size: Walker(size) for size in sizes or SIZES}
-    analyse()
-    client = Client(headers={"Host": "127.0.0.1"})
-    # In turn, so that a change in the machine's speed falls on every size alike.
-    for student in range(STUDENTS):
-        for walker in walkers.values():
-            walker.walk(client, walker.browsers[student])
-    costs = {size: np.array(walker.costs[WARMING:]) for size, walker in walkers.items()}
-    four = {size: np.median(cost[:, :4].sum(axis=1), axis=0) for size, cost in costs.items()}
+    sizes = sizes or SIZES
+    names, released = [f"{size:,} answers" for size in sizes], f"{RELEASE}, {sizes[0]:,} answers"
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="peerlight-benchmark-")))
+        walk = stack.enter_context(_walking(ROOT, "today", scratch, sizes))
+        walks = {name: partial(walk, size) for name, size in zip(names, sizes, strict=True)}
+        if release := released_tree(scratch):
+            walks[released] = partial(stack.enter_context(_walking(release, "released", scratch, sizes[:1])), sizes[0])
+        # In turn, so that a change in the machine's speed falls on all alike.
+        rounds = [{name: each() for name, each in walks.items()} for _student in range(STUDENTS)][WARMING:]
+    costs = {name: np.array([each[name] for each in rounds]) for name in walks}
+    four, five = ({name: _median(cost[:, :steps]) for name, cost in costs.items()} for steps in (4, 5))
     report.table(
-        f"A student's requests in process, on PostgreSQL: the median of {STUDENTS - WARMING} simulated students",
-        ["Answers so far", *STEPS, "First four", "All five", "myDALITE's four"],
+        f"A student's requests in process, on PostgreSQL: the median of {len(rounds)} simulated students",
+        ["", *STEPS, "First four", "All five"],
         [
-            [
-                f"{size:,}",
-                *map(_cell, [*np.median(cost, axis=0), four[size], np.median(cost.sum(axis=1), axis=0)]),
-                MYDALITE.get(size, ""),
-            ]
-            for size, cost in costs.items()
+            [name, *(_cell(_median(cost[:, [step]])) for step in range(5)), _cell(four[name]), _cell(five[name])]
+            for name, cost in costs.items()
         ],
     )
-    (smallest, base), *larger = four.items()
-    report.check(f"Four requests at {smallest:,}", _cell(base), "35 queries, 40 ms", bool(all(base <= (35, 40))))
-    for size, cost in larger:
-        report.check(f"Four requests at {size:,}", _cell(cost), "within 20% of that", bool(all(cost <= 1.2 * base)))
+    base = four[names[0]]
+    if release:
+        _compare(report, f"Four requests beside {RELEASE}", base, four[released], MOST_BESIDE_RELEASE)
+        _compare(report, f"Five requests beside {RELEASE}", five[names[0]], five[released], MOST_BESIDE_RELEASE)
+    else:
+        report.skip(f"Beside {RELEASE}", f"it needs that commit in git's history, or a checkout of it in {VARIABLE}")
+    for name in names[1:]:
+        _compare(report, f"Four requests at {name}, beside {names[0]}", four[name], base, MOST_GROWTH)
+        report.check(f"Queries at {name}", f"{four[name].queries:.0f}", "no more", four[name].queries <= base.queries)
 
 
-def _cell(cost: Any) -> str:
-    return f"{cost[0]:.0f} queries, {cost[1]:.1f} ms"
+@contextmanager
+def _walking(tree: Path, name: str, scratch: Path, sizes: Sequence[int]) -> Iterator[Callable[[int], list[Cost]]]:
+    """Runs `walker.py` on that tree's code, with a database of its own. Gives a function that sends one student."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"CREATE DATABASE {name}")
+    environment = os.environ | {
+        "PYTHONPATH": str(tree),
+        "PEERLIGHT_DATA": str(scratch / name),
+        "DATABASE_URL": f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/{name}",
+    }
+    command = [sys.executable, "-P", walker.__file__, *map(str, sizes)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=tree, env=environment, stdin=pipe, stdout=pipe, text=True) as process:
+
+        def reply() -> str:
+            if not (line := process.stdout and process.stdout.readline()):
+                raise RuntimeError(f"The flow failed in {tree}.")
+            return line
+
+        def walk(size: int) -> list[Cost]:
+            print(size, file=process.stdin, flush=True)
+            return [Cost(*cost) for cost in json.loads(reply())]
+
+        reply()
+        yield walk
+
+
+def _median(costs: Floats) -> Cost:
+    """Of students' sums over their steps."""
+    return Cost(*np.median(costs.sum(axis=1), axis=0).tolist())
+
+
+def _compare(report: Report, measure: str, cost: Cost, other: Cost, most: float) -> None:
+    clock, processor = (
+        cost.milliseconds / other.milliseconds,
+        cost.processor_milliseconds / other.processor_milliseconds,
+    )
+    value = f"{clock:.2f} times as long, and {processor:.2f} times Python's processor time"
+    report.check(measure, value, f"at most {most} times as long", clock <= most)
+
+
+def _cell(cost: Cost) -> str:
+    return f"{cost.queries:.0f} queries, {cost.milliseconds:.1f} ms"
