@@ -8,6 +8,4 @@ class HighlightsConfig(AppConfig):
     verbose_name = _("Readings and highlights")
     default_auto_field = "django.db.models.BigAutoField"
     has_peerlight_urls = True
-
-    def ready(self) -> None:
-        import highlights.plugging  # noqa: F401
+    peerlight_feature = "highlights.feature.FEATURE"

@@ -12,26 +12,22 @@ from zoneinfo import available_timezones
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import Signal, receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses import signals
+from peerlight.courses import events
 from peerlight.courses.course.time_zones import Keep
 from peerlight.courses.grading.adjustments import resend_grades
+from peerlight.courses.grading.announcing import ANNOUNCE_GRADES, grades_ready
 from peerlight.courses.grading.grades import Grading
 from peerlight.courses.models import Assignment, Course, Member, Role
 from peerlight.courses.people.membership import save_course
 from peerlight.courses.web.access import display_name
 from peerlight.courses.writes.locks import hold_course
-from peerlight.jobs.kinds import JobKind, register_job
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 
 __all__ = ["Role", "StudentGrade", "enrol", "get_grades", "grades_ready", "sync_course", "sync_enrolments", "unenrol"]
-
-# `assignment`, and `grades`: a list of `StudentGrade`. A worker sends it, so a receiver never slows a student.
-grades_ready = Signal()
 
 
 @dataclass(frozen=True)
@@ -118,7 +114,7 @@ def save_members(course: Course, changed: list[Member]) -> None:
         # While the rows still hold the old roles.
         course.members.filter(role=Role.TEACHER, has_taught=False).update(has_taught=True)
         Member.objects.bulk_update(changed, ["name", "role", "is_active", "is_test"], batch_size=200)
-        signals.roster_changed.send(Member, course=course)
+        events.roster_changed.send(course)
 
 
 def graded_members(course_id: int) -> QuerySet[Member]:
@@ -151,21 +147,6 @@ def next_release(grades: Iterable[StudentGrade]) -> datetime | None:
     """Just after the first moment at which the clock changes one of them."""
     ends = [grade.changes_at for grade in grades if grade.changes_at]
     return max(min(ends), timezone.now()) + timedelta(seconds=1) if ends else None
-
-
-# Its scope is an assignment's id, then perhaps a colon and a member's id.
-ANNOUNCE_GRADES = register_job(
-    JobKind(
-        "announce_grades", _("Announce grades"), f"{__name__}.announce_grades", works_on="peerlight_courses.Assignment"
-    )
-)
-
-
-@receiver(signals.grades_changed)
-def _queue_announcement(assignment: Assignment, member_ids: Collection[int] | None, **kwargs: Any) -> None:
-    if grades_ready.has_listeners(Assignment):
-        whose = f":{next(iter(member_ids))}" if member_ids and len(member_ids) == 1 else ""
-        enqueue(ANNOUNCE_GRADES, f"{assignment.pk}{whose}")
 
 
 def announce_grades(job: Job) -> None:

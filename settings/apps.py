@@ -5,9 +5,11 @@ from django.conf import settings
 class SiteConfig(AppConfig):
     name = str(__package__)
     label = "peerlight_site"
+    peerlight_feature = f"{__package__}.feature.FEATURE"
 
     def ready(self) -> None:
-        from .operations import housekeeping  # noqa: F401
-
         if settings.PEERLIGHT_USE_CELERY:
-            from . import celery  # noqa: F401
+            from .celery import app
+
+            # Celery's current app is per thread, and a web server's threads would otherwise get a blank one.
+            app.set_default()

@@ -6,8 +6,6 @@ from celery.signals import setup_logging
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", f"{__package__}.base")
 app = Celery("peerlight", include=["peerlight.jobs.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
-# Celery's current app is per thread, and a web server's threads would otherwise get a blank one.
-app.set_default()
 
 
 @setup_logging.connect

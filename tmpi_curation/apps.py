@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-# Each has its own urls.py and plugging.py.
+# Each has its own urls.py.
 PARTS = ("scoring", "reports", "moderation", "live")
 
 
@@ -21,11 +21,8 @@ class PeerInstructionConfig(AppConfig):
     verbose_name = _("Peer instruction")
     default_auto_field = "django.db.models.BigAutoField"
     has_peerlight_urls = True
+    peerlight_feature = "tmpi_curation.feature.FEATURE"
 
     def import_models(self) -> None:
         super().import_models()
         import_from_parts("models")
-
-    def ready(self) -> None:
-        import_module(f"{self.name}.plugging")
-        import_from_parts("plugging")

@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.conf import options
 from peerlight.courses.models import Course
-from peerlight.courses.plugins import ActivityKind, register_activity
-from peerlight.jobs.kinds import FAST, NIGHTLY, JobKind, register_job
+from peerlight.courses.models.activity_kinds import ActivityKind
+from peerlight.jobs.kinds import FAST, NIGHTLY, JobKind
 
 
 def _courses_with_explanations(course_id: int | None) -> Iterable[int]:
@@ -23,45 +23,37 @@ def _disciplines_to_retrain(course_id: int | None) -> Iterable[str]:
     return courses.order_by("discipline").values_list("discipline", flat=True).distinct()
 
 
-PEER_QUESTION = register_activity(
-    ActivityKind("peer", _("Peer instruction"), "peerlight:peer_question", "peerlight:peer_activity_report", order=10)
+PEER_QUESTION = ActivityKind(
+    "peer", _("Peer instruction"), "peerlight:peer_question", "peerlight:peer_activity_report", order=10
 )
-REFIT_QUESTION = register_job(
-    JobKind(
-        "refit_question",
-        _("Rank question"),
-        "tmpi_curation.selection.refitting.refit_question",
-        FAST,
-        delay_seconds=1,
-        works_on="peerlight_courses.Question",
-    )
+REFIT_QUESTION = JobKind(
+    "refit_question",
+    _("Rank question"),
+    "tmpi_curation.selection.refitting.refit_question",
+    FAST,
+    delay_seconds=1,
+    works_on="peerlight_courses.Question",
 )
-REFIT_COURSE = register_job(
-    JobKind(
-        "refit_course",
-        _("Rank course"),
-        "tmpi_curation.selection.refitting.refit_course",
-        NIGHTLY,
-        retraining_scopes=_courses_with_explanations,
-        inputs="tmpi_curation.selection.nightly_inputs.of_course",
-        works_on="peerlight_courses.Course",
-    )
+REFIT_COURSE = JobKind(
+    "refit_course",
+    _("Rank course"),
+    "tmpi_curation.selection.refitting.refit_course",
+    NIGHTLY,
+    retraining_scopes=_courses_with_explanations,
+    inputs="tmpi_curation.selection.nightly_inputs.of_course",
+    works_on="peerlight_courses.Course",
 )
-RETRAIN_TEXTS = register_job(
-    JobKind(
-        "retrain_texts",
-        _("Retrain text model"),
-        "tmpi_curation.scoring.retraining.retrain_discipline",
-        NIGHTLY,
-        retraining_scopes=_disciplines_to_retrain,
-        may_take=timedelta(hours=12),
-    )
+RETRAIN_TEXTS = JobKind(
+    "retrain_texts",
+    _("Retrain text model"),
+    "tmpi_curation.scoring.retraining.retrain_discipline",
+    NIGHTLY,
+    retraining_scopes=_disciplines_to_retrain,
+    may_take=timedelta(hours=12),
 )
 # Its first run downloads the encoder.
-CATCH_UP = register_job(
-    JobKind(
-        "catch_up", _("Load text models"), "tmpi_curation.screening.job.catch_up", FAST, may_take=timedelta(minutes=30)
-    )
+CATCH_UP = JobKind(
+    "catch_up", _("Load text models"), "tmpi_curation.screening.job.catch_up", FAST, may_take=timedelta(minutes=30)
 )
 
 # Jobs that write a course's explanations, or their scores, take turns in this lane of its lock.

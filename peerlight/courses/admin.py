@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.admin import RecordAdmin
 from peerlight.courses import models
 from peerlight.courses.course.forms import CourseForm
+from peerlight.courses.events import roster_changed
 from peerlight.courses.people.searching import people_matching
-from peerlight.courses.signals import roster_changed
 from peerlight.courses.site_admin.views import announce_retraining
 from peerlight.courses.web.access import is_site_admin
 from peerlight.courses.writes.locks import hold_course
@@ -81,7 +81,7 @@ class MemberAdmin(LockingAdmin):
     def save_model(self, request: HttpRequest, obj: models.Member, form: object, change: bool) -> None:
         obj.has_taught |= models.Member.objects.filter(pk=obj.pk, role=models.Role.TEACHER).exists()
         obj.save()
-        roster_changed.send(models.Member, course=obj.course)
+        roster_changed.send(obj.course)
 
 
 @admin.register(models.Invitation, models.ReferenceText, models.Section)

@@ -1,5 +1,8 @@
 from django.apps import AppConfig
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
+
+from peerlight.formats.wording import use_translator
 
 
 class CoursesConfig(AppConfig):
@@ -8,23 +11,8 @@ class CoursesConfig(AppConfig):
     verbose_name = _("Courses")
     default_auto_field = "django.db.models.BigAutoField"
     has_peerlight_urls = True
+    peerlight_feature = "peerlight.courses.feature.FEATURE"
 
     def ready(self) -> None:
-        from peerlight.courses.plugins import SITE_TABS, TABS, Tab
-        from peerlight.courses.web.access import EVERYONE, STAFF, TEACHERS
-
-        TABS.extend(
-            [
-                Tab(_("Assignments"), "peerlight:course", EVERYONE, order=10),
-                Tab(_("Questions"), "peerlight:questions", STAFF, order=32),
-                Tab(_("Grades"), "peerlight:gradebook", STAFF, order=70),
-                Tab(_("People"), "peerlight:people", STAFF, order=80),
-                Tab(_("Settings"), "peerlight:course_settings", TEACHERS, order=90),
-            ]
-        )
-        SITE_TABS.extend(
-            [
-                Tab(_("Courses"), "peerlight:all_courses", (), order=10),
-                Tab(_("Jobs"), "peerlight:jobs", (), order=20),
-            ]
-        )
+        # So that what the file readers say is in the language of the person who sent the file.
+        use_translator(translation)

@@ -2,19 +2,15 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.jobs.kinds import JobKind, register_job
+from peerlight.jobs.kinds import JobKind
 
-SEND_REMINDERS = register_job(
-    JobKind("reminders", _("Send reminders"), "peerlight.courses.assignments.reminders.run", every_seconds=600)
+SEND_REMINDERS = JobKind(
+    "reminders", _("Send reminders"), "peerlight.courses.assignments.reminders.run", every_seconds=600
 )
-MAIL_LINKS = register_job(
-    JobKind(
-        "personal-links",
-        _("Email personal links"),
-        "peerlight.courses.people.personal_links.mail_links",
-        works_on="peerlight_courses.Course",
-    )
+MAIL_LINKS = JobKind(
+    "personal-links",
+    _("Email personal links"),
+    "peerlight.courses.people.personal_links.mail_links",
+    works_on="peerlight_courses.Course",
 )
-DELIVER_MAIL = register_job(
-    JobKind("deliver_mail", _("Deliver mail"), "peerlight.courses.mail.delivery.deliver", every_seconds=120)
-)
+DELIVER_MAIL = JobKind("deliver_mail", _("Deliver mail"), "peerlight.courses.mail.delivery.deliver", every_seconds=120)

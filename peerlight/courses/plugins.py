@@ -1,64 +1,74 @@
-"""Where the features plug in: kinds of activity, tabs of a course, and panels on each other's pages."""
+"""How a feature plugs in. Each app declares one `Feature` in its feature.py, and nothing else attaches it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, TypeVar
 
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import QueryDict
 from django.utils.functional import Promise
 
+from peerlight.courses.models import Attempt, Course, Member
+from peerlight.courses.models.activity_kinds import ActivityKind
+from peerlight.installed import declarations
+from peerlight.jobs.kinds import JobKind
 
-@dataclass(frozen=True)
-class ActivityKind:
-    name: str
-    title: str | Promise
-    # Takes the course's and the activity's id. Staff get a preview there.
-    page_url_name: str
-    # Takes the same, for staff.
-    report_url_name: str
-    # For content other than questions: the page that adds it. Takes the course's and the assignment's id.
-    add_url_name: str = ""
-    # The whole text of the button that leads there.
-    add_label: str | Promise = ""
-    # Of the installed kinds that ask a question, the lowest is the default.
-    order: int = 100
-    # The teacher decides which steps there are and when they end, so a first answer earns all of taking part.
-    is_live: bool = False
-
-    @property
-    def asks_a_question(self) -> bool:
-        return not self.add_url_name
+Given = ParamSpec("Given")
+Reply = TypeVar("Reply")
+# By file path, such as "votes/texts.csv", each with its header as the first row.
+Tables = Mapping[str, Iterable[list[Any]]]
 
 
 @dataclass(frozen=True)
 class Tab:
     title: str | Promise
-    # Takes the course's id.
+    # Takes the course's id, unless it is one of the site admin's.
     url_name: str
-    roles: tuple[str, ...]
     order: int
+    roles: tuple[str, ...] = ()
 
 
-# Takes the page's template context and returns safe HTML, or "" when it has nothing to add.
-Panel = Callable[[dict[str, Any]], str]
-
-ACTIVITY_KINDS: dict[str, ActivityKind] = {}
-TABS: list[Tab] = []
-# By the slot's name in a template's {% peerlight_panels "name" %}.
-PANELS: defaultdict[str, list[Panel]] = defaultdict(list)
-# Each takes a course and the posted data or None, and returns a model form for the course's settings page.
-SETTINGS_FORMS: list[Callable[[Any, Any], Any]] = []
-# The site admin's pages. These take no arguments.
-SITE_TABS: list[Tab] = []
-# By a name for the part: what a feature holds about one member, as data that JSON can hold.
-PERSONAL_DATA: dict[str, Callable[[Any], Any]] = {}
-# Each takes a course and the pseudonyms, by member id, of those who agreed to research. It returns tables by file path,
-# such as "votes/texts.csv", each with its header as the first row.
-RESEARCH_TABLES: list[Callable[[Any, dict[int, str]], Mapping[str, Iterable[list[Any]]]]] = []
-# Each takes a few students' attempts and returns more columns of the answers export: by heading, cells by attempt id.
-ANSWER_COLUMNS: list[Callable[[Any], dict[str, dict[int, Any]]]] = []
+@dataclass(frozen=True)
+class Attachment:
+    hook: object
+    function: Callable[..., Any]
 
 
-def register_activity(kind: ActivityKind) -> ActivityKind:
-    ACTIVITY_KINDS[kind.name] = kind
-    return kind
+class Hook(Generic[Given, Reply]):
+    """A point at which features' functions are called: one of events.py, or a page's slot in slots.py."""
+
+    def calls(self, function: Callable[Given, Reply]) -> Attachment:
+        """For a `Feature` to list. By itself it attaches nothing."""
+        return Attachment(self, function)
+
+    @cached_property
+    def functions(self) -> tuple[Callable[Given, Reply], ...]:
+        attached = (each for feature in features() for each in (*feature.receivers, *feature.panels))
+        return tuple(each.function for each in attached if each.hook is self)
+
+    def send(self, *args: Given.args, **kwargs: Given.kwargs) -> list[Reply]:
+        return [function(*args, **kwargs) for function in self.functions]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feature:
+    activity_kinds: Sequence[ActivityKind] = ()
+    job_kinds: Sequence[JobKind] = ()
+    tabs: Sequence[Tab] = ()
+    site_tabs: Sequence[Tab] = ()
+    panels: Sequence[Attachment] = ()
+    receivers: Sequence[Attachment] = ()
+    # For the course's settings page, given the posted data, if any.
+    settings_forms: Sequence[Callable[[Course, QueryDict | None], ModelForm]] = ()
+    # By the part's name in a member's download: what is held about them, as data that JSON can hold.
+    personal_data: Mapping[str, Callable[[Member], object]] = field(default_factory=dict)
+    # Given the pseudonyms, by member id, of those who agreed to research.
+    research_tables: Sequence[Callable[[Course, dict[int, str]], Tables]] = ()
+    # More columns of the answers export for a few students' attempts: by heading, cells by attempt id.
+    answer_columns: Sequence[Callable[[QuerySet[Attempt]], dict[str, dict[int, Any]]]] = ()
+
+
+def features() -> tuple[Feature, ...]:
+    return declarations()

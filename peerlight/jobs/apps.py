@@ -7,6 +7,3 @@ class JobsConfig(AppConfig):
     label = "peerlight_jobs"
     verbose_name = _("Jobs and models")
     default_auto_field = "django.db.models.BigAutoField"
-
-    def ready(self) -> None:
-        from peerlight.jobs import clock  # noqa: F401

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.conf import options
-from peerlight.jobs.kinds import KINDS, NIGHTLY, JobKind, register_job
+from peerlight.jobs.kinds import KINDS, NIGHTLY, JobKind
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue, retrain
 from peerlight.jobs.running import revive_dead_jobs
@@ -16,7 +16,7 @@ from peerlight.jobs.store import remove_stray_files
 
 HISTORY = timedelta(days=30)
 
-START_NIGHT = register_job(JobKind("night", _("Start the nightly work"), f"{__name__}.start_night", NIGHTLY))
+START_NIGHT = JobKind("night", _("Start the nightly work"), f"{__name__}.start_night", NIGHTLY)
 
 
 def keep_time() -> None:

@@ -1,10 +1,12 @@
-"""The kinds of background work. Each app registers its own when it starts."""
+"""The kinds of background work. Each app lists its own in its feature.py."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils.functional import Promise
+
+from peerlight.installed import DeclaredKinds
 
 # What a class waits on while it works. Each run is bounded at a few seconds, and never waits on another server.
 FAST = "peerlight-fast"
@@ -42,12 +44,7 @@ class JobKind:
         return self.may_take or TIME_LIMITS[self.queue]
 
 
-KINDS: dict[str, JobKind] = {}
-
-
-def register_job(kind: JobKind) -> JobKind:
-    KINDS[kind.name] = kind
-    return kind
+KINDS: DeclaredKinds[JobKind] = DeclaredKinds("job_kinds")
 
 
 def kinds_on(queue: str | None) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.jobs.kinds import JobKind, register_job
+from peerlight.jobs.kinds import JobKind
 from peerlight.lti.models import LmsCourse
 
 IN_USE_FOR = timedelta(days=60)
@@ -18,29 +18,23 @@ def _courses_in_use(course_id: int | None) -> Iterable[int]:
     return in_use.distinct().values_list("pk", flat=True)
 
 
-SEND_GRADES = register_job(
-    JobKind(
-        "lti_grades",
-        _("Send grades to the LMS"),
-        "peerlight.lti.grades.outbox.send_grades",
-        delay_seconds=2,
-        works_on="peerlight_courses.Assignment",
-    )
+SEND_GRADES = JobKind(
+    "lti_grades",
+    _("Send grades to the LMS"),
+    "peerlight.lti.grades.outbox.send_grades",
+    delay_seconds=2,
+    works_on="peerlight_courses.Assignment",
 )
-ADD_COLUMN = register_job(
-    JobKind(
-        "lti_column",
-        _("Add a gradebook column"),
-        "peerlight.lti.grades.columns.add_column",
-        works_on="peerlight_lti.Placement",
-    )
+ADD_COLUMN = JobKind(
+    "lti_column",
+    _("Add a gradebook column"),
+    "peerlight.lti.grades.columns.add_column",
+    works_on="peerlight_lti.Placement",
 )
-SYNC_COURSE = register_job(
-    JobKind(
-        "lti_course",
-        _("Sync a course with its LMS"),
-        "peerlight.lti.rosters.syncing.sync_course",
-        retraining_scopes=_courses_in_use,
-        works_on="peerlight_courses.Course",
-    )
+SYNC_COURSE = JobKind(
+    "lti_course",
+    _("Sync a course with its LMS"),
+    "peerlight.lti.rosters.syncing.sync_course",
+    retraining_scopes=_courses_in_use,
+    works_on="peerlight_courses.Course",
 )

@@ -22,7 +22,7 @@ from peerlight.conf import options
 from peerlight.courses.grading import audit
 from peerlight.courses.mail import outbox
 from peerlight.courses.models import ApiToken, Member, OutgoingMail, Role
-from peerlight.courses.plugins import PANELS
+from peerlight.courses.slots import render_panel
 from peerlight.courses.web.access import TEACHERS, course_view, is_site_admin
 from peerlight.courses.web.forms import Styled
 
@@ -140,11 +140,7 @@ def password_link(request: HttpRequest, member: Member, member_id: int) -> HttpR
     return render(request, "registration/password_link.html", {"person": person, "url": url})
 
 
-def offer_link(context: dict[str, Any]) -> str:
-    request = context["request"]
-    if request.peerlight_member.is_teacher and may_reset(request.user, context["person"].user):
-        return render_to_string("registration/password_link_button.html", context)
+def offer_link(request: HttpRequest, member: Member, person: Member) -> str:
+    if member.is_teacher and may_reset(cast(User, request.user), person.user):
+        return render_panel(request, "registration/password_link_button.html", person=person)
     return ""
-
-
-PANELS["member"].append(offer_link)

@@ -17,7 +17,7 @@ from peerlight import api
 from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.kinds import DELIVER_MAIL
 from peerlight.courses.models import OutgoingMail, Question
-from peerlight.courses.plugins import TABS
+from peerlight.courses.plugins import features
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_waiting_jobs
@@ -79,7 +79,7 @@ def site(db):
 
 def test_the_checks_pass_and_every_tab_opens_inside_the_hosts_template(site):
     assert checks.run_checks() == []
-    for tab in TABS:
+    for tab in (tab for feature in features() for tab in feature.tabs):
         client = site.teacher if "teacher" in tab.roles else site.student
         page = client.get(reverse(tab.url_name, args=[site.course.pk]), follow=True)
         assert all(part in page.text for part in ("Campus menu", 'class="course-bar"', "/assets/peerlight/base.css"))

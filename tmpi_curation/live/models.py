@@ -4,10 +4,10 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.assignments.deadlines import Window
 from peerlight.courses.models import Activity, Course
-from peerlight.courses.plugins import ActivityKind, register_activity
+from peerlight.courses.models.activity_kinds import ActivityKind
 
-LIVE_QUESTION = register_activity(
-    ActivityKind("live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console", is_live=True)
+LIVE_QUESTION = ActivityKind(
+    "live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console", order=30, is_live=True
 )
 
 

@@ -3,8 +3,10 @@
 from peerlight.courses.models import Question, QuestionVersion
 
 
-def keep_wording(question: Question, previous: QuestionVersion) -> None:
+def keep_wording(question: Question, previous: QuestionVersion | None) -> None:
     """After an edit. New wording still reaches a round in which nobody has answered, but a new order does not."""
+    if previous is None:
+        return
     for activity in question.activities.filter(live_round__isnull=False).select_related("pinned_version"):
         shown = activity.pinned_version or previous
         is_kept = activity.attempts.filter(answered_at__isnull=False).exists() or _only_reorders(

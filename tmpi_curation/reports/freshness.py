@@ -1,9 +1,11 @@
 """Which stored results are out of date. Students' requests do nothing for the reports, so this looks for their work."""
 
+from collections.abc import Collection
+
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from peerlight.courses.models import Activity, Assignment, Attempt, Course, Question
+from peerlight.courses.models import Activity, Assignment, Attempt, Course, Question, QuestionVersion
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.reports.kinds import COUNT_COURSE, GROUP_REASONING
@@ -31,6 +33,19 @@ def questions_to_group() -> QuerySet[Question]:
 
 def mark_stale(course_id: int) -> None:
     CourseFigures.objects.filter(course_id=course_id).update(is_stale=True)
+
+
+def follow_question(question: Question, previous: QuestionVersion | None) -> None:
+    mark_stale(question.course_id)
+
+
+def follow_roster(course: Course) -> None:
+    mark_stale(course.pk)
+
+
+def follow_assignment(assignment: Assignment, member_ids: Collection[int] | None) -> None:
+    if member_ids is None:
+        mark_stale(assignment.course_id)
 
 
 def update_now(course_id: int) -> None:

@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from peerlight.courses.assignments import held_keys
 from peerlight.courses.assignments.deadlines import Window, key_release_time
 from peerlight.courses.errors import Refusal
+from peerlight.courses.events import grades_changed
 from peerlight.courses.grading import audit
 from peerlight.courses.models import Activity, Assignment, Attempt, Question
-from peerlight.courses.signals import grades_changed
 
 
 def next_position(assignment: Assignment) -> int:
@@ -26,14 +26,14 @@ def regrade(assignment: Assignment) -> None:
     Call it after changing which activities count, or a key. The audit trail works out what changed.
     """
     audit.record_activity_changes(assignment)
-    grades_changed.send(Assignment, assignment=assignment, member_ids=None)
+    grades_changed.send(assignment, None)
     announce_holds(assignment)
 
 
 def announce_holds(assignment: Assignment, member_ids: list[int] | None = None) -> None:
     """A change to one assignment can hold or release the grades of those that ask the same questions."""
     for other in held_keys.sharing_questions_with(assignment):
-        grades_changed.send(Assignment, assignment=other, member_ids=member_ids)
+        grades_changed.send(other, member_ids)
 
 
 @transaction.atomic

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments.deadlines import require_open, window_of
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Activity, Assignment, Attempt, Member
-from peerlight.courses.signals import first_answer_recorded, grades_changed
+from peerlight.courses.events import first_answer_recorded, grades_changed
+from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.courses.web.access import writing_as
 
 
@@ -45,7 +45,7 @@ def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None
         draft={},
     )
     if answered:
-        first_answer_recorded.send(Attempt, attempt=attempt)
+        first_answer_recorded.send(attempt)
         _announce_grade(attempt)
     return answered
 
@@ -91,4 +91,4 @@ def _advance(attempt: Attempt, unless_set: str, **changes: Any) -> bool:
 
 
 def _announce_grade(attempt: Attempt) -> None:
-    grades_changed.send(Assignment, assignment=attempt.activity.assignment, member_ids=[attempt.member_id])
+    grades_changed.send(attempt.activity.assignment, [attempt.member_id])

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Extension, Member
-from peerlight.courses.plugins import ACTIVITY_KINDS, ActivityKind
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS, ActivityKind
 
 DAY = timedelta(days=1)
 

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Assignment, Course, Question
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.models.assignments import validate_year
-from peerlight.courses.plugins import ACTIVITY_KINDS
 from peerlight.courses.web.forms import DefaultingForm, Form, LongText, local_time_input
 from peerlight.courses.writes.basis_forms import Based
 

@@ -12,9 +12,9 @@ from peerlight.courses.assignments.held_keys import overlaps
 from peerlight.courses.assignments.overview import finished_counts, standings_across, student_standings
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Assignment, Member
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.models.courses import counted
 from peerlight.courses.people.membership import student_link
-from peerlight.courses.plugins import ACTIVITY_KINDS
 from peerlight.courses.questions.library.forms import SearchForm, SelectionForm
 from peerlight.courses.questions.saving import assignable_questions
 from peerlight.courses.web.access import EVERYONE, TEACHERS, course_view, public_url, refuse

@@ -8,9 +8,9 @@ from django.db import models, transaction
 
 from peerlight.courses.models import Activity, Assignment, Course, Question
 from peerlight.courses.models.assignments import live_activities
+from peerlight.courses.plugins import Hook
 from peerlight.courses.questions.images import copy_images
 from peerlight.courses.questions.saving import copy_questions, with_parts
-from peerlight.courses.signals import content_copied
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -31,6 +31,12 @@ class Copies:
     activities: dict[int, Activity] = field(default_factory=dict)
 
 
+# Before a whole course is copied. A receiver returns the ids of the assignments that next term has no use for.
+assignments_left_behind: Hook[[Course], set[int]] = Hook()
+# Each feature now adds its own part of the content. It only reads the `Copies`, which the others get too.
+content_copied: Hook[[Copies], None] = Hook()
+
+
 def duplicate(row: Row, **changes: object) -> Row:
     """A saved row with the same values, apart from `changes` and fields that people cannot edit."""
     copy = _unsaved_copy(row, **changes)
@@ -41,7 +47,8 @@ def duplicate(row: Row, **changes: object) -> Row:
 @transaction.atomic
 def copy_content(copies: Copies, assignments: Iterable[Assignment] = (), questions: Iterable[Question] = ()) -> Copies:
     """A question already in `copies.questions` is reused, not copied again."""
-    originals = list(assignments)
+    left_behind = set().union(*assignments_left_behind.send(copies.source)) if copies.is_whole_course else set()
+    originals = [assignment for assignment in assignments if assignment.pk not in left_behind]
     activities = list(live_activities(originals))
     asked = {activity.question_id for activity in activities if activity.question_id}
     _copy_questions(asked.union(question.pk for question in questions) - set(copies.questions), copies)
@@ -57,7 +64,7 @@ def copy_content(copies: Copies, assignments: Iterable[Assignment] = (), questio
         for each in activities
     )
     copies.activities.update(zip((each.pk for each in activities), new_activities, strict=True))
-    content_copied.send(Course, copies=copies)
+    content_copied.send(copies)
     return copies
 
 

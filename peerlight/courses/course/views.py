@@ -12,7 +12,7 @@ from peerlight.courses.assignments.overview import finished_counts, standings_ac
 from peerlight.courses.course.forms import CourseSettingsForm
 from peerlight.courses.models import Member
 from peerlight.courses.models.courses import counted
-from peerlight.courses.plugins import SETTINGS_FORMS
+from peerlight.courses.plugins import features
 from peerlight.courses.web.access import EVERYONE, TEACHERS, course_view, memberships
 
 
@@ -47,7 +47,7 @@ def course(request: HttpRequest, member: Member) -> HttpResponseBase:
 def course_settings(request: HttpRequest, member: Member) -> HttpResponseBase:
     data = request.POST or None
     forms: list[ModelForm] = [CourseSettingsForm(data, instance=member.course)]
-    forms += [make_form(member.course, data) for make_form in SETTINGS_FORMS]
+    forms += [make_form(member.course, data) for feature in features() for make_form in feature.settings_forms]
     if all([form.is_valid() for form in forms]):  # noqa: C419 (every form must be checked, to show its errors)
         with transaction.atomic():
             for form in forms:

@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments.arranging import announce_holds
 from peerlight.courses.errors import Refusal
+from peerlight.courses.events import grades_changed
 from peerlight.courses.grading import audit
 from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Member
-from peerlight.courses.signals import grades_changed
 from peerlight.formats.numbers import rounded
 
 
@@ -47,7 +47,7 @@ def accommodate(student: Member, extra_hours: int) -> None:
 
 def resend_grades(student: Member) -> None:
     for assignment in Assignment.objects.filter(course=student.course_id, is_archived=False):
-        grades_changed.send(Assignment, assignment=assignment, member_ids=[student.pk])
+        grades_changed.send(assignment, [student.pk])
 
 
 @transaction.atomic
@@ -80,4 +80,4 @@ def _percent(assignment: Assignment, student: Member) -> float | None:
 
 def _announce(assignment: Assignment, student: Member, kind: str, **details: object) -> None:
     audit.record(assignment.course_id, kind, assignment=assignment, member=student, **details)
-    grades_changed.send(Assignment, assignment=assignment, member_ids=[student.pk])
+    grades_changed.send(assignment, [student.pk])

@@ -12,7 +12,7 @@ from peerlight.courses.epoch import Epoch
 from peerlight.courses.grading.gradebook import Gradebook
 from peerlight.courses.mail.outbox import account_email
 from peerlight.courses.models import Attempt, Member, QuestionVersion
-from peerlight.courses.plugins import ANSWER_COLUMNS
+from peerlight.courses.plugins import features
 from peerlight.courses.web.downloads import download_table
 from peerlight.formats.numbers import rounded
 
@@ -98,7 +98,8 @@ def answer_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[ob
 
 
 def _extra_columns(attempts: QuerySet[Attempt]) -> dict[str, dict[int, object]]:
-    return {heading: cells for columns in ANSWER_COLUMNS for heading, cells in columns(attempts).items()}
+    added = (columns(attempts) for feature in features() for columns in feature.answer_columns)
+    return {heading: cells for columns in added for heading, cells in columns.items()}
 
 
 def _student_headings() -> list[str]:

@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS, ActivityKind
 from peerlight.courses.models.courses import MAX_HOURS, Course, Member
 from peerlight.courses.models.questions import Choice, Question, QuestionVersion
-from peerlight.courses.plugins import ACTIVITY_KINDS, ActivityKind
 
 PERCENT = [MaxValueValidator(100)]
 

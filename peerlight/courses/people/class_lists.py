@@ -7,12 +7,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
+from peerlight.courses.events import roster_changed
 from peerlight.courses.mail import outbox
 from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.models.courses import counted
 from peerlight.courses.people import personal_links
 from peerlight.courses.people.class_list_files import Entry, Skipped
-from peerlight.courses.signals import roster_changed
 
 BATCH = 500
 
@@ -104,7 +104,7 @@ def apply_roster(
     removed = [member.pk for member in plan.missing] if remove_missing else []
     course.members.filter(counted(), pk__in=removed).update(is_active=False)
     if removed or has_returns:
-        roster_changed.send(Member, course=course)
+        roster_changed.send(course)
     return plan
 
 

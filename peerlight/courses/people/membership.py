@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.course.time_zones import Keep, follow_zone
 from peerlight.courses.errors import Refusal
+from peerlight.courses.events import roster_changed
 from peerlight.courses.grading import adjustments, audit
 from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.people import personal_links
-from peerlight.courses.signals import roster_changed
 from peerlight.courses.web.access import display_name
 from peerlight.courses.writes.locks import hold_course
 
@@ -96,7 +96,7 @@ def change_member(member: Member, *, role: str, is_active: bool) -> None:
     member.has_taught |= member.is_teacher
     member.role, member.is_active = role, is_active
     member.save(update_fields=["role", "is_active", "has_taught"])
-    roster_changed.send(Member, course=member.course)
+    roster_changed.send(member.course)
 
 
 @transaction.atomic

@@ -12,13 +12,13 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
+from peerlight.courses.events import members_merged, roster_changed
 from peerlight.courses.grading import audit
 from peerlight.courses.grading.adjustments import resend_grades
 from peerlight.courses.grading.gradebook import Gradebook
-from peerlight.courses.models import Assignment, Attempt, Invitation, Member, Role
+from peerlight.courses.models import Assignment, Attempt, Course, Invitation, Member, Role
 from peerlight.courses.people import personal_links
 from peerlight.courses.privacy.consent import set_consent
-from peerlight.courses.signals import members_merged, roster_changed
 from peerlight.courses.writes.basis import basis_of
 
 NEVER = datetime.max.replace(tzinfo=UTC)
@@ -71,6 +71,10 @@ def merge_members(member: Member, other: Member, basis: str) -> Merge:
     return done
 
 
+def unmerge_those_let_back_in(course: Course) -> None:
+    course.members.filter(is_active=True, merged_into__isnull=False).update(merged_into=None)
+
+
 def _merge(member: Member, other: Member) -> Merge:
     kept, absorbed = _pair(member, other)
     book = Gradebook(kept.course, kept.course.assignments.filter(is_archived=False))
@@ -78,10 +82,10 @@ def _merge(member: Member, other: Member) -> Merge:
     names = {"before": _described(absorbed), "after": _described(kept)}
     set_aside = _move_attempts(kept, absorbed)
     _move_decisions(kept, absorbed)
-    members_merged.send(Member, kept=kept, absorbed=absorbed)
+    members_merged.send(kept, absorbed)
     _join_consents(kept, absorbed)
     _join_details(kept, absorbed)
-    roster_changed.send(Member, course=kept.course)
+    roster_changed.send(kept.course)
     resend_grades(kept)
     rows = [Grades(*row) for row in zip([*book.assignments, None], *before, _percents(book, kept), strict=True)]
     audit.record(kept.course_id, audit.Kind.MERGED, member=kept, **names)

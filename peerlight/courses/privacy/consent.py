@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
+from peerlight.courses.events import consent_changed
 from peerlight.courses.models import Member
-from peerlight.courses.signals import consent_changed
 
 
 @transaction.atomic
@@ -15,7 +15,7 @@ def set_consent(member: Member, *, allows_reuse: bool, allows_research: bool, st
     for place in (kept, *(member if each == member else each for each in kept.merged_places.all())):
         place.allows_reuse, place.allows_research = allows_reuse, allows_research
         place.save(update_fields=["allows_reuse", "allows_research"])
-        consent_changed.send(Member, member=place, stops_sharing=stops_sharing)
+        consent_changed.send(place, stops_sharing)
 
 
 def withdraw_consents(member: Member) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib.auth import get_user_model
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 
-from peerlight.courses.models import Member
-from peerlight.courses.plugins import PERSONAL_DATA
-from peerlight.courses.signals import member_erased
+from peerlight.courses.events import member_erased
+from peerlight.courses.models import ApiToken, AuditEntry, Invitation, Member
+from peerlight.courses.plugins import features
 from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.queueing import retrain
 
@@ -23,7 +23,30 @@ def personal_data(member: Member) -> dict[str, Any]:
         "allows_reuse": member.allows_reuse,
         "allows_research": member.allows_research,
         "attempts": list(_attempts(member)),
-    } | {part: collect(member) for part, collect in PERSONAL_DATA.items()}
+        "roster": {
+            "email": member.email,
+            "student_id": member.student_number,
+            "section": member.section and member.section.name,
+            "extra_hours": member.extra_hours,
+            "wants_reminders": member.wants_reminders,
+        },
+        "extensions": _rows(member.extensions.all(), "assignment__title", "due_at"),
+        "grade_adjustments": _rows(member.adjustments.all(), "assignment__title", "percent", "is_excused", "reason"),
+        # Without the values before and after, since a calculated grade could give away a key that is held back.
+        "grade_changes": _rows(member.audit_entries.all(), "at", "kind", "assignment__title", "reason"),
+        "reminders": _rows(member.reminders.all(), "assignment__title", "due_at"),
+        "api_tokens": _rows(ApiToken.objects.filter(user=member.user_id), "name", "created_at", "last_used_at"),
+    } | {part: collect(member) for feature in features() for part, collect in feature.personal_data.items()}
+
+
+def _rows(rows: QuerySet[Any], *fields: str) -> list[dict[str, Any]]:
+    return [
+        {
+            name.partition("__")[0]: each.isoformat() if hasattr(each, "isoformat") else each
+            for name, each in row.items()
+        }
+        for row in rows.values(*fields)
+    ]
 
 
 def _attempts(member: Member) -> Iterator[dict[str, Any]]:
@@ -51,10 +74,18 @@ def erase_member(member: Member) -> None:
         if now := Member.objects.filter(pk=member.pk).first():
             kept = now.merged_into or now
             for place in (*kept.merged_places.all(), kept):
-                member_erased.send(Member, member=place)
-                place.attempts.all().delete()
-                place.delete()
+                member_erased.send(place)
+                _delete(place)
             retrain(member.course_id)
+
+
+def _delete(member: Member) -> None:
+    """What they did as staff stays in the audit trail, without their name."""
+    for rows in (member.extensions, member.adjustments, member.reminders, member.audit_entries, member.attempts):
+        rows.all().delete()
+    Invitation.objects.filter(member=member).delete()
+    AuditEntry.objects.filter(actor=member).update(actor=None, actor_name="")
+    member.delete()
 
 
 def erase_person(member: Member, *, with_account: bool) -> None:

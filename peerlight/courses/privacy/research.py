@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from peerlight.courses.models import Course, Member
 from peerlight.courses.models.courses import counted
-from peerlight.courses.plugins import RESEARCH_TABLES
+from peerlight.courses.plugins import features
 from peerlight.formats.archives import stream_zip
 from peerlight.formats.spreadsheets import stream_csv
 
@@ -19,5 +19,6 @@ def participants(course: Course) -> QuerySet[Member]:
 def research_archive(course: Course) -> Iterator[bytes]:
     """Pseudonyms are new each time and kept nowhere, so that no export can be joined to a roster or to another."""
     pseudonyms = {pk: f"s{secrets.token_hex(5)}" for pk in participants(course).values_list("pk", flat=True)}
-    tables = (table for collect in RESEARCH_TABLES for table in collect(course, pseudonyms).items())
+    collectors = (collect for feature in features() for collect in feature.research_tables)
+    tables = (table for collect in collectors for table in collect(course, pseudonyms).items())
     return stream_zip((path, stream_csv(rows)) for path, rows in tables)

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from peerlight.courses.errors import Refusal
+from peerlight.courses.events import choices_sought
 from peerlight.courses.models import Question, QuestionVersion
 from peerlight.courses.models.questions import Key, Marking
 from peerlight.courses.questions.rewording import is_alike, is_slip, pair_choices
-from peerlight.courses.signals import choices_sought
 from peerlight.formats.banks.from_markdown import as_seen
 from peerlight.formats.banks.model import QuestionDraft
 
@@ -189,8 +189,7 @@ class Edit:
 
     @cached_property
     def _in_use(self) -> set[int | None]:
-        sought = choices_sought.send(Question, question=self.question)
-        return self._picked.union(*(cast(set[int], ids) for _receiver, ids in sought))
+        return self._picked.union(*choices_sought.send(self.question))
 
     def _change_of(self, each: Rewording) -> str:
         """Empty where only the teacher can tell."""

@@ -14,11 +14,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
+from peerlight.courses.events import question_saved, samples_added
 from peerlight.courses.models import Choice, Course, Member, Question, QuestionTag, QuestionVersion
 from peerlight.courses.questions.editing import Edit, Intent, Undecided
 from peerlight.courses.questions.images import copy_images
 from peerlight.courses.questions.rekeying import announce_marks, store_marks
-from peerlight.courses.signals import question_saved, samples_added
 from peerlight.courses.writes.basis import basis_of, merge
 from peerlight.courses.writes.locks import hold_course
 from peerlight.formats.banks.from_markdown import fingerprint, opening_words, words_of
@@ -99,7 +99,7 @@ def save_question(question: Question, draft: QuestionDraft, intent: Intent | Non
             previous, question = edit.previous, _revise(edit)
         else:
             _create([_described(question, draft)], [draft])
-        question_saved.send(Question, question=question, previous=previous)
+        question_saved.send(question, previous)
     return question
 
 
@@ -137,7 +137,7 @@ def add_tags(questions: QuerySet[Question], tags: Sequence[str]) -> None:
 
 def _create_many(course: Course, questions: list[Question], drafts: Sequence[QuestionDraft]) -> list[Question]:
     if sampled := [choice for choice in _create(questions, drafts) if choice.samples]:
-        samples_added.send(Course, course=course, choices=sampled)
+        samples_added.send(course, sampled)
     return questions
 
 

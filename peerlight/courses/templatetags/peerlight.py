@@ -11,9 +11,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from peerlight.courses import slots
 from peerlight.courses.assignments.deadlines import window_of
 from peerlight.courses.models import Attempt
-from peerlight.courses.plugins import PANELS, SITE_TABS, TABS
+from peerlight.courses.plugins import features
 from peerlight.courses.questions.images import images_url
 from peerlight.formats.markup import locate_images, render_markdown, render_plain
 from peerlight.formats.numbers import whole_percent
@@ -74,7 +75,10 @@ def sign_in_url(context: template.Context) -> str:
 @register.inclusion_tag("peerlight/parts/tabs.html", takes_context=True)
 def peerlight_tabs(context: template.Context, path_info: str, role: str = "") -> dict[str, Any]:
     """The current course's tabs for that role or, with none, the site admin's."""
-    tabs = [tab for tab in TABS if role in tab.roles] if role else SITE_TABS
+    if role:
+        tabs = [tab for feature in features() for tab in feature.tabs if role in tab.roles]
+    else:
+        tabs = [tab for feature in features() for tab in feature.site_tabs]
     arguments = [context["request"].peerlight_member.course_id] if role else []
     links = [(tab.title, reverse(tab.url_name, args=arguments)) for tab in sorted(tabs, key=lambda tab: tab.order)]
     path = get_script_prefix() + path_info.removeprefix("/")
@@ -83,9 +87,10 @@ def peerlight_tabs(context: template.Context, path_info: str, role: str = "") ->
 
 
 @register.simple_tag(takes_context=True)
-def peerlight_panels(context: template.Context, slot: str) -> SafeString:
-    values: Any = context.flatten()
-    return mark_safe("".join(panel(values) for panel in PANELS[slot]))
+def peerlight_panels(context: template.Context, slot: str, *subject: object) -> SafeString:
+    """What the features show in the slot of that name in slots.py."""
+    request = context["request"]
+    return mark_safe("".join(getattr(slots, slot).send(request, request.peerlight_member, *subject)))
 
 
 @register.inclusion_tag("peerlight/parts/link.html", takes_context=True)

@@ -19,7 +19,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Receipt
-from peerlight.jobs.kinds import JobKind, register_job
+from peerlight.jobs.kinds import JobKind
 from peerlight.jobs.models import Job
 
 TOKEN_FIELD = "csrfmiddlewaretoken"
@@ -31,7 +31,9 @@ PRESUMED_DEAD = timedelta(minutes=5)
 PATIENCE_SECONDS = 20
 POLL_SECONDS = 0.1
 
-register_job(JobKind("receipts", gettext_lazy("Forget old requests"), f"{__name__}.forget_old", every_seconds=6 * 3600))
+FORGET_RECEIPTS = JobKind(
+    "receipts", gettext_lazy("Forget old requests"), f"{__name__}.forget_old", every_seconds=6 * 3600
+)
 
 
 class KeyReused(Refusal):

@@ -11,7 +11,7 @@ from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.assignments.deadlines import get_assignment, visible_assignments
 from peerlight.courses.assignments.forms import question_kinds
 from peerlight.courses.models import Assignment, Member
-from peerlight.courses.plugins import ACTIVITY_KINDS
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.questions.saving import assignable_questions
 from peerlight.courses.web.access import TEACHERS, course_view, public_url
 from peerlight.courses.web.paging import page_of

@@ -12,7 +12,7 @@ from highlights.models.highlights import Place
 from highlights.readings import library
 from highlights.readings.revising import Relocation
 from peerlight.courses.models import Assignment
-from peerlight.courses.plugins import PERSONAL_DATA
+from peerlight.courses.privacy.personal import personal_data
 from tests.classroom import make_user, signed_in
 from tests.highlights.lesson import BEES, ICE, TEXT, TIDES
 
@@ -139,7 +139,7 @@ def test_a_note_reaches_its_author_only(lesson, student):
     assert f"> {ICE}\n\nI never got this \\<i\\>" in student.get("my_highlights", download="markdown").text
     [annotation] = student.get("my_highlights", download="json").json()
     assert (annotation["bodyValue"], annotation["target"]["selector"][0]["exact"]) == (NOTE, ICE)
-    assert PERSONAL_DATA["highlights"](student.member)[0]["note"] == NOTE
+    assert personal_data(student.member)["highlights"][0]["note"] == NOTE
 
     teacher, classmate = lesson.room.teacher, lesson.room.enrol()
     admin_page = reverse("admin:peerlight_highlights_highlight_change", args=[Highlight.objects.get().pk])

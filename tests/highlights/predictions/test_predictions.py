@@ -19,9 +19,9 @@ from highlights.models import Forecast, Highlight, QuestionLink
 from highlights.predictions import refitting
 from highlights.readings.assigning import assign_readings
 from highlights.readings.library import link_questions
+from peerlight.courses.events import member_erased
 from peerlight.courses.models import Activity, Assignment, Member
 from peerlight.courses.questions.saving import draft_of, save_question
-from peerlight.courses.signals import member_erased
 from peerlight.jobs.models import Job, StoredModel
 from peerlight.jobs.queueing import retrain
 from peerlight.jobs.running import run_job, run_waiting_jobs
@@ -151,9 +151,9 @@ def test_the_teacher_sees_marks_expectations_and_who_may_need_help(lesson, djang
     request = RequestFactory().get("/")
     request.peerlight_member = teacher.member
     with django_assert_num_queries(1):
-        first, second = (panels.briefing_question({"request": request, "question": q.asked}) for q in (ice, tides))
+        first, second = (panels.briefing_question(request, teacher.member, q.asked) for q in (ice, tides))
     assert "Highlighted by 5 of 5" in first and "Highlighted by 0 of 5" in second
-    history = panels.student_history({"request": request, "student": weak.member})
+    history = panels.student_history(request, teacher.member, weak.member)
     assert "Nature" in history and '<td class="number">1</td>' in history
 
 
@@ -226,7 +226,7 @@ def test_without_the_encoder_the_rest_works_and_the_pages_say_what_is_off(lesson
 def test_erasing_a_student_removes_their_marks_and_the_models_that_knew_them(lesson):
     student = take_part(lesson, ICE, [True])
     lesson.work()
-    member_erased.send(Member, member=student.member)
+    member_erased.send(student.member)
     assert not (Highlight.objects.exists() or Forecast.objects.exists() or StoredModel.objects.exists())
 
 

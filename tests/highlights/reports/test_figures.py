@@ -8,7 +8,7 @@ from highlights.readings.assigning import schedule_later_quiz
 from highlights.readings.importing import save_pasted
 from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Assignment, Member, QuestionVersion
-from peerlight.courses.plugins import PERSONAL_DATA
+from peerlight.courses.privacy.personal import personal_data
 from peerlight.courses.questions.editing import EarlierAnswers, Intent
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 
@@ -24,7 +24,7 @@ def test_opening_a_reading_counts_without_an_assignment(classroom):
     assertContains(classroom.teacher.get("reading_report", reading.pk), "<dd>2 of 3</dd>")
     assert classroom.teacher.get("api_reading_report", reading.pk).json()["readers"] == 2
     assertContains(classroom.teacher.get("student_history", by_page.member.pk), "In progress")
-    assert [each["reading"] for each in PERSONAL_DATA["readings_opened"](by_page.member)] == ["Ice"]
+    assert [each["reading"] for each in personal_data(by_page.member)["readings_opened"]] == ["Ice"]
 
 
 def test_a_later_quiz_is_compared_on_the_students_who_answered_both_times(lesson):

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def kind_that(monkeypatch):
     def register(function, **options):
-        monkeypatch.setitem(KINDS, "test", JobKind("test", "Test job", "test", **options))
+        monkeypatch.setitem(KINDS.by_name, "test", JobKind("test", "Test job", "test", **options))
         monkeypatch.setattr(running, "import_string", lambda path: function)
         return KINDS["test"]
 
@@ -89,7 +89,7 @@ def test_work_wanted_now_does_not_wait_with_work_put_off(kind_that):
 
 
 def test_a_periodic_job_is_always_queued_once(monkeypatch):
-    monkeypatch.setitem(KINDS, "often", JobKind("often", "Often", "builtins.id", every_seconds=30))
+    monkeypatch.setitem(KINDS.by_name, "often", JobKind("often", "Often", "builtins.id", every_seconds=30))
     for _ in range(2):
         keep_time(), keep_time()
         run_waiting_jobs(["often"])
@@ -215,7 +215,7 @@ from peerlight.jobs import kinds, queueing, running
 
 running.SECONDS_TO_STOP = 0.5
 running.import_string = lambda path: lambda job: threading.Event().wait()
-kind = kinds.register_job(kinds.JobKind("hangs", "Hangs", "", may_take=timedelta(milliseconds=50)))
+kind = kinds.KINDS.by_name["hangs"] = kinds.JobKind("hangs", "Hangs", "", may_take=timedelta(milliseconds=50))
 running.run_job(queueing.enqueue(kind).pk)
 """
 

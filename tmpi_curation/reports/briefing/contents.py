@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from peerlight.courses.models import Activity, Assignment, Attempt, Course, Question
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
-from peerlight.courses.plugins import ACTIVITY_KINDS
 from peerlight.ml.intervals import percent
 from tmpi_curation.counting.askings import Asking, askings_of
 from tmpi_curation.counting.tallies import WENT_THROUGH

@@ -9,9 +9,9 @@ from django.db.models import Q
 
 from peerlight.courses.epoch import Epoch
 from peerlight.courses.models import Activity, Attempt, Course, Member
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Key
-from peerlight.courses.plugins import ACTIVITY_KINDS
 from peerlight.courses.questions.editions import Edition, editions_of
 from tmpi_curation.counting.tallies import KEPT_OWN, WENT_THROUGH
 

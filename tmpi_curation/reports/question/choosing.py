@@ -8,7 +8,7 @@ from django.http import Http404
 from django.urls import reverse
 
 from peerlight.courses.models import Activity, Question
-from peerlight.courses.plugins import ACTIVITY_KINDS
+from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.questions.editions import editions_of, numbered
 from tmpi_curation.counting.askings import Asking, askings_of, unassigned
 from tmpi_curation.kinds import PEER_QUESTION

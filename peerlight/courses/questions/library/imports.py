@@ -14,16 +14,17 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Course, Member, Question, QuestionImport
 from peerlight.courses.questions.library.duplicates import find_missing
-from peerlight.courses.questions.library.plugging import IMPORT_QUESTIONS
 from peerlight.courses.questions.library.transfer import add_new, store_images
 from peerlight.formats.banks.from_markdown import fingerprint
 from peerlight.formats.banks.native import as_record, from_record
 from peerlight.formats.banks.recognition import MAX_BYTES, read_bank
 from peerlight.formats.errors import InputError
+from peerlight.jobs.kinds import JobKind
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 
@@ -34,6 +35,7 @@ KEPT_FOR = timedelta(days=7)
 # What can be done in about a second.
 SMALL_BYTES = 100_000
 FEW_QUESTIONS = 300
+IMPORT_QUESTIONS = JobKind("import_questions", gettext_lazy("Import questions"), f"{__name__}.run_import")
 
 
 def check_upload(upload: UploadedFile) -> None:

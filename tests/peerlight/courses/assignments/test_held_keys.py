@@ -10,10 +10,10 @@ from highlights.models import QuestionLink
 from highlights.readings.assigning import schedule_later_quiz
 from peerlight import api
 from peerlight.courses.assignments.arranging import add_questions, archive_assignment, remove_activity, save_assignment
+from peerlight.courses.events import grades_changed
 from peerlight.courses.grading import adjustments
 from peerlight.courses.models import Assignment, Choice
 from peerlight.courses.privacy.personal import personal_data
-from peerlight.courses.signals import grades_changed
 from tests.classroom import EXPERT, RIGHT_TEXTS
 from tests.highlights.lesson import ICE, Lesson
 from tests.peerlight.courses.term import finish, grade_of, stop_clock
@@ -73,16 +73,15 @@ def test_nothing_in_a_second_asking_depends_on_the_key(classroom, is_published):
 
 
 @pytest.mark.parametrize("act", [release, archive_assignment, lambda test: remove_activity(test.activities.get())])
-def test_ending_a_hold_announces_the_grades_that_waited(classroom, act):
+def test_ending_a_hold_announces_the_grades_that_waited(classroom, act, monkeypatch):
     test, announced = set_test(classroom), []
     student = finished(classroom)
 
-    def listen(assignment, **kwargs):
+    def listen(assignment, member_ids):
         announced.append(assignment)
 
-    grades_changed.connect(listen)
+    monkeypatch.setattr(grades_changed, "functions", (*grades_changed.functions, listen))
     act(test)
-    grades_changed.disconnect(listen)
     assert classroom.assignment in announced
     assert api.get_grades(classroom.assignment)[0].percent == 100
     assertContains(student.page(), EXPERT)

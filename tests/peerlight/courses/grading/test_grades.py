@@ -2,6 +2,7 @@ import io
 import re
 from dataclasses import replace
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -13,12 +14,12 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.copying.content import Copies, copy_content
+from peerlight.courses.events import grades_changed
 from peerlight.courses.grading import adjustments
 from peerlight.courses.models import Assignment, AuditEntry, Choice, Course, Member
-from peerlight.courses.plugins import ANSWER_COLUMNS
+from peerlight.courses.plugins import Feature
 from peerlight.courses.privacy.personal import erase_member, personal_data
 from peerlight.courses.questions.saving import draft_of, save_question
-from peerlight.courses.signals import grades_changed
 from tests.classroom import STEM, Classroom
 from tests.peerlight.courses.questions.test_questions import form
 from tests.peerlight.courses.term import finish, grade_of, rows_of, settings_of, stop_clock, submit, update
@@ -27,15 +28,14 @@ HOUR = timedelta(hours=1)
 
 
 @pytest.fixture
-def announced():
+def announced(monkeypatch):
     sent = []
 
-    def listen(member_ids, **kwargs):
+    def listen(assignment, member_ids):
         sent.append(member_ids)
 
-    grades_changed.connect(listen)
-    yield sent
-    grades_changed.disconnect(listen)
+    monkeypatch.setattr(grades_changed, "functions", (*grades_changed.functions, listen))
+    return sent
 
 
 def another_week(room, title, **fields):
@@ -189,12 +189,10 @@ def test_exports_follow_the_section_and_keep_text_as_text(classroom):
     section, student, _other = classroom.course.sections.create(name="A"), classroom.enrol(), classroom.enrol()
     Member.objects.filter(pk=student.member.pk).update(name="=mg sin(x)", section=section)
     attempt = finish(student, classroom.wrong, classroom.right)
-    ANSWER_COLUMNS.append(lambda attempts: {"Added": {attempt.pk: "=1+1"}})
-    try:
+    adding = Feature(answer_columns=[lambda attempts: {"Added": {attempt.pk: "=1+1"}}])
+    with patch("peerlight.courses.grading.exports.features", return_value=[adding]):
         (row,) = rows_of(classroom.teacher.get("export_answers"))
         sheet = load_workbook(io.BytesIO(classroom.teacher.get("export_answers", type="xlsx").getvalue())).active
-    finally:
-        ANSWER_COLUMNS.pop()
     expected = {"Name": "'=mg sin(x)", "First answer": "A", "Final answer": "B", "Final answer right": "Yes"}
     assert (expected | {"Added": "'=1+1"}).items() <= row.items()
     assert (sheet["A2"].value, sheet["A2"].data_type) == ("=mg sin(x)", "s")

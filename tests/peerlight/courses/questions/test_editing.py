@@ -14,13 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
 
+from peerlight.courses.events import grades_changed
 from peerlight.courses.grading.adjustments import adjust
 from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Attempt, AuditEntry, Question, QuestionVersion
 from peerlight.courses.questions.editing import Intent, Undecided
 from peerlight.courses.questions.rewording import is_slip, pair_choices
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, draft_of, save_question
-from peerlight.courses.signals import grades_changed
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS, Classroom
 from tmpi_curation.models import Explanation
 
@@ -139,13 +139,15 @@ def test_overtyping_now_and_rekeying_later_gives_no_credit_either(db):
         ("new_meaning", [100, 50, 50], [], "The correct answer is marked below"),
     ],
 )
-def test_adding_the_missing_key_asks_and_tells_the_audit_trail_and_the_lms(db, word, grades, audited, notice):
+def test_adding_the_missing_key_asks_and_tells_the_audit_trail_and_the_lms(
+    db, word, grades, audited, notice, monkeypatch
+):
     room, heard = Units("*Joule", "Newton", "Volt", picks=["Joule", "Newton", "Volt"]), []
 
-    def listen(assignment, member_ids, **kwargs):
+    def listen(assignment, member_ids):
         heard.append((assignment, member_ids))
 
-    grades_changed.connect(listen)
+    monkeypatch.setattr(grades_changed, "functions", (*grades_changed.functions, listen))
     tab = Tab(room).press("add").retype("Joule", "Newton", "Volt", "*Watt")
     assert (tab.is_saved, room.grades(), heard) == (False, [100, 50, 50], [])
     assert tab.press(earlier_answers=word).is_saved

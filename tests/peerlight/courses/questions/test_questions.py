@@ -6,10 +6,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 from pytest_django.asserts import assertContains
 
+from peerlight.courses.events import grades_changed
 from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Question
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, draft_of, save_question
-from peerlight.courses.signals import grades_changed
 from tests.classroom import EXPERT, STEM, WRONG_TEXTS
 
 
@@ -95,13 +95,13 @@ def test_reordering_by_retyping_leaves_old_answers_alone(classroom, finished):
     assert grade_assignment(classroom.assignment)[finished.member.pk].points == 0.5
 
 
-def test_correcting_the_key_regrades_without_a_new_version(classroom, finished):
+def test_correcting_the_key_regrades_without_a_new_version(classroom, finished, monkeypatch):
     heard = []
 
-    def listen(assignment, **kwargs):
+    def listen(assignment, member_ids):
         heard.append(assignment)
 
-    grades_changed.connect(listen)
+    monkeypatch.setattr(grades_changed, "functions", (*grades_changed.functions, listen))
     choices = [ChoiceDraft("The truck", is_correct=True), ChoiceDraft("Neither"), ChoiceDraft("The car")]
     assert save_question(classroom.question, QuestionDraft(STEM, choices, EXPERT)).version.number == 1
     assert grade_assignment(classroom.assignment)[finished.member.pk].points == 1

@@ -6,9 +6,9 @@ from django.templatetags.static import static
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from peerlight.courses.events import grades_changed
 from peerlight.courses.models import Attempt
 from peerlight.courses.privacy.personal import erase_member
-from peerlight.courses.signals import grades_changed
 from peerlight.lti.models import LmsMember, Platform
 from tests.classroom import make_user, signed_in
 from tests.peerlight.lti.school import Tab, hidden_value
@@ -108,7 +108,7 @@ def test_a_students_request_pays_one_query_for_the_outbox_and_none_without_an_lm
     activity, custom = school.place_question()
     for assignment, queries in [(classroom.assignment, 0), (activity.assignment, 1)]:
         with django_assert_num_queries(queries):
-            grades_changed.send(type(assignment), assignment=assignment, member_ids=[1])
+            grades_changed.send(assignment, [1])
     costs = []
     for student, answered in [(classroom.enrol(), classroom.activity), (school.open(custom=custom), activity)]:
         form = {"action": "answer", "version": 1, "choice": next(iter(answered.asked.version.options)), "text": "Mass."}

@@ -1,0 +1,44 @@
+from django.utils.translation import gettext_lazy as _
+
+from highlights import kinds, panels
+from highlights.annotations import exports, privacy
+from highlights.annotations.merging import merge_members
+from highlights.predictions import following
+from highlights.readings.copying import copy_readings
+from peerlight.courses import events, slots
+from peerlight.courses.copying.content import content_copied
+from peerlight.courses.plugins import Feature, Tab
+from peerlight.courses.web.access import EVERYONE
+
+FEATURE = Feature(
+    activity_kinds=[kinds.QUIZ, kinds.LATER_QUIZ, kinds.READING],
+    job_kinds=[
+        kinds.IMPORT_READING,
+        kinds.STUDY_READING,
+        kinds.PREDICT_STUDENT,
+        kinds.PREDICT_COURSE,
+        kinds.REFIT_COMPREHENSION,
+    ],
+    tabs=[Tab(_("Readings"), "peerlight:readings", 30, EVERYONE)],
+    panels=[
+        slots.COURSE_BAR.calls(panels.outbox),
+        slots.BEFORE_ANSWER.calls(panels.before_answer),
+        slots.AFTER_QUESTION.calls(panels.after_question),
+        slots.BELOW_QUESTION.calls(panels.question_section),
+        slots.BELOW_ASSIGNMENT.calls(panels.later_quiz),
+        slots.BRIEFING_QUESTION.calls(panels.briefing_question),
+        slots.REPORT_ACTIONS.calls(panels.report_actions),
+        slots.STUDENT_HISTORY.calls(panels.student_history),
+    ],
+    receivers=[
+        events.first_answer_recorded.calls(following.follow_answer),
+        events.question_saved.calls(following.follow_question),
+        events.grades_changed.calls(following.follow_assignment),
+        events.roster_changed.calls(following.follow_roster),
+        events.members_merged.calls(merge_members),
+        events.member_erased.calls(privacy.erase),
+        content_copied.calls(copy_readings),
+    ],
+    personal_data={"highlights": privacy.highlights_of, "readings_opened": privacy.openings_of},
+    research_tables=[exports.answer_set],
+)

@@ -1,0 +1,77 @@
+from django.utils.translation import gettext_lazy as _
+
+from peerlight.courses import events, slots
+from peerlight.courses.copying.content import assignments_left_behind, content_copied
+from peerlight.courses.plugins import Feature, Tab
+from peerlight.courses.web.access import EVERYONE, STAFF
+from tmpi_curation import kinds, panels
+from tmpi_curation.answering.forms import RankingSettingsForm
+from tmpi_curation.live.copying import unplanned_lectures
+from tmpi_curation.live.models import LIVE_QUESTION
+from tmpi_curation.live.wording import keep_wording
+from tmpi_curation.records import exports, personal
+from tmpi_curation.records.merging import merge_members
+from tmpi_curation.reports import freshness
+from tmpi_curation.reports import kinds as report_kinds
+from tmpi_curation.scoring import following as scoring
+from tmpi_curation.selection import following as selection
+
+FEATURE = Feature(
+    activity_kinds=[kinds.PEER_QUESTION, LIVE_QUESTION],
+    job_kinds=[
+        kinds.REFIT_QUESTION,
+        kinds.REFIT_COURSE,
+        kinds.RETRAIN_TEXTS,
+        kinds.CATCH_UP,
+        report_kinds.WATCH_REPORTS,
+        report_kinds.COUNT_COURSE,
+        report_kinds.GROUP_REASONING,
+        report_kinds.MAIL_BRIEFING,
+        report_kinds.REBUILD_REPORTS,
+    ],
+    tabs=[
+        Tab(_("Live"), "peerlight:live", 35, EVERYONE),
+        Tab(_("Reports"), "peerlight:reports", 40, STAFF),
+        Tab(_("Moderation"), "peerlight:moderation", 50, STAFF),
+    ],
+    site_tabs=[Tab(_("Text models"), "peerlight:text_models", 30)],
+    panels=[
+        slots.STUDENT_COURSE.calls(panels.unread_comments),
+        slots.STUDENT_COURSE.calls(panels.live_now),
+        slots.PEER_STEP.calls(panels.comments),
+        slots.OWN_EXPLANATION.calls(panels.hints),
+        slots.COURSE_SETTINGS.calls(panels.reference_text),
+        slots.REPORT_ACTIONS.calls(panels.convincing_link),
+        slots.ASSIGNMENT_ACTIONS.calls(panels.briefing_link),
+        slots.QUESTION_ACTIONS.calls(panels.question_actions),
+        slots.EDIT_QUESTION.calls(panels.editing_while_live),
+        slots.ATTEMPT_DETAIL.calls(panels.attempt_detail),
+    ],
+    receivers=[
+        events.question_saved.calls(selection.follow_question),
+        events.question_saved.calls(scoring.drop_hints),
+        events.question_saved.calls(freshness.follow_question),
+        events.question_saved.calls(keep_wording),
+        events.choices_sought.calls(selection.choices_argued_for),
+        events.samples_added.calls(selection.pool_samples),
+        events.grades_changed.calls(freshness.follow_assignment),
+        events.roster_changed.calls(selection.follow_roster),
+        events.roster_changed.calls(freshness.follow_roster),
+        events.consent_changed.calls(personal.follow_consent),
+        events.members_merged.calls(merge_members),
+        events.member_erased.calls(personal.erase),
+        assignments_left_behind.calls(unplanned_lectures),
+        content_copied.calls(selection.follow_copy),
+        content_copied.calls(scoring.copy_reference_texts),
+    ],
+    settings_forms=[RankingSettingsForm.for_course],
+    personal_data={
+        "explanations": exports.personal_data,
+        "text_scores": personal.text_scores,
+        "habits": personal.habits,
+        "comments": personal.comments,
+        "reports_made": personal.reports_made,
+    },
+    research_tables=[exports.vote_set],
+    answer_columns=[exports.answer_columns],
+)
