@@ -14,6 +14,7 @@ from highlights.models.readings import LONG_FIELDS
 from highlights.readings.revising import Relocation
 from peerlight.courses.assignments.deadlines import get_activity, given_activities
 from peerlight.courses.models import Activity, Member, Question, ReferenceText
+from peerlight.courses.models.lookups import one_or_none
 from peerlight.courses.writes.basis import require_current
 from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.queueing import enqueue
@@ -34,9 +35,11 @@ def get_reading(member: Member, reading_id: int, *needed: str) -> Reading:
 
 def visible_link(member: Member, question_id: int) -> QuestionLink | None:
     """With its reading, if the question has one that the member may open."""
-    links = QuestionLink.objects.filter(question=question_id).select_related("reading")
-    link = links.only("passages", "reading__course", "reading__title").first()
-    return link if link and visible_readings(member).filter(pk=link.reading_id).exists() else None
+    link = one_or_none(QuestionLink.objects.filter(question=question_id).defer("match"))
+    if not link or not (reading := one_or_none(visible_readings(member).filter(pk=link.reading_id))):
+        return None
+    link.reading = reading
+    return link
 
 
 def latest_activity(member: Member, reading: Reading) -> Activity | None:

@@ -6,12 +6,12 @@ from django.db.models import Min, Q
 
 from highlights.models import Highlight, Opening, Reading
 from peerlight.courses.models import Attempt, Member
-from peerlight.courses.web.access import writing_as
+from peerlight.courses.web.access import writing_own_rows
 
 
 def record_opening(member: Member, reading: Reading) -> None:
     if not member.is_staff and not Opening.objects.filter(member=member, reading=reading).exists():
-        with writing_as(member):
+        with writing_own_rows(member):
             Opening.objects.bulk_create([Opening(member=member, reading=reading)], ignore_conflicts=True)
 
 

@@ -19,6 +19,13 @@ from peerlight.courses.models import Activity, Assignment, Attempt, Member
 from peerlight.courses.models.assignments import live_activities
 from peerlight.courses.models.courses import counted
 
+_HOLDING = (
+    Activity.objects.filter(is_removed=False, assignment__is_archived=False)
+    .exclude(assignment__reveal=Assignment.Reveal.ON_FINISHING)
+    .select_related("assignment")
+    .order_by("pk")
+)
+
 
 @dataclass(frozen=True)
 class Hold:
@@ -171,9 +178,7 @@ def note_start(activities: Iterable[Activity]) -> None:
 
 
 def _holders(question_ids: Iterable[int | None]) -> QuerySet[Activity]:
-    asked = Activity.objects.filter(question__in=set(filter(None, question_ids)), is_removed=False)
-    holding = asked.filter(assignment__is_archived=False).exclude(assignment__reveal=Assignment.Reveal.ON_FINISHING)
-    return holding.select_related("assignment").order_by("pk")
+    return _HOLDING.filter(question__in=set(filter(None, question_ids)))
 
 
 def _since(holder: Activity) -> datetime:

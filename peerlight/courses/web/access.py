@@ -19,6 +19,7 @@ from peerlight.conf import options
 from peerlight.courses.assignments.withdrawn_views import withdrawn_page
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Attempt, Course, Member, Role
+from peerlight.courses.models.lookups import one_or_none
 from peerlight.courses.web.actor import acting_in
 from peerlight.courses.web.expired_forms import giving_back_when_signed_out
 from peerlight.courses.writes.locks import is_locked, lock_for
@@ -87,15 +88,19 @@ def may_start_courses(user: Any) -> bool:
     return has_permission or memberships(user).filter(role=Role.TEACHER).exists()
 
 
-def get_member(user: Any, course_id: int, roles: tuple[str, ...]) -> Member:
-    """A site admin who is not enrolled acts as a teacher, through a member that is never saved."""
+def get_member(user: Any, course_id: int, roles: tuple[str, ...], *, with_course: bool = True) -> Member:
+    """A site admin who is not enrolled acts as a teacher, through a member that is never saved.
+
+    A write has no use for the course yet, since `writing_as` reads it under the lock.
+    """
     member: Member | None
     if roles == AUTHORS:
         return get_object_or_404(places_with_data(user), course=course_id)
     if isinstance(user, Visitor):
         member = user.member if user.member.course_id == course_id else None
     else:
-        member = memberships(user.pk).filter(course_id=course_id).first()
+        members = Member.objects.select_related("course") if with_course else Member.objects.all()
+        member = one_or_none(members.filter(user=user.pk, course=course_id, is_active=True))
     if member is None and is_site_admin(user):
         member = Member(course=get_object_or_404(Course, pk=course_id), name=display_name(user), role=Role.TEACHER)
     if member is None or member.role not in roles:
@@ -111,11 +116,21 @@ def writing_as(member: Member) -> Iterator[Member]:
         yield member if was_locked else _read_again(member)
 
 
+@contextmanager
+def writing_own_rows(member: Member) -> Iterator[None]:
+    """The same lock and the same check, for a student's GET that stores a row and needs nothing read again."""
+    was_locked = is_locked(member.course_id)
+    with lock_for(member):
+        if not was_locked and not Member.objects.filter(pk=member.pk, role=member.role, is_active=True).exists():
+            raise Http404
+        yield
+
+
 def _read_again(member: Member) -> Member:
     if member.pk is None:
         member.course = get_object_or_404(Course, pk=member.course_id)
         return member
-    now = Member.objects.filter(pk=member.pk).select_related("course").first()
+    now = one_or_none(Member.objects.select_related("course").filter(pk=member.pk))
     if now is None or (now.role, now.is_active) != (member.role, member.is_active):
         raise Http404
     return now
@@ -149,7 +164,7 @@ def course_view(roles: tuple[str, ...], *, locks_for: tuple[str, ...] = EVERYONE
         @giving_back_when_signed_out
         @login_required
         def checked(request: Any, course_id: int, **kwargs: Any) -> HttpResponseBase:
-            member = get_member(request.user, course_id, roles)
+            member = get_member(request.user, course_id, roles, with_course=request.method in READING_METHODS)
             if is_framed(request) and not isinstance(request.user, Visitor):
                 request.peerlight_frame, request.peerlight_is_embedded = BARE_FRAME, True
             try:

@@ -112,7 +112,9 @@ class CourseEndpoint(Endpoint):
 
     def admit(self, request: Request) -> None:
         roles = self.roles if request.method in SAFE_METHODS else self.writing_roles or self.roles
-        self.member = get_member(request.user, self.kwargs["course_id"], roles)
+        self.member = get_member(
+            request.user, self.kwargs["course_id"], roles, with_course=request.method in SAFE_METHODS
+        )
         takes_files = MultiPartParser in self.parser_classes
         if request.method not in SAFE_METHODS and self.member.role in self.locks_for and not takes_files:
             if not request.content_type.startswith("multipart/"):
