@@ -3,8 +3,8 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth import authenticate, login
 from django.contrib.auth import forms as auth_forms
-from django.contrib.auth import login
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.db import IntegrityError, transaction
@@ -75,8 +75,10 @@ class SignUpForm(ChoosesPassword, auth_forms.BaseUserCreationForm):
 def sign_up(request: HttpRequest, token: str) -> HttpResponseBase:
     invitation = open_invitations().filter(token=token).first()
     joining = reverse("peerlight:join", args=[token], query=request.GET)
-    if invitation is None or request.user.is_authenticated:
+    if request.user.is_authenticated:
         return redirect(joining)
+    if invitation is None:
+        return redirect("peerlight:home" if _sign_in_instead(request) else joining)
     listed = invitation.member
     form = SignUpForm(
         request.POST or None, initial={"first_name": listed.name, "username": listed.email} if listed else {}
@@ -91,7 +93,23 @@ def sign_up(request: HttpRequest, token: str) -> HttpResponseBase:
                 user.save()
                 accept(invitation, user)
         except (Refusal, IntegrityError):
-            return redirect(joining)
+            is_link_spent = _sign_in_instead(request) and invitation.is_single_use
+            return redirect("peerlight:home" if is_link_spent else joining)
         login(request, user, BACKEND)
         return redirect(landing(request, invitation))
+    if _sign_in_instead(request):
+        return redirect(joining)
     return render(request, "registration/sign_up.html", {"form": form, "invitation": invitation, "joining": joining})
+
+
+def _sign_in_instead(request: HttpRequest) -> bool:
+    """After a double click the browser shows the second reply, and the first request has made the account.
+
+    It is a sign-in like any other, so a wrong password counts towards the lock-out.
+    """
+    username, password = request.POST.get("username", "").strip().lower(), request.POST.get("password1", "")
+    if not password or "\0" in username or not User.objects.filter(username=username).exists():
+        return False
+    if user := authenticate(request, username=username, password=password):
+        login(request, user)
+    return user is not None

@@ -1,27 +1,46 @@
+import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from peerlight.courses.models import Invitation
+from peerlight.courses.models import Invitation, Role
 from peerlight.courses.people.membership import invite
 from tests.classroom import make_user, signed_in
 
 PASSWORD = "a long enough phrase"
 
 
-def sign_up(invitation, email):
+def sign_up(invitation, email, password=PASSWORD):
     client = Client()
-    fields = {"first_name": "Test Person", "username": email, "password1": PASSWORD, "password2": PASSWORD}
+    fields = {"first_name": "Test Person", "username": email, "password1": password, "password2": password}
     return client.post(reverse("sign_up", args=[invitation.token]), fields, follow=True)
 
 
 def test_a_student_signs_up_by_link_and_signs_in_whatever_the_case(classroom, client):
     link = classroom.course.invitations.get()
     assertContains(sign_up(link, "New@Example.org"), "Week 1")
-    assertContains(sign_up(link, "new@example.org"), "already has an account")
+    assertContains(sign_up(link, "new@example.org", "another long phrase"), "already has an account")
     assert client.post(reverse("login"), {"username": "NEW@example.org", "password": PASSWORD}).status_code == 302
+
+
+@pytest.mark.parametrize("role", [Role.STUDENT, Role.ASSISTANT])
+def test_the_second_reply_to_a_double_click_signs_the_newcomer_in(classroom, role):
+    link = invite(classroom.course, role)
+    for _click in range(2):
+        reply = sign_up(link, "New@example.org")
+        assertContains(reply, classroom.course.title)
+        assert reply.context["user"].username == "new@example.org"
+    assert classroom.course.members.filter(user__username="new@example.org").count() == 1
+
+
+def test_signing_up_is_no_way_round_the_lock_out(classroom, settings):
+    link = classroom.course.invitations.get()
+    sign_up(link, "new@example.org")
+    for guess in range(settings.AXES_FAILURE_LIMIT):
+        sign_up(link, "new@example.org", f"a wrong guess {guess}")
+    assert "_auth_user_id" not in sign_up(link, "new@example.org").client.session
 
 
 def test_the_admin_link_works_once(db):
