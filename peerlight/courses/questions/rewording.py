@@ -3,6 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
+
+from spellchecker import SpellChecker
 
 from peerlight.formats.banks.from_markdown import as_seen
 from peerlight.formats.banks.model import ChoiceDraft
@@ -48,7 +51,7 @@ def is_alike(old: str, new: str) -> bool:
 
 
 def is_slip(old: str, new: str) -> bool:
-    """They differ only in spacing, a last full stop, or one slip of the fingers."""
+    """They differ only in spacing, a last full stop, or one slip of the fingers that the new text mends."""
     before, after = (as_seen(text).rstrip(".").split() for text in (old, new))
     if len(before) != len(after):
         return False
@@ -56,13 +59,20 @@ def is_slip(old: str, new: str) -> bool:
     return not changed or (len(changed) == 1 and _is_misspelling(*changed[0]))
 
 
-def _is_misspelling(*words: str) -> bool:
+def _is_misspelling(old: str, new: str) -> bool:
     """A letter dropped, or two swapped, inside a word. Not one replaced: an alkane is no alkene."""
-    short, long = sorted((word.rstrip(",;:") for word in words), key=len)
+    old, new = old.rstrip(",;:"), new.rstrip(",;:")
+    short, long = sorted((old, new), key=len)
     if len(short) < SHORTEST_MISSPELT or short[0] != long[0] or not (short + long).isalpha():
         return False
     if not (short[1:] + long[1:]).islower():
         return False
     at = next((at for at, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
     dropped, swapped = long[:at] + long[at + 1 :], long[:at] + long[at : at + 2][::-1] + long[at + 2 :]
-    return short in (dropped, swapped)
+    return short in (dropped, swapped) and _becomes_a_word(old, new)
+
+
+@lru_cache(maxsize=256)
+def _becomes_a_word(old: str, new: str) -> bool:
+    """A neuron is no misspelt neutron. Only the verdict is kept, since the word lists are large and seldom needed."""
+    return bool(SpellChecker(language=["en", "fr"]).known([old, new]) == {new.lower()})

@@ -377,6 +377,9 @@ def test_the_upgrade_names_credit_that_the_first_release_gave_and_keeps_it(db):
     [
         ("Jouel", "Joule", True),
         ("It acelerates", "It  accelerates.", True),
+        ("Joule", "Jouel", False),
+        ("A neuron", "A neutron", False),
+        ("It is casual", "It is causal", False),
         ("An alkane", "An alkene", False),
         ("It is symmetric", "It is asymmetric", False),
         ("It rises", "It never rises", False),
@@ -387,7 +390,7 @@ def test_the_upgrade_names_credit_that_the_first_release_gave_and_keeps_it(db):
     ],
 )
 def test_only_a_slip_of_the_fingers_passes_for_a_typo_unasked(old, new, expected):
-    assert is_slip(old, new) is is_slip(new, old) is expected
+    assert is_slip(old, new) is expected
 
 
 texts = st.lists(st.sampled_from(["Joule", "The joule", "Watt", "Watts", "Volt", "Ohm"]), unique=True)
