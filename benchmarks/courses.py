@@ -93,7 +93,7 @@ def build_course(
     from peerlight.courses.assignments.arranging import add_questions
     from peerlight.courses.models import Question
     from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
-    from tmpi_curation.selection.refitting import rank_question
+    from tmpi_curation.refitting.jobs import rank_question
 
     rng = np.random.default_rng(seed)
     built = _enrol(students, rng)

@@ -23,7 +23,7 @@ class Options:
     SIGN_UP_URL_NAME: str = ""
     # A model on the Hugging Face hub, or a folder. It screens explanations and matches sentences with questions.
     ENCODER: str = "sentence-transformers/all-MiniLM-L6-v2"
-    # How long a new explanation waits for the worker's screening before the cheap rules alone let it be shown.
+    # How long work waits with no sign of a worker before the rules alone let an explanation be shown.
     SCREENING_WAIT_SECONDS: float = 20
 
     def __getattribute__(self, name: str) -> Any:

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from hypothesis import settings
 
@@ -22,7 +24,6 @@ def classroom(db):
 
 
 @pytest.fixture(autouse=True)
-def uncrowded(monkeypatch):
-    """Otherwise a busy machine would decide which texts the encoder gets to."""
-    monkeypatch.setattr("tmpi_curation.scoring.crowding.FAIR_SHARE", 0)
-    monkeypatch.setattr("tmpi_curation.scoring.crowding._crowded_until", 0)
+def no_waiting(monkeypatch):
+    """Most tests run the worker only when they choose to, and want a review from what is ready."""
+    monkeypatch.setattr("tmpi_curation.answering.flow.LONGEST_WAIT", timedelta(0))

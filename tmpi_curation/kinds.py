@@ -29,7 +29,7 @@ PEER_QUESTION = ActivityKind(
 REFIT_QUESTION = JobKind(
     "refit_question",
     _("Rank question"),
-    "tmpi_curation.selection.refitting.refit_question",
+    "tmpi_curation.refitting.jobs.refit_question",
     FAST,
     delay_seconds=1,
     works_on="peerlight_courses.Question",
@@ -37,10 +37,10 @@ REFIT_QUESTION = JobKind(
 REFIT_COURSE = JobKind(
     "refit_course",
     _("Rank course"),
-    "tmpi_curation.selection.refitting.refit_course",
+    "tmpi_curation.refitting.jobs.refit_course",
     NIGHTLY,
     retraining_scopes=_courses_with_explanations,
-    inputs="tmpi_curation.selection.nightly_inputs.of_course",
+    inputs="tmpi_curation.refitting.nightly_inputs.of_course",
     works_on="peerlight_courses.Course",
 )
 RETRAIN_TEXTS = JobKind(
@@ -53,7 +53,7 @@ RETRAIN_TEXTS = JobKind(
 )
 # Its first run downloads the encoder.
 CATCH_UP = JobKind(
-    "catch_up", _("Load text models"), "tmpi_curation.screening.job.catch_up", FAST, may_take=timedelta(minutes=30)
+    "catch_up", _("Load text models"), "tmpi_curation.refitting.jobs.catch_up", FAST, may_take=timedelta(minutes=30)
 )
 
 # Jobs that write a course's explanations, or their scores, take turns in this lane of its lock.

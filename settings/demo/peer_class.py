@@ -10,8 +10,8 @@ from peerlight.courses.assignments.deadlines import get_activity
 from peerlight.courses.models import Activity, Attempt, Member
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation, Review
-from tmpi_curation.screening.verdicts import screen_by_rules
-from tmpi_curation.selection.refitting import rank_question
+from tmpi_curation.refitting.jobs import rank_question
+from tmpi_curation.screening.standing_in import screen_by_rules
 
 THIN = ["idk", "I guessed", "because", "asdfgh", ""]
 THIN_SHARE = 0.08
@@ -42,11 +42,11 @@ def simulate_answers(
         _review(attempt, quality, rng)
         _spread_out_times(attempt, rng)
         if count % REFIT_EVERY == 0 or count == len(ability):
-            # The cheap rules only, so that the demo starts without waiting for a model. The worker does the rest.
+            # The rules are screen enough for the demo's own texts, so it starts without waiting for a model.
             screen_by_rules(
                 question,
                 dict(question.explanations.filter(verdict=Explanation.Verdict.PENDING).values_list("pk", "text")),
-                Explanation.Verdict.PROVISIONAL,
+                Explanation.Verdict.PASSED,
             )
             rank_question(question)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -91,14 +91,21 @@ class StateSerializer(serializers.Serializer):
     )
     answer = OwnAnswerSerializer(allow_null=True)
     review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review yet.")
+    is_screening = serializers.BooleanField(
+        help_text="The review is empty because classmates' explanations are being screened. Ask again in two seconds."
+    )
     result = ResultSerializer(allow_null=True)
     hold = HoldSerializer(allow_null=True, help_text="Why the result is not revealed yet.")
     comments = ReceivedCommentSerializer(many=True, help_text="From your teachers, on your explanation.")
 
 
 RESPONSES = {200: StateSerializer, 409: Problem}
+WAIT = OpenApiParameter(
+    "wait", bool, description="Put off a thin review for up to 20 s while more is screened, as the page does."
+)
 
 
+@extend_schema(parameters=[WAIT])
 class FlowEndpoint(CourseEndpoint):
     roles = STUDENTS
 
@@ -109,6 +116,8 @@ class FlowEndpoint(CourseEndpoint):
         attempt = self.attempt()
         step = flow.step_of(attempt)
         result = result_of(attempt) if step == Step.RESULT else None
+        may_wait = self.request.query_params.get("wait") in serializers.BooleanField.TRUE_VALUES
+        review = flow.review_of(attempt, may_wait=may_wait) if step == Step.REVIEW else None
         draft = None if attempt.answered_at else attempt.draft or None
         state = {
             "step": step,
@@ -119,7 +128,8 @@ class FlowEndpoint(CourseEndpoint):
             "basis": basis_of(drafts.stored_draft(attempt)),
             "unsent_texts": drafts.unsent_texts(attempt, draft["text"] if draft else ""),
             "answer": attempt.explanation if attempt.answered_at else None,
-            "review": flow.items_to_review(attempt) if step == Step.REVIEW else None,
+            "review": review and review.items,
+            "is_screening": bool(review and review.more_are_coming),
             "result": result,
             "hold": hold_on(attempt) if result and not result.is_revealed else None,
             "comments": read_comments(attempt),

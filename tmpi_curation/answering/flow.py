@@ -1,5 +1,6 @@
 """A student's three steps through a question. The pages and the API both come here, so each rule stands once."""
 
+from datetime import timedelta
 from enum import StrEnum
 
 from django.db import IntegrityError, transaction
@@ -18,7 +19,10 @@ from tmpi_curation.live.models import LIVE_QUESTION, Phase
 from tmpi_curation.models import Explanation, Review, Shown
 from tmpi_curation.models.records import showable
 from tmpi_curation.records.erasing import carried_forward, erase_explanations
-from tmpi_curation.selection.drawing import draw_for
+from tmpi_curation.selection.drawing import Drawn, draw_for
+
+# How long a thin review is put off while classmates' texts are being screened.
+LONGEST_WAIT = timedelta(seconds=20)
 
 
 class Step(StrEnum):
@@ -89,23 +93,39 @@ def submit_answer(
 
 
 def items_to_review(attempt: Attempt) -> list[Shown]:
-    """Drawn on the first call that finds something to show, and the same ever after, less any since hidden."""
-    own = attempt.explanation
+    return review_of(attempt, may_wait=False).items
+
+
+def review_of(attempt: Attempt, *, may_wait: bool) -> Drawn:
+    """Drawn on the first call that finds something to show, and the same ever after, less any since hidden.
+
+    While texts are being screened, an empty review briefly says so. With `may_wait`, a thin one is put off too.
+    """
+    own, activity = attempt.explanation, attempt.activity
     if not hasattr(own, "review"):
-        drawn = draw_for(
-            own, attempt.activity.asked, attempt.version_seen, attempt.activity.assignment.explanations_shown
+        drawn, more_are_coming = draw_for(
+            own, activity.asked, attempt.version_seen, activity.assignment.explanations_shown
         )
+        if more_are_coming and (may_wait or not drawn) and _review_has_just_begun(attempt):
+            return Drawn([], more_are_coming=True)
         if not drawn:
-            return []
+            return Drawn([])
         try:
             with writing_as(attempt.member):
                 review = Review.objects.create(own=own)
                 for item in drawn:
                     item.review = review
-                return Shown.objects.bulk_create(drawn)
+                return Drawn(Shown.objects.bulk_create(drawn))
         except IntegrityError:
             own.review = Review.objects.get(own=own)
-    return [item for item in _drawn(own.review.pk) if item.is_offered]
+    return Drawn([item for item in _drawn(own.review.pk) if item.is_offered])
+
+
+def _review_has_just_begun(attempt: Attempt) -> bool:
+    began = attempt.explanation.created_at
+    if live_phase(attempt.activity):
+        began = max(began, attempt.activity.live_round.changed_at)
+    return timezone.now() < began + LONGEST_WAIT
 
 
 def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = "") -> None:

@@ -32,7 +32,7 @@ def preview_steps(request: HttpRequest, question: Question, activity: Activity) 
     own = Explanation(attempt=attempt, choice_id=attempt.first_choice_id, text=form.cleaned_data["text"])
     if request.POST.get("action") == "answer":
         return render_review(
-            request, context, own, draw_for(own, question, version, activity.assignment.explanations_shown)
+            request, context, own, draw_for(own, question, version, activity.assignment.explanations_shown).items
         )
     # In a preview, a pick's value is the choice that it backs.
     picked = {str(choice): choice for choice in version.options}.get(request.POST.get("pick", ""))

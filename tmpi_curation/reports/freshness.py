@@ -55,6 +55,6 @@ def update_now(course_id: int) -> None:
 
 
 def update_under_way(course_id: int) -> Job | None:
-    """Not one that is waiting out a rush."""
+    """Not a retry that has been put off."""
     counts = Job.objects.unfinished().filter(kind=COUNT_COURSE.name, scope=course_id)
     return counts.filter(run_after__lte=timezone.now()).first()

@@ -6,7 +6,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from peerlight.courses.models import Course, Question
-from peerlight.jobs.kinds import FAST, kinds_on
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.reports.briefing.subscriptions import assignments_to_mail
@@ -18,10 +17,6 @@ from tmpi_curation.reports.models import Reasoning
 from tmpi_curation.reports.question.grouping import group_question
 
 PAUSE_AFTER_FAILING = timedelta(minutes=15)
-# In a rush, the fast queue has been busy for over half of these last moments.
-MOMENTS = timedelta(seconds=6)
-# Reports then wait for a lull or for a teacher to ask, but on a site that is always busy they wait only this long.
-WAIT_IN_A_RUSH_SECONDS = 15 * 60
 
 
 def watch(job: Job) -> None:
@@ -33,22 +28,12 @@ def watch(job: Job) -> None:
         MAIL_BRIEFING: assignments_to_mail(),
     }
     has_just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - PAUSE_AFTER_FAILING)
-    is_rush = _is_rush()
     for kind, rows in wanted.items():
-        wait = WAIT_IN_A_RUSH_SECONDS if is_rush and kind != MAIL_BRIEFING else None
-        states = [Job.State.RUNNING, Job.State.QUEUED] if wait else [Job.State.RUNNING]
-        busy = Job.objects.filter(has_just_failed | Q(state__in=states), kind=kind.name)
+        busy = Job.objects.filter(has_just_failed | Q(state=Job.State.RUNNING), kind=kind.name)
         left_alone = set(busy.values_list("scope", flat=True))
         for pk in rows.values_list("pk", flat=True):
             if str(pk) not in left_alone:
-                enqueue(kind, pk, wait_seconds=wait)
-
-
-def _is_rush() -> bool:
-    now = timezone.now()
-    lately = Q(state=Job.State.RUNNING) | Q(finished_at__gt=now - MOMENTS)
-    runs = Job.objects.filter(lately, kind__in=kinds_on(FAST)).values_list("started_at", "finished_at")
-    return sum(((end or now) - max(start or now, now - MOMENTS) for start, end in runs), timedelta()) > MOMENTS / 2
+                enqueue(kind, pk)
 
 
 def rebuild(job: Job) -> None:

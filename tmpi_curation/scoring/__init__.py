@@ -1,1 +1,1 @@
-"""Text models in the site: screening and scoring jobs, retraining, and their pages."""
+"""Text models in the site: scores, hints, retraining, and their pages."""

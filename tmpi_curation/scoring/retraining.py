@@ -16,13 +16,13 @@ from peerlight.formats.errors import InputError
 from peerlight.jobs.models import Job
 from peerlight.jobs.store import store_model
 from peerlight.ml.encoder import Encoder
+from tmpi_curation.model_loading import NotLoaded, loaded_encoder, obtain
 from tmpi_curation.models import Retraining, TrainingSettings
-from tmpi_curation.scoring.loading import NotLoaded, loaded_encoder, obtain
 from tmpi_curation.scoring.scorers import FEATURE_MODELS, FINE_TUNED, NoCache, scorer_for
 from tmpi_curation.scoring.training_set import TrainingSet, load_training_set, real_questions
 from tmpi_curation.scoring.versions import FEWEST_QUESTIONS, KIND, put_in_use
 from tmpi_curation.scoring.wording import MODELS
-from tmpi_curation.screening.job import screen_all
+from tmpi_curation.screening.batches import screen_all
 from tmpi_curation.text import registry
 from tmpi_curation.text.default.model import STYLE_LAYERS
 from tmpi_curation.text.evaluation import Evaluation, evaluate

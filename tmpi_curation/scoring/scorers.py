@@ -12,8 +12,8 @@ from peerlight.jobs.encoding import site_encoder
 from peerlight.jobs.models import StoredModel
 from peerlight.ml.arrays import Floats
 from peerlight.ml.encoder import Encoder
+from tmpi_curation.model_loading import NotLoaded, StillLoading, loaded_encoder, obtain
 from tmpi_curation.models import TrainingSettings
-from tmpi_curation.scoring.loading import NotLoaded, StillLoading, loaded_encoder, obtain
 from tmpi_curation.scoring.reference import passages_of
 from tmpi_curation.scoring.versions import has_trained_on, label_of, lineage
 from tmpi_curation.text import registry

@@ -1,0 +1,1 @@
+"""Which explanations peers may see. The checks themselves are in `text.screening`."""

@@ -1,25 +1,24 @@
-"""Screening a question's explanations with the cheap rules, and saying why one is withheld."""
+"""What screening has decided about an explanation, and how that is put to teachers and students."""
 
-import time
-from functools import lru_cache
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db.models import Q
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.models import Member, Question, QuestionVersion
+from peerlight.courses.models import Member, QuestionVersion
 from peerlight.formats.markup import markdown_as_text
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.records import from_the_class
 from tmpi_curation.text.screening.reasons import Reason
 from tmpi_curation.text.screening.rules import check_rules
 
 UNSCREENED = (Explanation.Verdict.PENDING, Explanation.Verdict.PROVISIONAL)
-NAMES_KEPT_SECONDS = 10
 
 
 class Wording(NamedTuple):
-    label: object
-    advice: object
+    label: str | Promise
+    advice: str | Promise
 
 
 _SAY_WHY = _("Say which idea leads to your answer, as you would to a classmate.")
@@ -43,6 +42,16 @@ REASONS = {
 }
 
 
+def is_settled(verdict: str, decision: str) -> bool:
+    """Screening can no longer withhold it: it has been screened in full, or a teacher has decided."""
+    return verdict not in UNSCREENED or bool(decision)
+
+
+def awaits_screening() -> Q:
+    """Peers could see it, once it has passed in full."""
+    return Q(verdict__in=UNSCREENED, is_shared=True, decision="", is_set_aside=False) & from_the_class()
+
+
 def question_words(version: QuestionVersion) -> tuple[str, list[str]]:
     return markdown_as_text(version.stem), [markdown_as_text(option.text) for option in version.option_list]
 
@@ -55,22 +64,6 @@ def nudge(version: QuestionVersion, text: str) -> str:
     """Advice while a student types, or "" if classmates would probably get to see the text."""
     reason = check_rules(text, *question_words(version))
     return str(REASONS[reason].advice) if reason else ""
-
-
-def screen_by_rules(question: Question, texts: dict[int, str], passing: Explanation.Verdict) -> None:
-    stem, choices = question_words(question.version)
-    names = _recent_names(question.course_id, int(time.monotonic() // NAMES_KEPT_SECONDS))
-    reasons = {pk: check_rules(text, stem, choices, names) for pk, text in texts.items()}
-    with transaction.atomic():
-        # A student never waits for these rows. Whoever has one now is screening it, or it is left for the next draw.
-        free = Explanation.objects.filter(pk__in=reasons).select_for_update(skip_locked=True, no_key=True)
-        record_verdicts({pk: reasons[pk] for pk in free.values_list("pk", flat=True)}, passing)
-
-
-@lru_cache(maxsize=32)
-def _recent_names(course_id: int, period: int) -> tuple[str, ...]:
-    """With the worker down, each student's request screens a few texts, and must not read the whole class for it."""
-    return class_names(course_id)
 
 
 def record_verdicts(reasons: dict[int, Reason | None], passing: Explanation.Verdict) -> None:

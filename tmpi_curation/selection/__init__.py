@@ -1,0 +1,1 @@
+"""What a student reviews: the votes so far, the shortlist made from them, and the draw."""

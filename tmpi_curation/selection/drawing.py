@@ -1,38 +1,51 @@
-"""Drawing the explanations that one student reviews, in a fixed number of bounded queries."""
+"""Drawing the explanations that one student reviews: two bounded queries, and a few more where a pool is thin."""
 
 import random
 from collections.abc import Collection
-from datetime import datetime, timedelta
-from typing import Any, cast
+from typing import NamedTuple, cast
 
-from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models import Q
 from django.utils.functional import SimpleLazyObject
 
-from peerlight.conf import options
 from peerlight.courses.models import Question, QuestionVersion
 from tmpi_curation.models import Explanation, Pool, Shown
 from tmpi_curation.models.records import showable
 from tmpi_curation.ranking.showing.selection import Candidate, draw
-from tmpi_curation.screening.verdicts import screen_by_rules
+from tmpi_curation.screening.standing_in import encoder_has_failed, no_worker_runs, screen_by_rules
+from tmpi_curation.screening.verdicts import awaits_screening, is_settled
 
-STAND_INS = 24
+Verdict = Explanation.Verdict
+
+# Of each verdict, for a thin pool.
+LATEST = 24
 
 
-def draw_for(own: Explanation, question: Question, version: QuestionVersion, count: int) -> list[Shown]:
-    """Unsaved and in page order. Empty when there is nothing to review."""
+class Drawn(NamedTuple):
+    # In page order, and empty when there is nothing to review.
+    items: list[Shown]
+    # The pool is thin, and texts that would fill it are on their way through screening.
+    more_are_coming: bool = False
+
+
+class _Text(NamedTuple):
+    pk: int
+    choice_id: int
+    origin: str
+    text: str
+    verdict: str
+    decision: str
+
+
+def draw_for(own: Explanation, question: Question, version: QuestionVersion, count: int) -> Drawn:
+    """The items are unsaved."""
     shortlist = Pool.objects.filter(question=question).values_list("shortlist", flat=True).first()
     listed = {entry["id"] for entry in shortlist["entries"]} if shortlist else set()
-    available = {
-        row.pk: row
-        for row in _candidates(question, listed)
-        if row.choice_id in version.options and not (own.author_id and row.author_id == own.author_id)
-    }
-    newcomers = [
-        Candidate(row.pk, row.choice_id or 0, row.text, sample=row.origin == Explanation.Origin.SAMPLE)
-        for row in available.values()
-        if row.pk not in listed
-    ]
+    is_sample = Q(question=question, origin=Explanation.Origin.SAMPLE)
+    texts = _read(showable() & (Q(pk__in=listed) | is_sample), own, version.options)
+    if thin := _thin_choices(texts - _unsettled(texts), version, count):
+        texts |= _read((showable() | awaits_screening()) & _is_among_latest(question), own, thin)
+    ready, waiting = _ready_and_waiting(question, texts)
+    by_id = {text.pk: text for text in ready}
     picks = draw(
         shortlist,
         first_choice=own.choice_id or 0,
@@ -42,41 +55,59 @@ def draw_for(own: Explanation, question: Question, version: QuestionVersion, cou
         own_text=own.text,
         count=count,
         rng=random.Random(),
-        exclude=listed - available.keys(),
-        newcomers=newcomers,
+        exclude=listed - by_id.keys(),
+        newcomers=[
+            Candidate(text.pk, text.choice_id, text.text, sample=text.origin == Explanation.Origin.SAMPLE)
+            for text in ready
+            if text.pk not in listed
+        ],
     )
-    return [
+    items = [
         Shown(
-            explanation=Explanation(pick.id, choice_id=pick.choice, text=available[pick.id].text),
+            explanation=Explanation(pick.id, choice_id=pick.choice, text=by_id[pick.id].text),
             position=position,
             reason=pick.reason,
             backs_first_answer=pick.choice == own.choice_id,
         )
         for position, pick in enumerate(picks, start=1)
     ]
+    thin = _thin_choices(ready, version, count)
+    return Drawn(items, any(text.choice_id in thin for text in waiting))
 
 
-def _candidates(question: Question, listed: set[int]) -> list[Any]:
-    """The shortlist as it stands now, the samples, and any that the worker should have screened by this time."""
-    overdue = timezone.now() - timedelta(seconds=options.SCREENING_WAIT_SECONDS)
-    rows = _wanted(question.pk, list(listed), overdue)
-    if unscreened := {row.pk: row.text for row in rows if row.verdict == Explanation.Verdict.PENDING}:
-        screen_by_rules(question, unscreened, passing=Explanation.Verdict.PROVISIONAL)
-        rows = _for_drawing([row.pk for row in rows])
-    return [row for row in rows if row.is_showable]
-
-
-def _wanted(question_id: int, listed: list[int], overdue: datetime) -> QuerySet[Explanation, Any]:
-    ids = Explanation.objects.values("pk")
-    newest = ids.filter(question=question_id).order_by("-created_at")
-    waiting = newest.filter(verdict=Explanation.Verdict.PENDING, created_at__lte=overdue)[:STAND_INS]
-    stood_in = newest.filter(verdict=Explanation.Verdict.PROVISIONAL)[:STAND_INS]
-    samples = ids.filter(question=question_id, origin=Explanation.Origin.SAMPLE)
-    # A union, because PostgreSQL would answer an OR of these by reading the whole table.
-    return _for_drawing(samples.union(*(ids.filter(pk__in=some) for some in (listed, waiting, stood_in)), all=True))
-
-
-def _for_drawing(ids: Any) -> QuerySet[Explanation, Any]:
+def _read(which: Q, own: Explanation, choices: Collection[int]) -> set[_Text]:
     """As plain rows, since most of them are not drawn."""
-    rows: Any = Explanation.objects.filter(pk__in=ids).annotate(is_showable=showable())  # type: ignore[no-redef]
-    return rows.values_list("pk", "choice_id", "author_id", "origin", "text", "verdict", "is_showable", named=True)
+    rows = Explanation.objects.filter(which).values_list("author_id", *_Text._fields)
+    others = (_Text._make(row[1:]) for row in rows if not own.author_id or row[0] != own.author_id)
+    return {text for text in others if text.choice_id in choices}
+
+
+def _is_among_latest(question: Question) -> Q:
+    """Some that have passed are not on the shortlist yet, since ranking follows screening."""
+    ids = Explanation.objects.values("pk")
+    newest = ids.filter(question=question).order_by("-created_at")
+    verdicts = (Verdict.PASSED, Verdict.PROVISIONAL, Verdict.PENDING)
+    first, *others = (ids.filter(pk__in=newest.filter(verdict=verdict)[:LATEST]) for verdict in verdicts)
+    # A union, because PostgreSQL would answer an OR of these by reading the whole table.
+    return Q(pk__in=first.union(*others, all=True))
+
+
+def _unsettled(texts: set[_Text]) -> set[_Text]:
+    return {text for text in texts if not is_settled(text.verdict, text.decision)}
+
+
+def _thin_choices(ready: set[_Text], version: QuestionVersion, count: int) -> set[int]:
+    """All of them if classmates' texts cannot fill a review, and otherwise those that nobody argues for."""
+    backed = [text.choice_id for text in ready if text.origin != Explanation.Origin.SAMPLE]
+    return set(version.options) - (set(backed) if len(backed) >= count else set())
+
+
+def _ready_and_waiting(question: Question, texts: set[_Text]) -> tuple[set[_Text], set[_Text]]:
+    waiting = _unsettled(texts)
+    pending = {text for text in waiting if text.verdict == Verdict.PENDING}
+    if waiting and no_worker_runs():
+        passed = screen_by_rules(question, {text.pk: text.text for text in pending}, Verdict.PROVISIONAL)
+        return texts - {text for text in pending if text.pk not in passed}, set()
+    if waiting != pending and encoder_has_failed():
+        waiting = pending
+    return texts - waiting, waiting

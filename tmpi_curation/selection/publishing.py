@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import starmap
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,8 @@ from tmpi_curation.models import CourseRanking, Explanation, Pool, Standing
 from tmpi_curation.ranking.results import Ranking
 from tmpi_curation.ranking.showing.selection import Candidate, build_shortlist, misleading
 from tmpi_curation.ranking.votes import ABSENT, OWN
+from tmpi_curation.screening.standing_in import encoder_has_failed
+from tmpi_curation.screening.verdicts import is_settled
 from tmpi_curation.selection.stored_votes import StoredVotes
 
 STANDING_FIELDS = ["score", "sd", "times_shown", "times_chosen", "shown_to_other_side", "won_over"]
@@ -72,7 +73,7 @@ class Fit:
             votes.count(reviews.chosen[won]),
         )
 
-    def _standing(self, index: int) -> tuple[Any, ...]:
+    def _standing(self, index: int) -> tuple[float | None, ...]:
         sd = None if self.ranking.sd is None else round(float(self.ranking.sd[index]), SCORE_DECIMALS)
         score = round(float(self.ranking.score[index]), SCORE_DECIMALS)
         return (self.stored.rows[index].pk, score, sd, *(int(counts[index]) for counts in self._counts))
@@ -90,6 +91,7 @@ class Fit:
 
     def _candidates(self, question: Question, indices: list[int], set_aside: set[int]) -> list[Candidate]:
         shown, chosen, _, _ = self._counts
+        rules_suffice = encoder_has_failed()
         return [
             Candidate(
                 id=row.pk,
@@ -104,6 +106,8 @@ class Fit:
             )
             for index in indices
             if (row := self.stored.rows[index]).is_showable
+            and (rules_suffice or is_settled(row.verdict, row.decision))
+            and row.choice_id is not None
             and row.choice_id in question.version.options
             and (row.decision or index not in set_aside)
         ]

@@ -15,6 +15,7 @@ from tmpi_curation.kinds import REFIT_COURSE
 from tmpi_curation.models import Explanation, Pool
 from tmpi_curation.models.rankings import BEST_FIRST
 from tmpi_curation.models.records import showable
+from tmpi_curation.screening.verdicts import is_settled
 
 PER_CHOICE = 5
 
@@ -29,7 +30,7 @@ def carry_best_explanations(copies: Copies) -> None:
             origin=Explanation.Origin.EARLIER,
             copied_from=row,
             text=row.text,
-            verdict=Explanation.Verdict.PASSED,
+            verdict=Explanation.Verdict.PASSED if is_settled(row.verdict, row.decision) else row.verdict,
         )
         for row in _best(copies)
     )
@@ -66,7 +67,7 @@ def _best(copies: Copies) -> list[Explanation]:
 
 def _leaders(among: Q) -> list[Explanation]:
     agreed = Explanation.objects.filter(among, showable(), author__allows_reuse=True).only(
-        "question", "choice", "author", "text"
+        "question", "choice", "author", "text", "verdict", "decision"
     )
     ranked = agreed.annotate(place=Window(RowNumber(), partition_by="choice", order_by=BEST_FIRST))
     return list(ranked.filter(place__lte=PER_CHOICE))

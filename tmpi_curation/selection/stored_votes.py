@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import F, Q
@@ -24,21 +24,6 @@ from tmpi_curation.ranking.votes import ABSENT, Votes
 from tmpi_curation.text.corpus import Labels
 from tmpi_curation.text.labels import labels_from_votes
 
-FIELDS = (
-    "pk",
-    "question_id",
-    "choice_id",
-    "author_id",
-    "origin",
-    "text",
-    "decision",
-    "is_set_aside",
-    "is_showable",
-    "reference_score",
-    "prior",
-    "is_learnable",
-)
-
 QUESTIONS_REMEMBERED = 16
 MOST_READ_BY_ID = 900
 
@@ -48,11 +33,29 @@ Vote = tuple[int, datetime | None]
 ShownSets = dict[Vote, list[tuple[int, bool]]]
 
 
+class Row(NamedTuple):
+    """An explanation, as far as ranking and learning need it."""
+
+    pk: int
+    question_id: int
+    choice_id: int | None
+    author_id: int | None
+    origin: str
+    text: str
+    verdict: str
+    decision: str
+    is_set_aside: bool
+    is_showable: bool
+    is_learnable: bool
+    reference_score: float | None
+    prior: float | None
+
+
 @dataclass(frozen=True)
 class StoredVotes:
     as_of: datetime
-    # Named rows of FIELDS, in the order of the explanations in `votes`.
-    rows: list[Any]
+    # In the order of the explanations in `votes`.
+    rows: list[Row]
     votes: Votes
     # A member's id, or an imported voter's name, for each voter number.
     voters: list[Hashable]
@@ -91,7 +94,7 @@ def load_votes(question_ids: Collection[int]) -> StoredVotes:
     pairs = list(imported.values_list("winner", "loser", "voter", "transition"))
     derived = {"is_showable": showable(), "is_learnable": learnable(), "prior": F("text_score__value")}
     explanations = Explanation.objects.filter(question__in=question_ids).annotate(**derived)
-    rows = list(explanations.order_by("pk").values_list(*FIELDS, named=True))
+    rows = list(map(Row._make, explanations.order_by("pk").values_list(*Row._fields)))
 
     keys = dict(Choice.objects.filter(question__in=question_ids, is_correct=True).values_list("pk", "question"))
     keyed = set(keys.values())
@@ -101,9 +104,10 @@ def load_votes(question_ids: Collection[int]) -> StoredVotes:
     def number(voter: Hashable) -> int:
         return numbers.setdefault(voter, len(numbers)) if voter else ABSENT
 
-    def transition(own: Any, chosen: Any) -> str:
-        is_known = own.question_id in keyed and own.author_id
-        return transition_of(own.choice_id, chosen.choice_id, keys) if is_known else ""
+    def transition(own: Row, chosen: Row) -> str:
+        if own.question_id in keyed and own.author_id and own.choice_id and chosen.choice_id:
+            return transition_of(own.choice_id, chosen.choice_id, keys)
+        return ""
 
     built = [
         arrays.Review(

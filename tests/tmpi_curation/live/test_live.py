@@ -103,7 +103,9 @@ def test_exposure_is_spread_when_everyone_reviews_at_once(lecture):
     )
     lecture.seed()
     seen = Counter(
-        item.explanation.pk for row in rows for item in draw_for(row, lecture.question, lecture.question.version, 6)
+        item.explanation.pk
+        for row in rows
+        for item in draw_for(row, lecture.question, lecture.question.version, 6).items
     )
     assert len(seen) >= 25
     assert max(seen.values()) < 0.6 * len(rows)

@@ -21,7 +21,6 @@ from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_waiting_jobs
 from peerlight.ml.encoder import DEFAULT_ENCODER
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS, make_user, signed_in
-from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation
 from tmpi_curation.reports import kinds
 from tmpi_curation.reports.freshness import courses_to_count, questions_to_group
@@ -31,9 +30,8 @@ from tmpi_curation.reports.watching import rebuild_reports
 KINDS = [kind.name for kind in (kinds.WATCH_REPORTS, kinds.COUNT_COURSE, kinds.GROUP_REASONING, kinds.MAIL_BRIEFING)]
 
 
-def a_minute_passes(in_a_rush=False):
-    if not in_a_rush:
-        Job.objects.filter(state=Job.State.DONE).delete()
+def a_minute_passes():
+    Job.objects.filter(state=Job.State.DONE).delete()
     CourseFigures.objects.update(next_count_at=timezone.now())
     enqueue(kinds.WATCH_REPORTS)
     run_waiting_jobs([*KINDS, "deliver_mail"])
@@ -308,18 +306,6 @@ def test_a_night_skips_a_course_until_work_is_done_or_a_students_own_deadline_pa
     assert [is_rebuilt(), is_rebuilt()] == [True, False]
     monkeypatch.setattr(timezone, "now", lambda: now + timedelta(days=2))
     assert is_rebuilt()
-
-
-def test_reports_wait_out_a_rush_unless_a_teacher_asks(classroom):
-    finished(classroom, classroom.right, RIGHT_TEXTS[0])
-    classroom.work()
-    busy = Job.objects.filter(kind=REFIT_QUESTION.name)
-    busy.update(started_at=timezone.now() - timedelta(minutes=1), finished_at=timezone.now() + timedelta(minutes=1))
-    a_minute_passes(in_a_rush=True)
-    assert not (CourseFigures.objects.exists() or Reasoning.objects.exists())
-    classroom.teacher.post("briefing", classroom.assignment.pk)
-    run_waiting_jobs(KINDS)
-    assert CourseFigures.objects.exists() and Reasoning.objects.exists()
 
 
 def test_a_finished_reading_is_counted_within_the_minute(classroom):

@@ -11,13 +11,13 @@ from peerlight.jobs.queueing import enqueue, retrain
 from peerlight.jobs.running import run_waiting_jobs
 from peerlight.jobs.store import store_model
 from tmpi_curation.kinds import REFIT_COURSE, RETRAIN_TEXTS
+from tmpi_curation.model_loading import forget_models
 from tmpi_curation.models import Explanation, ImportedPair, Retraining, TextScore, TrainingSettings
 from tmpi_curation.scoring import retraining
-from tmpi_curation.scoring.loading import forget_models
 from tmpi_curation.scoring.scorers import scorer_for, topic_of
+from tmpi_curation.scoring.scores import score_all
 from tmpi_curation.scoring.training_set import load_training_set
 from tmpi_curation.scoring.versions import KIND, has_trained_on
-from tmpi_curation.screening.job import read_all_texts
 from tmpi_curation.text import registry
 from tmpi_curation.text.corpus import Corpus
 from tmpi_curation.text.model import Resources
@@ -44,7 +44,7 @@ def tiny_bert(folder):
 
 
 def scored_by(question):
-    read_all_texts(question)
+    score_all(question)
     return set(TextScore.objects.filter(explanation__question=question).values_list("version", flat=True))
 
 

@@ -1,25 +1,28 @@
 """The two refits: one question within seconds, and a whole course each night."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from peerlight.conf import options
 from peerlight.courses.models import Course, Question
 from peerlight.courses.writes.locks import share_course
 from peerlight.jobs.models import Job
-from peerlight.jobs.queueing import enqueue
+from peerlight.jobs.queueing import enqueue, enqueue_all
 from tmpi_curation.kinds import REFIT_QUESTION
-from tmpi_curation.models import CourseRanking, Reliability
+from tmpi_curation.model_loading import NotLoaded, loaded_encoder, wait_briefly
+from tmpi_curation.models import CourseRanking, Explanation, Reliability
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.plots import validity_svg
 from tmpi_curation.ranking.results import Ranking
 from tmpi_curation.ranking.validity import external_validity, internal_validity
-from tmpi_curation.scoring.crowding import Stopwatch
 from tmpi_curation.scoring.profiles import rebuild_hints, rebuild_traits, refresh_hints
-from tmpi_curation.screening.job import read_all_texts, read_new_texts
+from tmpi_curation.scoring.scores import questions_to_score, score_all, score_some
+from tmpi_curation.screening.batches import screen_all, screen_some
+from tmpi_curation.screening.standing_in import encoder_has_failed
+from tmpi_curation.screening.verdicts import UNSCREENED
 from tmpi_curation.selection.publishing import Fit
 from tmpi_curation.selection.stored_votes import StoredVotes, load_votes
 
@@ -27,13 +30,31 @@ from tmpi_curation.selection.stored_votes import StoredVotes, load_votes
 def refit_question(job: Job) -> None:
     question = Question.objects.select_related("latest").get(pk=job.scope)
     job.report(0, gettext("Screening and scoring %(question)s") % {"question": question.title})
-    watch = Stopwatch()
-    if not read_new_texts(question):
+    if any([screen_some(question), score_some(question)]):
         enqueue(REFIT_QUESTION, question.pk)
     job.report(0.5, gettext("Ranking %(question)s") % {"question": question.title})
     rank_question(question)
     job.report(1, question.title)
-    watch.rest_if_crowded()
+
+
+def catch_up(job: Job) -> None:
+    """Looks in on a model that was loading or unavailable, then refits the questions that were waiting for it."""
+    if not options.ENCODER:
+        return
+    wait_briefly(1)
+    # Imports can be large, so they are left to the nightly queue.
+    written = Explanation.objects.exclude(origin=Explanation.Origin.IMPORTED)
+    questions = written.values_list("question", flat=True).distinct()
+    try:
+        loaded_encoder(wait=False)
+    except NotLoaded:
+        if encoder_has_failed():
+            enqueue_all(REFIT_QUESTION, questions.filter(verdict=Explanation.Verdict.PENDING))
+        job.report(1, gettext("The encoder is not ready yet"))
+        return
+    behind = {*questions.filter(verdict__in=UNSCREENED), *questions_to_score(written.filter(author__isnull=False))}
+    enqueue_all(REFIT_QUESTION, behind)
+    job.report(1, gettext("Queued %(count)s questions") % {"count": len(behind)})
 
 
 def rank_question(question: Question) -> None:
@@ -59,7 +80,8 @@ def refit_course(job: Job) -> None:
         job.report(
             0.5 * done / len(questions), gettext("Screening and scoring %(question)s") % {"question": question.title}
         )
-        read_all_texts(question)
+        screen_all(question)
+        score_all(question)
     stored = load_votes([question.pk for question in questions])
     learned = rank(stored.votes, "choice", stored.priors)
     fit = Fit(stored, learned if settings.method == "choice" else rank(stored.votes, settings.method), settings)
@@ -83,7 +105,7 @@ def refit_course(job: Job) -> None:
     )
 
 
-def _validity(stored: StoredVotes) -> dict[str, Any]:
+def _validity(stored: StoredVotes) -> dict[str, object]:
     words = np.array([len(row.text.split()) for row in stored.rows])
     reference = np.array([row.reference_score for row in stored.rows], dtype=float)
     internal, external = internal_validity(stored.votes, words), external_validity(stored.votes, reference, words)

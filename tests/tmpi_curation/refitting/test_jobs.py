@@ -1,22 +1,17 @@
 import threading
 from datetime import timedelta
 
-import pytest
 from django.urls import reverse
 from django.utils import timezone
 
 from peerlight.courses.privacy.personal import erase_member, personal_data
 from peerlight.jobs.models import Embedding, Job
-from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_waiting_jobs
 from peerlight.ml.encoder import DEFAULT_ENCODER, Encoder
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS
 from tmpi_curation.kinds import CATCH_UP, REFIT_QUESTION
+from tmpi_curation.model_loading import obtain
 from tmpi_curation.models import Explanation, ModelState, TextScore
-from tmpi_curation.scoring import crowding
-from tmpi_curation.scoring.loading import obtain
-from tmpi_curation.scoring.scorers import Scorer
-from tmpi_curation.screening import job
 
 CHATTER = "Anyone want to get pizza after class and watch the hockey game tonight?"
 BARE = "same force"
@@ -53,37 +48,13 @@ def test_new_texts_are_screened_in_full_and_their_scores_rank_them_before_any_vo
     assert Embedding.objects.count() == embeddings - 1
 
 
-def test_a_run_scores_only_what_is_new_among_a_fixed_few(classroom, text_models, add_votes, monkeypatch):
-    add_votes(classroom.question, classroom.right)
-    job.read_all_texts(classroom.question)
-    before = dict(TextScore.objects.values_list("pk", "value"))
-    sizes, score = [], Scorer.score
-    monkeypatch.setattr(
-        Scorer, "score", lambda self, batch, topic: sizes.append(len(batch)) or score(self, batch, topic)
-    )
-    monkeypatch.setattr(job, "SCORED_WITH", 12)
-    monkeypatch.setattr(job, "BATCH", 2)
-    twin = Explanation.objects.get(text="the box is heavier")
-    student, *_ = [classroom.answered(classroom.right, text) for text in (twin.text, *RIGHT_TEXTS[:2])]
-    work()
-    enqueue(REFIT_QUESTION, classroom.question.pk)
-    work()
-    assert sizes == [14, 13]
-    assert before.items() <= dict(TextScore.objects.values_list("pk", "value")).items()
-    assert student.explanation.text_score.value == pytest.approx(before[twin.pk], abs=0.3)
-
-    for _ in range(2):
-        job.read_all_texts(classroom.question)
-    assert sizes == [14, 13, 27]
-
-
 def test_ranking_goes_on_while_the_encoder_downloads(classroom, text_models, monkeypatch):
     arrived, load = threading.Event(), Encoder.load
     monkeypatch.setattr(Encoder, "load", lambda self: arrived.wait(60) and load(self))
     good, chatter = (classroom.answered(classroom.right, text) for text in (RIGHT_TEXTS[0], CHATTER))
     try:
         run_waiting_jobs([REFIT_QUESTION.name])
-        assert verdicts(good, chatter) == [("provisional", "")] * 2
+        assert verdicts(good, chatter) == [("pending", "")] * 2
         assert good.explanation.standing.times_shown == 0
         assert ModelState.objects.get().state == "loading"
     finally:
@@ -130,32 +101,3 @@ def test_with_the_models_off_rules_and_votes_do_the_work(classroom, admin):
     assert not TextScore.objects.exists()
     assert not ModelState.objects.exists()
     assert f"export PEERLIGHT_ENCODER={DEFAULT_ENCODER}" in admin.get(reverse("peerlight:text_models")).text
-
-
-def test_when_a_rush_outruns_the_encoder_late_texts_pass_provisionally_and_are_screened_later(
-    classroom, text_models, monkeypatch
-):
-    monkeypatch.setattr(job, "EMBEDDING_SECONDS", 0)
-    monkeypatch.setattr(job, "EMBEDDED_AT_ONCE", 1)
-    students = [classroom.answered(classroom.right, text) for text in (RIGHT_TEXTS[0], CHATTER, RIGHT_TEXTS[1])]
-    monkeypatch.setattr(job, "LONGEST_WAIT", timedelta(hours=1))
-    Explanation.objects.exclude(text=RIGHT_TEXTS[1]).update(created_at=timezone.now() - timedelta(hours=2))
-    job.loaded_encoder(wait=True)
-    assert not job.read_new_texts(classroom.question)
-    assert [verdict for verdict, _ in verdicts(*students)] == ["passed", "provisional", "pending"]
-    work()
-    assert verdicts(*students) == [("passed", ""), ("withheld", "off_task"), ("passed", "")]
-    assert TextScore.objects.count() == 2
-
-
-def test_a_worker_short_of_a_core_leaves_the_encoder_until_the_rush_is_over(classroom, text_models, monkeypatch):
-    monkeypatch.setattr(job, "EMBEDDED_AT_ONCE", 1)
-    monkeypatch.setattr(crowding, "FAIR_SHARE", 1000)
-    students = [classroom.answered(classroom.right, text) for text in (RIGHT_TEXTS[0], CHATTER, RIGHT_TEXTS[1])]
-    job.loaded_encoder(wait=True)
-    assert not job.read_new_texts(classroom.question) and crowding.is_crowded()
-    assert not job.read_new_texts(classroom.question)
-    assert [verdict for verdict, _ in verdicts(*students)] == ["passed", "provisional", "provisional"]
-    monkeypatch.setattr(crowding, "FAIR_SHARE", 0)
-    work()
-    assert verdicts(*students) == [("passed", ""), ("withheld", "off_task"), ("passed", "")]

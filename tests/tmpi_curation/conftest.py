@@ -6,8 +6,8 @@ from peerlight.courses.models import Course, Question
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.ml.encoder import DEFAULT_ENCODER
 from tests.classroom import make_user, signed_in
+from tmpi_curation.model_loading import forget_models
 from tmpi_curation.models import Explanation, ImportedPair, TrainingSettings
-from tmpi_curation.scoring.loading import forget_models
 
 THINGS = ["cart", "wagon", "trolley", "block", "crate", "sled", "box", "ball"]
 

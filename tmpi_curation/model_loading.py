@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import connection
 from django.utils import timezone
@@ -35,9 +35,10 @@ class StillLoading(NotLoaded):
 
 
 class _Loader(threading.Thread):
-    def __init__(self, load: Callable[[], Any]) -> None:
+    def __init__(self, load: Callable[[], object]) -> None:
         super().__init__(daemon=True)
-        self.load, self.value, self.error = load, None, ""
+        self.load, self.error = load, ""
+        self.value: object = None
         self.is_recorded, self.used_at = False, time.monotonic()
 
     def run(self) -> None:
@@ -88,7 +89,7 @@ def forget_models(unused_for_seconds: float = 0) -> None:
             del _loaders[name]
 
 
-def _start(name: str, load: Callable[[], Any]) -> _Loader:
+def _start(name: str, load: Callable[[], object]) -> _Loader:
     state, _ = ModelState.objects.get_or_create(name=name)
     if state.retry_at > timezone.now():
         raise _put_off(state)
