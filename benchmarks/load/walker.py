@@ -8,6 +8,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import django
@@ -79,6 +80,8 @@ def main(sizes: list[int]) -> None:
     call_command("migrate", verbosity=0)
     walkers, client = {size: Walker(size) for size in sizes}, Client(headers={"Host": "127.0.0.1"})
     analyse()
+    # For the garbage collector's settings, as on a running site.
+    import_module("settings.wsgi")
     print(flush=True)
     for line in sys.stdin:
         print(json.dumps(walkers[int(line)].walk(client)), flush=True)

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -22,6 +22,17 @@ KEPT_OWN = Q(explanation__review__chosen=F("explanation"))
 WENT_THROUGH = Q(finished_at__isnull=False, is_complete=True)
 # SQLite refuses a condition of 1,000 parts.
 ACTIVITIES_AT_ONCE = 200
+
+_GROUPS = (
+    Attempt.objects.filter(counted("member"), first_choice__isnull=False)
+    .annotate(
+        second=Coalesce("final_choice", "explanation__review__chosen__choice", "first_choice"),
+        kept_own=KEPT_OWN,
+        was_certain=Q(confidence=Attempt.Confidence.CERTAIN),
+    )
+    .values_list("activity", "version", "first_choice", "second", "kept_own", "was_certain")
+    .annotate(Count("pk"))
+)
 
 
 class AnswerGroup(NamedTuple):
@@ -73,20 +84,20 @@ def finished_groups(activity_ids: Sequence[int]) -> GroupsByActivity:
         groups[stored.pk], since[stored.pk] = [AnswerGroup(*row) for row in stored.groups], stored.as_of
     recent = [Q(activity=pk, finished_at__gte=since[pk]) if pk in since else Q(activity=pk) for pk in activity_ids]
     for start in range(0, len(recent), ACTIVITIES_AT_ONCE):
-        attempts = Attempt.objects.filter(WENT_THROUGH, reduce(or_, recent[start : start + ACTIVITIES_AT_ONCE]))
-        for pk, more in _count(attempts).items():
+        whose = WENT_THROUGH & reduce(or_, recent[start : start + ACTIVITIES_AT_ONCE])
+        for pk, more in _count(whose).items():
             groups[pk] += more
     return groups
 
 
 def unfinished_groups(activity_ids: Sequence[int]) -> GroupsByActivity:
-    return _count(Attempt.objects.filter(~WENT_THROUGH, activity__in=activity_ids))
+    return _count(~WENT_THROUGH & Q(activity__in=activity_ids))
 
 
 def store_counts(activity_ids: Sequence[int]) -> None:
     """Only what has changed is written, and of two counts that overlap the later wins."""
     as_of = timezone.now()
-    groups = _count(Attempt.objects.filter(WENT_THROUGH, activity__in=activity_ids, finished_at__lt=as_of))
+    groups = _count(WENT_THROUGH & Q(activity__in=activity_ids, finished_at__lt=as_of))
     stored = dict(AskingCount.objects.filter(activity__in=activity_ids).values_list("pk", "groups"))
     new = [AskingCount(activity_id=pk, groups=rows, as_of=as_of) for pk, rows in groups.items() if pk not in stored]
     AskingCount.objects.bulk_create(new, ignore_conflicts=True)
@@ -95,14 +106,8 @@ def store_counts(activity_ids: Sequence[int]) -> None:
             AskingCount.objects.filter(pk=pk, as_of__lte=as_of).update(groups=groups[pk], as_of=as_of)
 
 
-def _count(attempts: QuerySet[Attempt]) -> GroupsByActivity:
-    answers = attempts.filter(counted("member"), first_choice__isnull=False).annotate(
-        second=Coalesce("final_choice", "explanation__review__chosen__choice", "first_choice"),
-        kept_own=KEPT_OWN,
-        was_certain=Q(confidence=Attempt.Confidence.CERTAIN),
-    )
-    rows = answers.values_list("activity", "version", "first_choice", "second", "kept_own", "was_certain")
+def _count(whose: Q) -> GroupsByActivity:
     groups = GroupsByActivity(list)
-    for activity, version, first, second, kept_own, was_certain, students in rows.annotate(Count("pk")):
+    for activity, version, first, second, kept_own, was_certain, students in _GROUPS.filter(whose):
         groups[activity].append(AnswerGroup(first, second, kept_own, students, was_certain, version))
     return groups
