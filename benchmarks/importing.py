@@ -54,9 +54,9 @@ def _import(data: bytes, name: str) -> tuple[int, float, float, str]:
     """Questions added, seconds by the clock and of CPU, and seconds to export them again."""
     from django.core.files.uploadedfile import SimpleUploadedFile
 
+    from peerlight.courses.library import imports
+    from peerlight.courses.library.transfer import bank_of
     from peerlight.courses.models import Course
-    from peerlight.courses.questions.library import imports
-    from peerlight.courses.questions.library.transfer import bank_of
     from peerlight.jobs.running import run_waiting_jobs
 
     course = Course.objects.create(title=name)

@@ -34,7 +34,7 @@ FEATURE = Feature(
         events.first_answer_recorded.calls(following.follow_answer),
         events.question_saved.calls(following.follow_question),
         events.grades_changed.calls(following.follow_assignment),
-        events.roster_changed.calls(following.follow_roster),
+        events.members_changed.calls(following.follow_roster),
         events.members_merged.calls(merge_members),
         events.member_erased.calls(privacy.erase),
         content_copied.calls(copy_readings),

@@ -16,12 +16,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses import events
+from peerlight.courses.course.saving import save_course
 from peerlight.courses.course.time_zones import Keep
 from peerlight.courses.grading.adjustments import resend_grades
 from peerlight.courses.grading.announcing import ANNOUNCE_GRADES, grades_ready
 from peerlight.courses.grading.grades import Grading
 from peerlight.courses.models import Assignment, Course, Member, Role
-from peerlight.courses.people.membership import save_course
 from peerlight.courses.web.access import display_name
 from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.models import Job
@@ -114,7 +114,7 @@ def save_members(course: Course, changed: list[Member]) -> None:
         # While the rows still hold the old roles.
         course.members.filter(role=Role.TEACHER, has_taught=False).update(has_taught=True)
         Member.objects.bulk_update(changed, ["name", "role", "is_active", "is_test"], batch_size=200)
-        events.roster_changed.send(course)
+        events.members_changed.send(course)
 
 
 def graded_members(course_id: int) -> QuerySet[Member]:

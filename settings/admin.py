@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from peerlight.courses.people.searching import holding
+from peerlight.courses.web.searching import holding
 
 admin.site.unregister(User)
 

@@ -7,8 +7,8 @@ from django.test import Client
 from django.urls import reverse
 
 from peerlight.courses.assignments.arranging import add_questions
+from peerlight.courses.course.saving import start_course
 from peerlight.courses.models import Assignment, Course, Member, Question, Role
-from peerlight.courses.people.membership import start_course
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.jobs.running import run_waiting_jobs
 from tmpi_curation.kinds import REFIT_COURSE, REFIT_QUESTION

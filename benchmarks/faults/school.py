@@ -17,9 +17,9 @@ from benchmarks.load.crowd import Browser, Reply, pick_from, signed_in
 from benchmarks.load.writing import answers_to
 from highlights.models import Highlight
 from peerlight.courses.models import Member
+from peerlight.lti.messages import keys
+from peerlight.lti.messages.vocabulary import SCORE_SCOPE
 from peerlight.lti.models import Column, LmsCourse, LmsMember, Platform
-from peerlight.lti.registration import keys
-from peerlight.lti.vocabulary import SCORE_SCOPE
 from settings.demo.course import make_demo_course
 from tests.peerlight.lti.lms import Lms
 from tmpi_curation.models import Explanation

@@ -12,12 +12,12 @@ from benchmarks.interfaces import files
 from benchmarks.interfaces.school import Size, course_of, work
 from highlights.models import Highlight
 from highlights.readings.importing import start_upload
+from peerlight.courses.library.imports import start_import
 from peerlight.courses.models import Question
 from peerlight.courses.models.courses import counted
-from peerlight.courses.questions.library.imports import start_import
 from peerlight.courses.questions.saving import draft_of
+from peerlight.lti.messages import keys
 from peerlight.lti.models import LmsCourse, Platform
-from peerlight.lti.registration import keys
 from tests.peerlight.lti.lms import AGS, INSTRUCTOR, LEARNER, Lms
 
 

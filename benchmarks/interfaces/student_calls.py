@@ -7,7 +7,7 @@ from uuid import uuid4
 from benchmarks.interfaces import files
 from benchmarks.interfaces.browser import Call
 from benchmarks.interfaces.scene import Scene
-from peerlight.courses.assignments.reminders import stop_url
+from peerlight.courses.reminders.sending import stop_url
 from tmpi_curation.live.beacon import beacon_url
 
 student, newcomer = partial(Call, who="student"), partial(Call, who="newcomer")

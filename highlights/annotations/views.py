@@ -20,8 +20,9 @@ from highlights.readings.forms import RemovalForm
 from highlights.readings.library import get_reading, latest_activity
 from highlights.readings.openings import record_opening
 from peerlight.courses.assignments.attempts import open_attempt
-from peerlight.courses.assignments.deadlines import get_activity, window_of
 from peerlight.courses.assignments.overview import student_standings
+from peerlight.courses.availability.deadlines import window_of
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Member
 from peerlight.courses.web.access import EVERYONE, STUDENTS, course_view, public_path, public_url, refuse

@@ -13,8 +13,8 @@ from highlights.models import Highlight, Reading
 from highlights.quizzes.answering import result_of
 from highlights.readings.excerpts import with_images
 from highlights.readings.library import visible_link
-from peerlight.courses.assignments.deadlines import window_of
-from peerlight.courses.assignments.held_keys import Holds
+from peerlight.courses.availability.deadlines import window_of
+from peerlight.courses.availability.held_keys import Holds
 from peerlight.courses.models import Activity, Attempt, Member
 
 PASSAGES = 3

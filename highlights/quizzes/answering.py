@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from highlights.kinds import LATER_QUIZ, QUIZ
 from peerlight.courses.assignments import attempts
-from peerlight.courses.assignments.deadlines import get_activity, require_open
-from peerlight.courses.assignments.held_keys import hold_on
+from peerlight.courses.availability.deadlines import require_open
+from peerlight.courses.availability.held_keys import hold_on
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.courses.models.questions import Key

@@ -11,8 +11,9 @@ from highlights.kinds import READING
 from highlights.predictions import guidance
 from highlights.quizzes import answering
 from peerlight.courses.assignments.attempts import open_attempt
-from peerlight.courses.assignments.deadlines import get_activity, window_of
-from peerlight.courses.assignments.held_keys import hold_on
+from peerlight.courses.availability.deadlines import window_of
+from peerlight.courses.availability.held_keys import hold_on
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.models import Attempt
 from peerlight.courses.questions.serializers import HoldSerializer, VersionSerializer
 from peerlight.courses.web.access import STUDENTS

@@ -10,7 +10,8 @@ from highlights.predictions.guidance import before_questions
 from highlights.quizzes import answering
 from highlights.readings.forms import AnswerForm
 from peerlight.courses.assignments.attempts import open_attempt
-from peerlight.courses.assignments.deadlines import get_activity, window_of
+from peerlight.courses.availability.deadlines import window_of
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
 from peerlight.courses.web.access import EVERYONE, STUDENTS, course_view

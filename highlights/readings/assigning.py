@@ -12,7 +12,7 @@ from highlights.kinds import LATER_QUIZ, READING
 from highlights.models import AssignedReading, Reading
 from highlights.readings.library import questions_of
 from peerlight.courses.assignments.arranging import add_questions, next_position, regrade
-from peerlight.courses.assignments.deadlines import Window
+from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Question
 

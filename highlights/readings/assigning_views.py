@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 from highlights.readings.assigning import assign_readings, schedule_later_quiz
 from highlights.readings.forms import AssignForm, LaterQuizForm, LinkForm, SectionForm, current_readings
 from highlights.readings.library import get_reading, link_questions, questions_of, unlink_questions
-from peerlight.courses.assignments.deadlines import get_assignment
 from peerlight.courses.assignments.forms import AssignToForm
+from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.questions.saving import get_question

@@ -12,7 +12,7 @@ from highlights.kinds import PREDICT_COURSE, READING
 from highlights.models import QuestionLink, Reading
 from highlights.models.readings import LONG_FIELDS
 from highlights.readings.revising import Relocation
-from peerlight.courses.assignments.deadlines import get_activity, given_activities
+from peerlight.courses.availability.visibility import get_activity, given_activities
 from peerlight.courses.models import Activity, Member, Question, ReferenceText
 from peerlight.courses.models.lookups import one_or_none
 from peerlight.courses.writes.basis import require_current

@@ -9,7 +9,7 @@ from highlights.models import AssignedReading
 from highlights.quizzes.answering import get_quiz
 from highlights.readings.library import get_reading, reading_id_of
 from highlights.reports.contents import HEAT_LEVELS, MIN_HIGHLIGHTERS, ReadingReport, analysis_of, answered_quiz_counts
-from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.models import Member
 from peerlight.courses.web.access import STAFF, course_view
 from peerlight.jobs.models import Job

@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.admin import RecordAdmin
 from peerlight.courses import models
 from peerlight.courses.course.forms import CourseForm
-from peerlight.courses.events import roster_changed
-from peerlight.courses.people.searching import people_matching
+from peerlight.courses.events import members_changed
 from peerlight.courses.site_admin.views import announce_retraining
 from peerlight.courses.web.access import is_site_admin
+from peerlight.courses.web.searching import people_matching
 from peerlight.courses.writes.locks import hold_course
 from peerlight.courses.writes.repeated_forms import respond_once
 from peerlight.jobs.queueing import retrain
@@ -81,7 +81,7 @@ class MemberAdmin(LockingAdmin):
     def save_model(self, request: HttpRequest, obj: models.Member, form: object, change: bool) -> None:
         obj.has_taught |= models.Member.objects.filter(pk=obj.pk, role=models.Role.TEACHER).exists()
         obj.save()
-        roster_changed.send(obj.course)
+        members_changed.send(obj.course)
 
 
 @admin.register(models.Invitation, models.ReferenceText, models.Section)

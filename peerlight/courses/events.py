@@ -20,7 +20,7 @@ choices_sought: Hook[[Question], set[int | None]] = Hook()
 # With the choices that have samples, of questions just added in bulk.
 samples_added: Hook[[Course, list[Choice]], None] = Hook()
 # Someone has left, come back or changed role, so what was counted may be out of date.
-roster_changed: Hook[[Course], None] = Hook()
+members_changed: Hook[[Course], None] = Hook()
 # Each feature removes what it holds by or about them, derived data included. Their row is still whole.
 member_erased: Hook[[Member], None] = Hook()
 # Once it is saved, with whether they have asked to unshare all that they wrote.

@@ -2,13 +2,16 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses import events, kinds, slots
+from peerlight.courses import events, slots
 from peerlight.courses.copying.content import Copies, content_copied
 from peerlight.courses.grading import announcing, audit
+from peerlight.courses.library.imports import IMPORT_QUESTIONS
+from peerlight.courses.mail.delivery import DELIVER_MAIL
 from peerlight.courses.people.merging import unmerge_those_let_back_in
+from peerlight.courses.people.personal_links import MAIL_LINKS
 from peerlight.courses.plugins import Feature, Tab
 from peerlight.courses.privacy import panels
-from peerlight.courses.questions.library.imports import IMPORT_QUESTIONS
+from peerlight.courses.reminders.sending import SEND_REMINDERS
 from peerlight.courses.web.access import EVERYONE, STAFF, STUDENTS, TEACHERS
 from peerlight.courses.writes.receipts import FORGET_RECEIPTS
 from peerlight.jobs.clock import START_NIGHT
@@ -21,9 +24,9 @@ def _note_copied_keys(copies: Copies) -> None:
 FEATURE = Feature(
     job_kinds=[
         START_NIGHT,
-        kinds.SEND_REMINDERS,
-        kinds.MAIL_LINKS,
-        kinds.DELIVER_MAIL,
+        SEND_REMINDERS,
+        MAIL_LINKS,
+        DELIVER_MAIL,
         announcing.ANNOUNCE_GRADES,
         IMPORT_QUESTIONS,
         FORGET_RECEIPTS,
@@ -44,7 +47,7 @@ FEATURE = Feature(
     panels=[slots.COURSE_SETTINGS.calls(panels.research), slots.PERSON_ACTIONS.calls(panels.consent)],
     receivers=[
         events.grades_changed.calls(announcing.queue_announcement),
-        events.roster_changed.calls(unmerge_those_let_back_in),
+        events.members_changed.calls(unmerge_those_let_back_in),
         content_copied.calls(_note_copied_keys),
     ],
 )

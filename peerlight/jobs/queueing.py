@@ -19,6 +19,7 @@ from peerlight.jobs.schedule import TICK_SECONDS
 
 logger = logging.getLogger(__name__)
 
+RUN_JOB_TASK = "peerlight.run_job"
 BROKER_PAUSE_SECONDS = 5
 
 _announced: deque[int] = deque(maxlen=100)
@@ -98,12 +99,13 @@ def dispatch(job: Job) -> None:
     global _broker_paused_until
     if not options.USE_CELERY or time.monotonic() < _broker_paused_until:
         return
+    from celery import signature
     from kombu.exceptions import OperationalError
 
-    from peerlight.jobs.tasks import run_job_task
-
     try:
-        run_job_task.apply_async([job.pk], queue=KINDS[job.kind].queue, eta=job.run_after, retry=False)
+        signature(RUN_JOB_TASK, [job.pk], ignore_result=True).apply_async(
+            queue=KINDS[job.kind].queue, eta=job.run_after, retry=False
+        )
     except OperationalError:
         # So that a broker which hangs costs one request its timeout, and not every request.
         _broker_paused_until = time.monotonic() + BROKER_PAUSE_SECONDS

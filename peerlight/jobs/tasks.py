@@ -6,7 +6,7 @@ from celery import shared_task
 
 from peerlight.jobs.clock import keep_time
 from peerlight.jobs.kinds import QUEUES
-from peerlight.jobs.queueing import dispatch
+from peerlight.jobs.queueing import RUN_JOB_TASK, dispatch
 from peerlight.jobs.running import due_jobs, run_job
 from peerlight.jobs.schedule import TICK_SECONDS
 
@@ -16,7 +16,7 @@ SENT_AGAIN = 20
 _next_tick = 0.0
 
 
-@shared_task(name="peerlight.run_job", ignore_result=True)
+@shared_task(name=RUN_JOB_TASK, ignore_result=True)
 def run_job_task(job_id: int) -> None:
     run_job(job_id)
 

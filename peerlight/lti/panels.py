@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.slots import render_panel
-from peerlight.lti.launches.visits import CHOOSING
+from peerlight.lti.links.placing import CHOOSING
 from peerlight.lti.models.connected import has_lms
 
 

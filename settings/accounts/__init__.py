@@ -1,0 +1,1 @@
+"""The standalone site's accounts: signing in, passwords and email addresses."""

@@ -15,8 +15,8 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Role
+from peerlight.courses.people.joining_views import landing
 from peerlight.courses.people.membership import accept, open_invitations
-from peerlight.courses.people.views import landing
 from peerlight.courses.web.forms import Styled
 
 from ..data_folder import PACKAGE

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from peerlight.courses.assignments.arranging import add_questions
+from peerlight.courses.course.saving import start_course
 from peerlight.courses.models import Course, Member, Question
-from peerlight.courses.people.membership import start_course
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.jobs.queueing import retrain
 from tmpi_curation.kinds import PEER_QUESTION

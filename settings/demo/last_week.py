@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from peerlight.courses.assignments.arranging import add_questions
-from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.grading.adjustments import adjust, extend
 from peerlight.courses.models import Activity, Assignment, Attempt, Member, Question
 from peerlight.courses.questions.editing import Change, EarlierAnswers, Intent

@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import product
 from typing import Any
 
-from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.models import Activity, Attempt, Member
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation, Review

@@ -1,0 +1,1 @@
+"""Running the standalone site: processes, health, limits, logs and backups."""

@@ -16,7 +16,7 @@ import pytest
 from lxml import html
 
 from highlights.anchoring import segment
-from peerlight.courses.people.class_list_files import read_roster
+from peerlight.courses.people.class_list_files import read_class_list
 from peerlight.formats.answer_sets import AnswerSet
 from peerlight.formats.banks.exporting import FORMATS
 from peerlight.formats.banks.mydalite import best_rationales
@@ -101,7 +101,7 @@ def typed(sample):
 
 
 def roster(sample):
-    assert_storable(*(field for entry in read_roster("a.csv", as_bytes(sample))[0] for field in entry))
+    assert_storable(*(field for entry in read_class_list("a.csv", as_bytes(sample))[0] for field in entry))
 
 
 def folder(reader, properties, sample):

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from peerlight import api
 from peerlight.courses.assignments.arranging import add_questions
-from peerlight.courses.kinds import DELIVER_MAIL
+from peerlight.courses.mail.delivery import DELIVER_MAIL
 from peerlight.courses.models import OutgoingMail, Question
 from peerlight.courses.plugins import features
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 from django.test import Client
 
+from peerlight.courses.course.saving import start_course
 from peerlight.courses.models import AuditEntry, Course, Member
-from peerlight.courses.people.membership import start_course
 from peerlight.jobs.running import due_jobs, run_job
 from peerlight.lti.models import Column, LmsCourse, LmsMember, Platform, Score
 from tests.classroom import make_user, signed_in

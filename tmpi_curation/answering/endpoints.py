@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.assignments.held_keys import hold_on
+from peerlight.courses.availability.held_keys import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.courses.questions.serializers import HoldSerializer, VersionSerializer
 from peerlight.courses.web.access import STUDENTS

@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments import attempts
-from peerlight.courses.assignments.deadlines import get_activity, require_open, window_of
+from peerlight.courses.availability.deadlines import require_open, window_of
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
 from peerlight.courses.web.access import writing_as

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from peerlight.courses.assignments.held_keys import hold_on
+from peerlight.courses.availability.held_keys import hold_on
 from peerlight.courses.models import Attempt
 from peerlight.courses.models.questions import Key
 from tmpi_curation.counting.askings import groups_seen_with

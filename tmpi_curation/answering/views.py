@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import Window
+from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Attempt, Member
 from peerlight.courses.web.access import EVERYONE, STUDENTS, course_view, refuse

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.web.access import EVERYONE, STAFF
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
 from tmpi_curation.live import rounds

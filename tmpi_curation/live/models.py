@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from peerlight.courses.assignments.deadlines import Window
+from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.models import Activity, Course
 from peerlight.courses.models.activity_kinds import ActivityKind
 

@@ -13,7 +13,7 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments.arranging import add_questions, regrade
-from peerlight.courses.assignments.deadlines import Window
+from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Assignment, Question
 from peerlight.courses.models.courses import counted

@@ -8,14 +8,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.assignments.deadlines import Window, get_activity, visible_activities
-from peerlight.courses.assignments.held_keys import hold_on_class
+from peerlight.courses.availability.deadlines import Window
+from peerlight.courses.availability.held_keys import hold_on_class
+from peerlight.courses.availability.visibility import get_activity, visible_activities
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Member, Role
+from peerlight.courses.people.joining_views import join
 from peerlight.courses.people.membership import open_invitations
-from peerlight.courses.people.views import join
-from peerlight.courses.questions.library.finding import search
 from peerlight.courses.questions.saving import get_question
+from peerlight.courses.questions.searching import search
 from peerlight.courses.web.access import EVERYONE, STAFF, course_view, memberships, public_url, refuse
 from peerlight.courses.web.paging import page_of
 from tmpi_curation.live import rounds

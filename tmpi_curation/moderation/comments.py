@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import window_of
-from peerlight.courses.assignments.held_keys import hold_for
+from peerlight.courses.availability.deadlines import window_of
+from peerlight.courses.availability.held_keys import hold_for
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
 from tmpi_curation.answering import flow

@@ -10,8 +10,8 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from peerlight.courses.epoch import Epoch
 from peerlight.courses.models import Attempt, Course, Member, Question
+from peerlight.courses.models.functions import UnixTime
 from peerlight.formats.markup import markdown_as_text
 from tmpi_curation.counting.tallies import transition_of
 from tmpi_curation.models import Explanation, Shown
@@ -23,7 +23,7 @@ Table = Iterator[list[Any]]
 def answer_columns(attempts: QuerySet[Attempt]) -> dict[str, dict[int, Any]]:
     fields = ["pk", "attempt", "text", "rewritten_text", "is_shared", "standing__times_shown", "standing__times_chosen"]
     fields += ["review__chosen", "review__chosen__text"]
-    reviewing = Epoch("review__voted_at") - Epoch("review__drawn_at")
+    reviewing = UnixTime("review__voted_at") - UnixTime("review__drawn_at")
     headings = [_("Explanation"), _("Rewritten explanation"), _("Shared"), _("Times shown"), _("Times chosen")]
     headings += [_("Chosen explanation"), _("Seconds reviewing")]
     kept_own, words = _("Stuck to their own"), {True: _("Yes"), False: _("No")}

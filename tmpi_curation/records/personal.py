@@ -1,6 +1,6 @@
 """What is held about a member beside their explanations, and what a change of consent or an erasure does."""
 
-from peerlight.courses.assignments.held_keys import has_held_answers
+from peerlight.courses.availability.held_keys import has_held_answers
 from peerlight.courses.models import Member
 from tmpi_curation.models import TextScore
 from tmpi_curation.moderation.comments import comments_to

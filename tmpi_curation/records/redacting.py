@@ -7,7 +7,7 @@ from operator import or_
 from django.db.models import Q
 
 from peerlight.courses.models import Member
-from peerlight.courses.people.searching import holding
+from peerlight.courses.web.searching import holding
 from tmpi_curation.models import Explanation
 from tmpi_curation.moderation.models import Comment
 from tmpi_curation.records.erasing import drop_derived

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from django.db.models import Count, Max
 from django.utils import timezone
 
-from peerlight.courses.assignments.deadlines import Window, Windows
+from peerlight.courses.availability.deadlines import Window, Windows
 from peerlight.courses.models import (
     Activity,
     Adjustment,

@@ -1,6 +1,6 @@
 """Advice on a student's explanation, from what the convincing ones share."""
 
-from peerlight.courses.assignments.held_keys import hold_on
+from peerlight.courses.availability.held_keys import hold_on
 from peerlight.courses.models import Attempt
 from tmpi_curation.models import HintProfile
 from tmpi_curation.scoring.wording import word_hint

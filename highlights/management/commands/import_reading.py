@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from highlights.anchoring import segment
 from highlights.readings.importing import reading_for, save_section
 from peerlight.commands import PeerlightCommand
-from peerlight.courses.questions.library.naming import course_called
+from peerlight.courses.library.naming import course_called
 from peerlight.formats.documents.model import Document, Question, Section
 from peerlight.formats.documents.recognition import read_path
 from peerlight.formats.markup import render_markdown

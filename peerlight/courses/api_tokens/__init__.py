@@ -1,0 +1,1 @@
+"""Tokens with which a script acts as its owner in the API."""

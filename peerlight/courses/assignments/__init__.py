@@ -1,0 +1,1 @@
+"""Assignments: their settings and activities, students' attempts, and what is due and done."""

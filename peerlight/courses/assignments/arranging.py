@@ -8,12 +8,13 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments import held_keys
-from peerlight.courses.assignments.deadlines import Window, key_release_time
+from peerlight.courses.availability import held_keys
+from peerlight.courses.availability.deadlines import Window, key_release_time
+from peerlight.courses.availability.held_keys import announce_holds
 from peerlight.courses.errors import Refusal
 from peerlight.courses.events import grades_changed
 from peerlight.courses.grading import audit
-from peerlight.courses.models import Activity, Assignment, Attempt, Question
+from peerlight.courses.models import Activity, Assignment, Attempt, Course, Question
 
 
 def next_position(assignment: Assignment) -> int:
@@ -28,12 +29,6 @@ def regrade(assignment: Assignment) -> None:
     audit.record_activity_changes(assignment)
     grades_changed.send(assignment, None)
     announce_holds(assignment)
-
-
-def announce_holds(assignment: Assignment, member_ids: list[int] | None = None) -> None:
-    """A change to one assignment can hold or release the grades of those that ask the same questions."""
-    for other in held_keys.sharing_questions_with(assignment):
-        grades_changed.send(other, member_ids)
 
 
 @transaction.atomic
@@ -104,3 +99,11 @@ def move_activity(activity: Activity, steps: int) -> None:
     for position, each in enumerate(order, start=1):
         each.position = position
     Activity.objects.bulk_update(order, ["position"])
+
+
+def assignable_questions(course: Course) -> QuerySet[Question]:
+    return course.questions.filter(is_archived=False, is_assignable=True).order_by("pk")
+
+
+def activities_in_use() -> QuerySet[Activity]:
+    return Activity.objects.filter(is_removed=False, assignment__is_archived=False)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import require_open, window_of
+from peerlight.courses.availability.deadlines import require_open, window_of
 from peerlight.courses.errors import Refusal
 from peerlight.courses.events import first_answer_recorded, grades_changed
 from peerlight.courses.models import Activity, Attempt, Member

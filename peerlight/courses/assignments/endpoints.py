@@ -9,15 +9,15 @@ from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.assignments import arranging as service
-from peerlight.courses.assignments.deadlines import get_assignment, visible_activities
+from peerlight.courses.assignments import arranging
+from peerlight.courses.assignments.arranging import assignable_questions
 from peerlight.courses.assignments.forms import AddQuestionsForm, AssignmentForm, question_kinds
 from peerlight.courses.assignments.overview import Standing, student_standings
+from peerlight.courses.availability.visibility import visible_activities
 from peerlight.courses.models import Activity, Assignment
 from peerlight.courses.models.assignments import validate_year
-from peerlight.courses.questions.saving import assignable_questions
-from peerlight.courses.web.access import EVERYONE, TEACHERS
-from peerlight.courses.web.endpoints import CourseEndpoint, CourseTime, Id
+from peerlight.courses.web.access import TEACHERS
+from peerlight.courses.web.endpoints import AssignmentEndpoint, CourseTime, Id
 from peerlight.courses.writes.basis_serializers import BasedSerializer
 
 
@@ -68,14 +68,7 @@ class MoveSerializer(serializers.Serializer):
     steps = serializers.IntegerField(min_value=-10_000, max_value=10_000, help_text="Negative moves it earlier.")
 
 
-class AssignmentEndpoint(CourseEndpoint):
-    roles: tuple[str, ...] = EVERYONE
-    writing_roles: tuple[str, ...] = TEACHERS
-
-    @property
-    def assignment(self) -> Assignment:
-        return get_assignment(self.member, self.kwargs["assignment_id"])
-
+class StandingEndpoint(AssignmentEndpoint):
     def standing(self, assignment_id: int) -> Standing:
         if not (standings := student_standings(self.member, assignment_id)):
             raise Http404
@@ -94,10 +87,10 @@ class AssignmentEndpoint(CourseEndpoint):
             assignment.validate_constraints()
         except ValidationError as error:
             raise serializers.ValidationError({"non_field_errors": error.messages}) from error
-        return self.get_serializer(self.standing(service.save_assignment(assignment).pk)).data
+        return self.get_serializer(self.standing(arranging.save_assignment(assignment).pk)).data
 
 
-class Assignments(AssignmentEndpoint, ListAPIView):
+class Assignments(StandingEndpoint, ListAPIView):
     """A course's assignments, with your own progress."""
 
     serializer_class = AssignmentSerializer
@@ -110,7 +103,7 @@ class Assignments(AssignmentEndpoint, ListAPIView):
         return Response(self.saved(Assignment(course=self.member.course)), status.HTTP_201_CREATED)
 
 
-class OneAssignment(AssignmentEndpoint):
+class OneAssignment(StandingEndpoint):
     """Deleting hides it for everyone and keeps the answers."""
 
     serializer_class = AssignmentSerializer
@@ -123,7 +116,7 @@ class OneAssignment(AssignmentEndpoint):
         return Response(self.saved(self.assignment))
 
     def delete(self, request: Request, **kwargs: Any) -> Response:
-        service.archive_assignment(self.assignment)
+        arranging.archive_assignment(self.assignment)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -139,11 +132,11 @@ class Activities(AssignmentEndpoint, ListAPIView):
     def post(self, request: Request, **kwargs: Any) -> Response:
         assignment = self.assignment
         asked = {"kind": question_kinds()[0][0]} | self.validated(NewActivitiesSerializer)
-        form = AddQuestionsForm(service.not_yet_in(assignment, assignable_questions(assignment.course)), asked)
+        form = AddQuestionsForm(arranging.not_yet_in(assignment, assignable_questions(assignment.course)), asked)
         if not form.is_valid():
             raise serializers.ValidationError({name: list(map(str, errors)) for name, errors in form.errors.items()})
         questions = sorted(form.cleaned_data["questions"], key=lambda each: asked["questions"].index(each.pk))
-        service.add_questions(assignment, questions, asked["kind"])
+        arranging.add_questions(assignment, questions, asked["kind"])
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -158,9 +151,9 @@ class OneActivity(AssignmentEndpoint):
 
     @extend_schema(responses={204: None})
     def patch(self, request: Request, **kwargs: Any) -> Response:
-        service.move_activity(self.get_object(), self.validated(MoveSerializer)["steps"])
+        arranging.move_activity(self.get_object(), self.validated(MoveSerializer)["steps"])
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     def delete(self, request: Request, **kwargs: Any) -> Response:
-        service.remove_activity(self.get_object())
+        arranging.remove_activity(self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
 
-from peerlight.courses.assignments.deadlines import Window, Windows
+from peerlight.courses.availability.deadlines import Window, Windows
 from peerlight.courses.grading.course_grades import CourseGrade, course_grade
 from peerlight.courses.grading.grades import Grade, Grading, Outcome
 from peerlight.courses.models import Activity, Assignment, Attempt, Member

@@ -1,24 +1,20 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.assignments import arranging as service
-from peerlight.courses.assignments.deadlines import Window, get_activity, get_assignment
-from peerlight.courses.assignments.forms import AddQuestionsForm, AssignmentForm, AssignToForm
-from peerlight.courses.assignments.held_keys import overlaps
+from peerlight.courses.assignments import arranging
+from peerlight.courses.assignments.forms import AssignmentForm
 from peerlight.courses.assignments.overview import finished_counts, standings_across, student_standings
-from peerlight.courses.errors import Refusal
+from peerlight.courses.availability.deadlines import Window
+from peerlight.courses.availability.held_keys import overlaps
+from peerlight.courses.availability.visibility import get_activity, get_assignment
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.models.courses import counted
 from peerlight.courses.people.membership import student_link
-from peerlight.courses.questions.library.forms import SearchForm, SelectionForm
-from peerlight.courses.questions.saving import assignable_questions
-from peerlight.courses.web.access import EVERYONE, TEACHERS, course_view, public_url, refuse
-from peerlight.courses.web.paging import page_of
+from peerlight.courses.web.access import EVERYONE, TEACHERS, course_view, public_url
 
 
 @course_view(EVERYONE)
@@ -28,7 +24,7 @@ def assignment(request: HttpRequest, member: Member, assignment_id: int) -> Http
             raise Http404
         return render(
             request,
-            "peerlight/assignment_student.html",
+            "peerlight/assignments/assignment_student.html",
             {"standing": standings[0], "assignment": standings[0].assignment},
         )
     shown = get_assignment(member, assignment_id)
@@ -42,7 +38,7 @@ def assignment(request: HttpRequest, member: Member, assignment_id: int) -> Http
         "overlaps": overlaps(shown),
         "other_kinds": [kind for kind in ACTIVITY_KINDS.values() if not kind.asks_a_question],
     }
-    return render(request, "peerlight/assignment.html", context)
+    return render(request, "peerlight/assignments/assignment.html", context)
 
 
 def _link_for_students(request: HttpRequest, shown: Assignment) -> str:
@@ -65,63 +61,23 @@ def continue_assignment(request: HttpRequest, member: Member, assignment_id: int
 def edit_assignment(request: HttpRequest, member: Member, assignment_id: int | None = None) -> HttpResponseBase:
     edited = get_assignment(member, assignment_id) if assignment_id else Assignment(course=member.course)
     if edited.pk and "archive" in request.POST:
-        service.archive_assignment(edited)
+        arranging.archive_assignment(edited)
         messages.success(request, _("Assignment removed. Its questions and their answers are kept."))
         return redirect(member.course)
     form = AssignmentForm(request.POST or None, instance=edited)
     if form.is_valid():
-        service.save_assignment(edited)
+        arranging.save_assignment(edited)
         if edited.key_released_at and "due_at" in form.changed_data and not Window(edited).has_closed:
             messages.warning(request, _("Students have already been shown the key. Answers from now on are marked."))
         return redirect(edited)
-    return render(request, "peerlight/edit_assignment.html", {"form": form, "assignment": edited})
-
-
-@course_view(TEACHERS)
-def add_questions(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
-    target = get_assignment(member, assignment_id)
-    form = AddQuestionsForm(service.not_yet_in(target, assignable_questions(member.course)), request.POST or None)
-    if form.is_valid():
-        try:
-            service.add_questions(target, form.cleaned_data["questions"], form.cleaned_data["kind"])
-        except Refusal as refusal:
-            return refuse(request, refusal, request.path)
-        return redirect(target)
-    search = SearchForm(request.GET, form.available)
-    context = {"form": form, "assignment": target, "search": search, "page": page_of(request, search.matches())}
-    return render(request, "peerlight/add_questions.html", context)
-
-
-@course_view(TEACHERS)
-def assign_questions(request: HttpRequest, member: Member) -> HttpResponseBase:
-    """The other way round: the questions are given, and the assignment is chosen or made here."""
-    offered = SelectionForm(request.GET, assignable_questions(member.course)).chosen()
-    form = AddQuestionsForm(offered, request.POST or None)
-    where = AssignToForm(member.course, request.POST or None, initial={"title": request.GET.get("title")})
-    if all([form.is_valid(), where.is_valid()]):
-        try:
-            with transaction.atomic():
-                target = where.target()
-                questions = service.not_yet_in(target, form.cleaned_data["questions"])
-                service.add_questions(target, questions, form.cleaned_data["kind"])
-        except Refusal as refusal:
-            return refuse(request, refusal, request.get_full_path())
-        return redirect(target)
-    ticked = request.POST.getlist("questions") if form.is_bound else None
-    context = {
-        "form": form,
-        "where": where,
-        "page": page_of(request, offered.prefetch_related("tags")),
-        "ticked": ticked,
-    }
-    return render(request, "peerlight/assign_questions.html", context)
+    return render(request, "peerlight/assignments/edit_assignment.html", {"form": form, "assignment": edited})
 
 
 @course_view(TEACHERS)
 @require_POST
 def restore_assignment(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
     restored = get_object_or_404(member.course.assignments, pk=assignment_id)
-    service.restore_assignment(restored)
+    arranging.restore_assignment(restored)
     return redirect(restored)
 
 
@@ -130,8 +86,8 @@ def restore_assignment(request: HttpRequest, member: Member, assignment_id: int)
 def arrange_activity(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
     activity = get_activity(member, activity_id)
     if "remove" in request.POST:
-        service.remove_activity(activity)
+        arranging.remove_activity(activity)
         messages.success(request, _("Removed “%s”. Any work on it is kept, and no longer counts.") % activity)
         return redirect(activity.assignment)
-    service.move_activity(activity, -1 if "up" in request.POST else 1)
+    arranging.move_activity(activity, -1 if "up" in request.POST else 1)
     return redirect(f"{activity.assignment.get_absolute_url()}#activity-{activity.pk}")

@@ -1,0 +1,1 @@
+"""Copying content into another course, such as next term's."""

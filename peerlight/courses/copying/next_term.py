@@ -5,11 +5,11 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from peerlight.courses.assignments.arranging import assignable_questions
 from peerlight.courses.copying.content import Copies, copy_content, duplicate
+from peerlight.courses.course.saving import start_course
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Course
-from peerlight.courses.people.membership import start_course
-from peerlight.courses.questions.saving import assignable_questions
 from peerlight.courses.web.access import may_start_courses
 
 # A mistyped year would otherwise push dates past what can be stored.

@@ -1,8 +1,11 @@
 from django.urls import path
 
-from peerlight.courses.copying import views
+from peerlight.courses.copying import endpoints, views
 
-urlpatterns = [
-    path("courses/<int:course_id>/settings/next-term/", views.rollover, name="rollover"),
-    path("api/courses/<int:course_id>/next-term/", views.Rollover.as_view(), name="api_rollover"),
+in_course = [
+    path("settings/next-term/", views.rollover, name="rollover"),
+]
+
+in_course_api = [
+    path("next-term/", endpoints.Rollover.as_view(), name="api_rollover"),
 ]

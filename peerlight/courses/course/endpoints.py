@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.generics import ListCreateAPIView, RetrieveUpdateAPIView
 
 from peerlight.courses.course.forms import time_zones
+from peerlight.courses.course.saving import save_course, start_course
 from peerlight.courses.course.time_zones import Keep
 from peerlight.courses.models import Course
-from peerlight.courses.people.membership import save_course, start_course
 from peerlight.courses.web.access import EVERYONE, TEACHERS, may_start_courses, memberships
 from peerlight.courses.web.endpoints import WITHOUT_PUT, CourseEndpoint, Endpoint
 from peerlight.courses.writes.basis_serializers import BasedSerializer

@@ -7,10 +7,10 @@ from django import forms
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
+from peerlight.courses.course.saving import save_course
 from peerlight.courses.course.time_zones import Keep, latest_time
 from peerlight.courses.mail import outbox
 from peerlight.courses.models import Course
-from peerlight.courses.people.membership import save_course
 from peerlight.courses.web.forms import DefaultingForm, ModelForm
 from peerlight.courses.writes.basis_forms import Based
 

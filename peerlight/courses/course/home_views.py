@@ -3,9 +3,9 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from peerlight.courses.course.forms import CourseForm
+from peerlight.courses.course.saving import start_course
 from peerlight.courses.models import Role
-from peerlight.courses.people.membership import start_course
-from peerlight.courses.web.access import may_start_courses, memberships, places_with_data
+from peerlight.courses.web.access import may_start_courses, memberships, memberships_with_data
 from peerlight.courses.writes.repeated_forms import once_only
 
 
@@ -16,11 +16,11 @@ def home(request: HttpRequest) -> HttpResponseBase:
     context = {
         "memberships": current,
         "past": [member for member in members if member.course.is_over],
-        "former": places_with_data(request.user).exclude(role=Role.STUDENT, is_active=True),
+        "former": memberships_with_data(request.user).exclude(role=Role.STUDENT, is_active=True),
         "is_student": any(not member.is_staff for member in current),
         "may_start_courses": may_start_courses(request.user),
     }
-    return render(request, "peerlight/home.html", context)
+    return render(request, "peerlight/course/home.html", context)
 
 
 @login_required
@@ -31,4 +31,4 @@ def new_course(request: HttpRequest) -> HttpResponseBase:
     form = CourseForm(request.POST or None)
     if form.is_valid():
         return redirect(start_course(form.instance, request.user).course)
-    return render(request, "peerlight/new_course.html", {"form": form})
+    return render(request, "peerlight/course/new_course.html", {"form": form})

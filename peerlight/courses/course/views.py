@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import visible_activities
 from peerlight.courses.assignments.overview import finished_counts, standings_across, total_of
+from peerlight.courses.availability.visibility import visible_activities
 from peerlight.courses.course.forms import CourseSettingsForm
 from peerlight.courses.models import Member
 from peerlight.courses.models.courses import counted
@@ -26,7 +26,7 @@ def course(request: HttpRequest, member: Member) -> HttpResponseBase:
             "total": total_of(standings, member),
             "has_more_courses": memberships(request.user).count() > 1,
         }
-        return render(request, "peerlight/course_student.html", context)
+        return render(request, "peerlight/course/course_student.html", context)
     activities = list(visible_activities(member))
     students = member.course.members.filter(counted()).count()
     finished, by_activity = Counter[int](), finished_counts(activities)
@@ -40,7 +40,7 @@ def course(request: HttpRequest, member: Member) -> HttpResponseBase:
         if not a.is_archived
     ]
     removed = [a for a in assignments if a.is_archived]
-    return render(request, "peerlight/course.html", {"rows": rows, "removed": removed, "students": students})
+    return render(request, "peerlight/course/course.html", {"rows": rows, "removed": removed, "students": students})
 
 
 @course_view(TEACHERS)
@@ -54,4 +54,4 @@ def course_settings(request: HttpRequest, member: Member) -> HttpResponseBase:
                 form.save()
         messages.success(request, _("Settings saved."))
         return redirect("peerlight:course_settings", member.course_id)
-    return render(request, "peerlight/course_settings.html", {"forms": forms})
+    return render(request, "peerlight/course/course_settings.html", {"forms": forms})

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.arranging import announce_holds
+from peerlight.courses.availability.held_keys import announce_holds
 from peerlight.courses.errors import Refusal
 from peerlight.courses.events import grades_changed
 from peerlight.courses.grading import audit

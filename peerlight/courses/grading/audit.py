@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from peerlight.courses.models import Activity, Assignment, Attempt, AuditEntry, Choice, Course, QuestionVersion
-from peerlight.courses.web.actor import acting_member
+from peerlight.courses.writes.actor import current_actor
 
 Kind = AuditEntry.Kind
 
@@ -17,7 +17,7 @@ ASSIGNMENT_SETTINGS = (
 
 def entry(course_id: int, kind: str, **details: Any) -> AuditEntry:
     """Not yet saved, for those who write many at once."""
-    actor = acting_member()
+    actor = current_actor()
     who = {"actor_id": actor.pk, "actor_name": actor.name} if actor else {}
     return AuditEntry(course_id=course_id, kind=kind, **who, **details)
 

@@ -1,16 +1,17 @@
 """The cells of the large tables. A template for each of thousands of cells would take most of a second."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from peerlight.courses.assignments.deadlines import Window
+from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.grading.gradebook import Gradebook, Line
 from peerlight.courses.grading.grades import Grade, Outcome
 from peerlight.courses.models import Assignment
-from peerlight.courses.templatetags.peerlight_grades import grade_cell
+from peerlight.formats.numbers import whole_percent
 
 ATTEMPTS_PER_PAGE = 5000
 
@@ -38,7 +39,7 @@ class OutcomeCells:
     def _cell(self, outcome: Outcome | None) -> str:
         look = outcome and outcome[:-1]
         if look not in self._looks:
-            self._looks[look] = render_to_string("peerlight/grades/outcome.html", {"outcome": outcome}).strip()
+            self._looks[look] = render_to_string("peerlight/grading/outcome.html", {"outcome": outcome}).strip()
         return f'<a href="{self._url}{outcome.attempt_id}/">{self._looks[look]}</a>' if outcome else self._looks[look]
 
 
@@ -59,5 +60,17 @@ class GradeCells:
     def _look(self, line: Line, grade: Grade, window: Window) -> str:
         facts = grade_cell(line, grade, window)
         if (look := tuple(facts.values())) not in self._looks:
-            self._looks[look] = render_to_string("peerlight/grades/cell.html", facts).strip()
+            self._looks[look] = render_to_string("peerlight/grading/cell.html", facts).strip()
         return self._looks[look]
+
+
+def grade_cell(line: Line, grade: Grade, window: Window) -> dict[str, Any]:
+    return {
+        "percent": whole_percent(grade.percent, 100) if grade.is_worth_showing(window) else None,
+        "is_unfinished": grade.finished < grade.size and not grade.is_adjusted and not window.has_closed,
+        "is_excused": grade.is_excused,
+        "is_overridden": grade.override is not None,
+        "is_dropped": window.assignment.pk in line.total.dropped,
+        "is_late": grade.is_late,
+        "follows_key": grade.follows_key,
+    }

@@ -8,8 +8,7 @@ from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.assignments.deadlines import Window
-from peerlight.courses.assignments.endpoints import AssignmentEndpoint
+from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.grading import adjustments, exports
 from peerlight.courses.grading.gradebook import Gradebook, students_of
 from peerlight.courses.grading.gradebook_views import export
@@ -17,10 +16,9 @@ from peerlight.courses.grading.grades import Grade
 from peerlight.courses.grading.views import get_student
 from peerlight.courses.models import Adjustment, AuditEntry, Extension, Member
 from peerlight.courses.models.assignments import validate_year
-from peerlight.courses.people.endpoints import MEMBER_FILTERS
 from peerlight.courses.web.access import STAFF, TEACHERS
 from peerlight.courses.web.downloads import MEDIA_TYPES, TABLE_TYPES
-from peerlight.courses.web.endpoints import CourseEndpoint, CourseTime
+from peerlight.courses.web.endpoints import MEMBER_FILTERS, AssignmentEndpoint, CourseEndpoint, CourseTime, FileEndpoint
 from peerlight.courses.web.filters import chosen_members
 from peerlight.courses.writes.basis_serializers import BasedSerializer
 
@@ -203,15 +201,7 @@ export_schema = extend_schema(
 )
 
 
-class Export(CourseEndpoint):
-    roles: tuple[str, ...] = STAFF
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A client that accepts only the file's type is not turned away."""
-        return super().perform_content_negotiation(request, force=True)
-
-
-class GradebookExport(Export):
+class GradebookExport(FileEndpoint):
     """The gradebook as a file."""
 
     @export_schema
@@ -219,7 +209,7 @@ class GradebookExport(Export):
         return export(request, self.member, exports.gradebook_file)
 
 
-class AnswersExport(Export):
+class AnswersExport(FileEndpoint):
     """Every answer as a file."""
 
     @export_schema

@@ -8,10 +8,10 @@ from django.db.models.functions import Coalesce
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 
-from peerlight.courses.epoch import Epoch
 from peerlight.courses.grading.gradebook import Gradebook
 from peerlight.courses.mail.outbox import account_email
 from peerlight.courses.models import Attempt, Member, QuestionVersion
+from peerlight.courses.models.functions import UnixTime
 from peerlight.courses.plugins import features
 from peerlight.courses.web.downloads import download_table
 from peerlight.formats.numbers import rounded
@@ -69,7 +69,7 @@ def answer_rows(book: Gradebook, students: QuerySet[Member]) -> Iterator[list[ob
         Coalesce("final_choice", "first_choice"),
         "confidence",
     ]
-    times = [Epoch(name) for name in ("started_at", "answered_at", "finished_at")]
+    times = [UnixTime(name) for name in ("started_at", "answered_at", "finished_at")]
     for batch in _batches(students):
         # Grades first, so that an answer sent in between is in the later query and not the other way round.
         lines = list(book.lines(batch))

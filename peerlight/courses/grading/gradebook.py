@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from peerlight.courses.assignments.deadlines import Window
+from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.grading.course_grades import CourseGrade, course_grade
 from peerlight.courses.grading.grades import Grade, Grading
 from peerlight.courses.models import Activity, Assignment, Course, Member

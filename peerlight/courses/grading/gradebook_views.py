@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
-from peerlight.courses.assignments.deadlines import get_assignment
+from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.grading import exports
 from peerlight.courses.grading.cells import GradeCells, page_size
 from peerlight.courses.grading.gradebook import Gradebook, students_of
@@ -26,7 +26,7 @@ def gradebook(request: HttpRequest, member: Member) -> HttpResponseBase:
         "page": page,
         "rows": [(line, cells.row(line)) for line in book.lines(list(page))],
     }
-    return render(request, "peerlight/grades/gradebook.html", context)
+    return render(request, "peerlight/grading/gradebook.html", context)
 
 
 @course_view(STAFF)
@@ -36,7 +36,7 @@ def audit_trail(request: HttpRequest, member: Member) -> HttpResponseBase:
         entries = entries.filter(assignment=assignment_id)
     if member_id := number_in(request, "member"):
         entries = entries.filter(Q(member=member_id) | Q(member=None))
-    return render(request, "peerlight/grades/audit_trail.html", {"page": page_of(request, entries, 50)})
+    return render(request, "peerlight/grading/audit_trail.html", {"page": page_of(request, entries, 50)})
 
 
 def export(request: HttpRequest, member: Member, make_file: Callable[..., HttpResponseBase]) -> HttpResponseBase:

@@ -11,10 +11,10 @@ from django.db.models import Case, F, Q, When
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import IsNull
 
-from peerlight.courses.assignments.deadlines import Window, Windows, key_release_time, of_members
-from peerlight.courses.assignments.held_keys import Hold, Holds, longest, own_hold
+from peerlight.courses.availability.deadlines import Window, Windows, key_release_time, of_members
+from peerlight.courses.availability.held_keys import Hold, Holds, longest, own_hold
+from peerlight.courses.grading.keys import keys_by_version
 from peerlight.courses.models import Activity, Adjustment, Assignment, Attempt
-from peerlight.courses.questions.keys import keys_by_version
 
 SENT_AT = Coalesce("answered_at", "finished_at")
 # For this many students, reading every time is quicker than building a query that picks some.

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import Windows, get_assignment, key_release_time
+from peerlight.courses.availability.deadlines import Windows, key_release_time
+from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.grading import adjustments
 from peerlight.courses.grading.cells import GradeCells, OutcomeCells, page_size
@@ -45,7 +46,7 @@ def progress(request: HttpRequest, member: Member, assignment_id: int) -> HttpRe
         "page": page,
         "rows": rows,
     }
-    return render(request, "peerlight/progress.html", context)
+    return render(request, "peerlight/grading/progress.html", context)
 
 
 def _extend(request: HttpRequest, member: Member, assignment: Assignment, student: Member) -> HttpResponseBase:
@@ -108,7 +109,7 @@ def _show_grade(
         "key_released_at": key_release_time(assignment),
         "entries": _changes(assignment, student),
     }
-    return render(request, "peerlight/grades/student_grade.html", context)
+    return render(request, "peerlight/grading/student_grade.html", context)
 
 
 @course_view(STAFF)
@@ -128,7 +129,7 @@ def attempt(request: HttpRequest, member: Member, attempt_id: int) -> HttpRespon
         "key_released_at": key_release_time(activity.assignment),
         "entries": _changes(activity.assignment, student),
     }
-    return render(request, "peerlight/grades/attempt.html", context)
+    return render(request, "peerlight/grading/attempt.html", context)
 
 
 def _changes(assignment: Assignment, student: Member) -> list[AuditEntry]:

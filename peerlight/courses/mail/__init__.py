@@ -1,0 +1,1 @@
+"""Queueing email and delivering it."""

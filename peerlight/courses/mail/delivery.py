@@ -10,10 +10,16 @@ from django.core import mail
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from peerlight.courses.models import OutgoingMail
+from peerlight.jobs.kinds import JobKind
 from peerlight.jobs.models import Job
+
+DELIVER_MAIL = JobKind(
+    "deliver_mail", gettext_lazy("Deliver mail"), "peerlight.courses.mail.delivery.deliver", every_seconds=120
+)
+
 
 State = OutgoingMail.State
 

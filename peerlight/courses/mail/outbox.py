@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from peerlight.conf import options
-from peerlight.courses.kinds import DELIVER_MAIL
+from peerlight.courses.mail.delivery import DELIVER_MAIL
 from peerlight.courses.models import Member, OutgoingMail
 from peerlight.jobs.queueing import enqueue
 

@@ -1,0 +1,1 @@
+"""Who is in a course: joining, roles, sections, class lists and merging."""

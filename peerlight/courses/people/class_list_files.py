@@ -44,7 +44,7 @@ class Skipped(NamedTuple):
     student_number: str = ""
 
 
-def read_roster(file_name: str, data: bytes) -> tuple[list[Entry], list[Skipped]]:
+def read_class_list(file_name: str, data: bytes) -> tuple[list[Entry], list[Skipped]]:
     if len(data) > MAX_BYTES:
         raise InputError(_("the file is over the limit of %(size)s MB.") % {"size": MAX_BYTES // 2**20}, file_name)
     table = parse_table(file_name, data, [], list(HEADINGS), HEADINGS)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
-from peerlight.courses.events import roster_changed
+from peerlight.courses.events import members_changed
 from peerlight.courses.mail import outbox
 from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.models.courses import counted
@@ -33,7 +33,7 @@ class Plan:
         return [entry for _member, entry in self.changed]
 
 
-def plan_roster(course: Course, entries: list[Entry], skipped: Sequence[Skipped]) -> Plan:
+def plan_class_list(course: Course, entries: list[Entry], skipped: Sequence[Skipped]) -> Plan:
     everyone = course.members.select_related("section").order_by("name", "pk").in_bulk()
     members = [member for member in everyone.values() if not member.merged_into_id]
     by_email = {member.email: member for member in members if member.email}
@@ -83,10 +83,10 @@ def _differs(member: Member, entry: Entry) -> bool:
 
 
 @transaction.atomic
-def apply_roster(
+def apply_class_list(
     course: Course, entries: list[Entry], skipped: Sequence[Skipped], *, remove_missing: bool, send_links: bool
 ) -> Plan:
-    plan = plan_roster(course, entries, skipped)
+    plan = plan_class_list(course, entries, skipped)
     sections = _sections_for(course, [*plan.new, *plan.changed_entries])
     added = Member.objects.bulk_create([_fill(Member(course_id=course.pk), e, sections) for e in plan.new], BATCH)
     has_returns = any(not member.is_active for member, _entry in plan.changed)
@@ -104,7 +104,7 @@ def apply_roster(
     removed = [member.pk for member in plan.missing] if remove_missing else []
     course.members.filter(counted(), pk__in=removed).update(is_active=False)
     if removed or has_returns:
-        roster_changed.send(course)
+        members_changed.send(course)
     return plan
 
 

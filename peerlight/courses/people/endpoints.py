@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView, ListCreateAPIView, RetrieveUpdateAPIView, RetrieveUpdateDestroyAPIView
 from rest_framework.request import Request
@@ -10,16 +10,11 @@ from rest_framework.response import Response
 from peerlight.courses.models import Invitation, Member, Section
 from peerlight.courses.people import membership, personal_links
 from peerlight.courses.people.class_list_files import MAX_STUDENTS, Entry, sift
-from peerlight.courses.people.class_lists import apply_roster, plan_roster
+from peerlight.courses.people.class_lists import apply_class_list, plan_class_list
 from peerlight.courses.web.access import STAFF, TEACHERS
-from peerlight.courses.web.endpoints import WITHOUT_PUT, CourseEndpoint
+from peerlight.courses.web.endpoints import MEMBER_FILTERS, WITHOUT_PUT, CourseEndpoint
 from peerlight.courses.web.filters import chosen_members
 from peerlight.courses.writes.basis_serializers import BasedSerializer
-
-MEMBER_FILTERS = [
-    OpenApiParameter("section", int, description="A section's id."),
-    OpenApiParameter("q", str, description="Words from a name, an email or a student ID. Accents do not matter."),
-]
 
 
 class SectionSerializer(BasedSerializer, serializers.ModelSerializer):
@@ -137,7 +132,7 @@ class OneSection(CourseEndpoint, RetrieveUpdateDestroyAPIView):
         membership.save_section(serializer.instance)
 
 
-class Roster(CourseEndpoint, ListAPIView):
+class ClassList(CourseEndpoint, ListAPIView):
     """Lists the personal links of those who have not joined yet. Posting a class list adds and updates students."""
 
     roles = TEACHERS
@@ -152,9 +147,9 @@ class Roster(CourseEndpoint, ListAPIView):
         rows = [Entry(**row) for row in asked.pop("students")]
         entries, skipped = sift(rows, list(range(1, len(rows) + 1)))
         if asked.pop("preview"):
-            plan = plan_roster(course, entries, skipped)
+            plan = plan_class_list(course, entries, skipped)
         else:
-            plan = apply_roster(course, entries, skipped, **asked)
+            plan = apply_class_list(course, entries, skipped, **asked)
         counts = {name: len(getattr(plan, name)) for name in ("new", "changed", "staff")}
         others = {"unchanged": plan.unchanged, "missing": [member.pk for member in plan.missing], "skipped": skipped}
         return Response(RosterResultSerializer(counts | others).data)

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Member, Section
 from peerlight.courses.models.courses import MAX_HOURS
-from peerlight.courses.people.class_list_files import MAX_BYTES, read_roster
+from peerlight.courses.people.class_list_files import MAX_BYTES, read_class_list
 from peerlight.courses.web.forms import Form
 from peerlight.courses.writes.basis_forms import Based
 from peerlight.formats.errors import InputError
@@ -33,7 +33,7 @@ class SectionForm(Form):
     name = forms.CharField(label=_("Name of a new section"), max_length=100)
 
 
-class RosterForm(Form):
+class ClassListForm(Form):
     file = forms.FileField(
         label=_("Class list, as CSV or XLSX"),
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
@@ -43,16 +43,6 @@ class RosterForm(Form):
     def clean_file(self) -> Any:
         upload = self.cleaned_data["file"]
         try:
-            return read_roster(upload.name, upload.read(MAX_BYTES + 1))
+            return read_class_list(upload.name, upload.read(MAX_BYTES + 1))
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
-
-
-class TokenForm(Form):
-    name = forms.CharField(label=_("What it is for"), max_length=100)
-    days = forms.TypedChoiceField(
-        label=_("Works for"),
-        coerce=int,
-        initial=180,
-        choices=[(30, _("A month")), (180, _("Six months")), (365, _("A year"))],
-    )

@@ -1,4 +1,4 @@
-"""Starting a course, joining it and leaving it."""
+"""Joining a course, changing role in it and leaving it."""
 
 from datetime import timedelta
 from typing import Any
@@ -9,23 +9,15 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from peerlight.courses.course.time_zones import Keep, follow_zone
 from peerlight.courses.errors import Refusal
-from peerlight.courses.events import roster_changed
-from peerlight.courses.grading import adjustments, audit
+from peerlight.courses.events import members_changed
+from peerlight.courses.grading import adjustments
 from peerlight.courses.models import Course, Invitation, Member, Role, Section
 from peerlight.courses.people import personal_links
 from peerlight.courses.web.access import display_name
 from peerlight.courses.writes.locks import hold_course
 
 STAFF_INVITATION_LIFE = timedelta(days=14)
-
-
-@transaction.atomic
-def start_course(course: Course, teacher: Any) -> Member:
-    course.save()
-    invite(course, Role.STUDENT)
-    return Member.objects.create(course=course, user=teacher, name=display_name(teacher), role=Role.TEACHER)
 
 
 @transaction.atomic
@@ -96,7 +88,7 @@ def change_member(member: Member, *, role: str, is_active: bool) -> None:
     member.has_taught |= member.is_teacher
     member.role, member.is_active = role, is_active
     member.save(update_fields=["role", "is_active", "has_taught"])
-    roster_changed.send(member.course)
+    members_changed.send(member.course)
 
 
 @transaction.atomic
@@ -110,15 +102,6 @@ def update_member(member: Member, **changes: Any) -> None:
     for name, value in changes.items():
         setattr(member, name, value)
     member.save(update_fields=changes)
-
-
-def save_course(course: Course, deadlines_keep: str = Keep.MOMENT) -> None:
-    """`deadlines_keep` matters only if the time zone has changed."""
-    with hold_course(course.pk):
-        before = Course.objects.get(pk=course.pk)
-        audit.record_settings(before, course)
-        course.save()
-        follow_zone(before, course, Keep(deadlines_keep))
 
 
 @transaction.atomic

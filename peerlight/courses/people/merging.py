@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from peerlight.courses.errors import Refusal
-from peerlight.courses.events import members_merged, roster_changed
+from peerlight.courses.events import members_changed, members_merged
 from peerlight.courses.grading import audit
 from peerlight.courses.grading.adjustments import resend_grades
 from peerlight.courses.grading.gradebook import Gradebook
@@ -85,7 +85,7 @@ def _merge(member: Member, other: Member) -> Merge:
     members_merged.send(kept, absorbed)
     _join_consents(kept, absorbed)
     _join_details(kept, absorbed)
-    roster_changed.send(kept.course)
+    members_changed.send(kept.course)
     resend_grades(kept)
     rows = [Grades(*row) for row in zip([*book.assignments, None], *before, _percents(book, kept), strict=True)]
     audit.record(kept.course_id, audit.Kind.MERGED, member=kept, **names)

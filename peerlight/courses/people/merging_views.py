@@ -18,7 +18,7 @@ def merge(request: HttpRequest, member: Member, member_id: int) -> HttpResponseB
     others = students.exclude(pk=person.pk)
     if request.method != "POST":
         page = page_of(request, chosen_members(request, others).order_by("name", "pk"), 20)
-        return render(request, "peerlight/class/merge.html", {"person": person, "page": page})
+        return render(request, "peerlight/people/merge.html", {"person": person, "page": page})
     chosen = request.POST.get("other", "")
     other = others.filter(pk=chosen).first() if chosen.isdecimal() and len(chosen) < 19 else None
     try:
@@ -26,7 +26,7 @@ def merge(request: HttpRequest, member: Member, member_id: int) -> HttpResponseB
             raise Refusal(_("That place has been merged already, or is gone."))
         if "basis" not in request.POST:
             context = {"person": person, "other": other, "merge": preview_merge(person, other)}
-            return render(request, "peerlight/class/merge_preview.html", context)
+            return render(request, "peerlight/people/merge_preview.html", context)
         kept = merge_members(person, other, request.POST["basis"]).kept
     except Refusal as refusal:
         return refuse(request, refusal, request.path)

@@ -11,16 +11,24 @@ from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from peerlight.courses.errors import Refusal
 from peerlight.courses.grading import audit
 from peerlight.courses.grading.adjustments import resend_grades
-from peerlight.courses.kinds import MAIL_LINKS
 from peerlight.courses.mail import outbox
 from peerlight.courses.models import Adjustment, AuditEntry, Course, Extension, Invitation, Member
 from peerlight.courses.models.courses import counted
+from peerlight.jobs.kinds import JobKind
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
+
+MAIL_LINKS = JobKind(
+    "personal-links",
+    gettext_lazy("Email personal links"),
+    "peerlight.courses.people.personal_links.mail_links",
+    works_on="peerlight_courses.Course",
+)
 
 
 def open_links(course_id: int) -> QuerySet[Invitation]:

@@ -2,38 +2,34 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from peerlight.conf import options
 from peerlight.courses.errors import Refusal
 from peerlight.courses.grading.gradebook import Gradebook
-from peerlight.courses.models import Assignment, Course, Invitation, Member, Role, Section
+from peerlight.courses.models import Member, Role, Section
 from peerlight.courses.models.courses import counted
-from peerlight.courses.people import membership as service
-from peerlight.courses.people import personal_links
+from peerlight.courses.people import membership, personal_links
 from peerlight.courses.people.forms import MemberForm, SectionForm
 from peerlight.courses.people.merging import mergeable
-from peerlight.courses.web.access import STAFF, TEACHERS, course_view, memberships, refuse
-from peerlight.courses.web.filters import chosen_members, number_in
+from peerlight.courses.web.access import STAFF, TEACHERS, course_view, refuse
+from peerlight.courses.web.filters import chosen_members
 from peerlight.courses.web.paging import page_of
 from peerlight.courses.writes.basis import Conflict, basis_of, merge
-from peerlight.courses.writes.repeated_forms import once_only
 
 
 @course_view(STAFF)
 def people(request: HttpRequest, member: Member) -> HttpResponseBase:
     members = chosen_members(request, member.course.members.select_related("section", "personal_link"))
-    invitations = service.open_invitations().filter(course=member.course, member=None).order_by("pk")
+    invitations = membership.open_invitations().filter(course=member.course, member=None).order_by("pk")
     context = {
         "page": page_of(request, members.order_by("-is_active", "-role", "name", "pk")),
         "sections": member.course.sections.all(),
         "matches": len(personal_links.possible_matches(member.course)) if member.is_teacher else 0,
-        "student_link": service.student_link(member.course_id),
+        "student_link": membership.student_link(member.course_id),
         "staff_links": invitations.exclude(role=Role.STUDENT) if member.is_teacher else [],
     }
-    return render(request, "peerlight/people.html", context)
+    return render(request, "peerlight/people/people.html", context)
 
 
 @course_view(STAFF)
@@ -42,7 +38,7 @@ def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
     form = MemberForm(shown, request.POST or None) if member.is_teacher else None
     if form and form.is_valid():
         try:
-            service.update_member(shown, **form.cleaned_data)
+            membership.update_member(shown, **form.cleaned_data)
         except Refusal as refusal:
             return refuse(request, refusal, shown)
         messages.success(request, _("Saved the change for %s.") % shown.name)
@@ -58,9 +54,9 @@ def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
         }.items(),
         "line": None if shown.is_staff else Gradebook(member.course).line(shown),
         # It lets its holder take the place, so assistants do not see it.
-        "personal_link": service.open_invitations().filter(member=shown).first() if member.is_teacher else None,
+        "personal_link": membership.open_invitations().filter(member=shown).first() if member.is_teacher else None,
     }
-    return render(request, "peerlight/class/person.html", context)
+    return render(request, "peerlight/people/person.html", context)
 
 
 @course_view(TEACHERS)
@@ -79,7 +75,7 @@ def sections(request: HttpRequest, member: Member) -> HttpResponseBase:
         if form.is_valid():
             try:
                 section.name = merge(request.POST.get("basis"), form.cleaned_data, {"name": section.name})["name"]
-                service.save_section(section)
+                membership.save_section(section)
             except Conflict as conflict:
                 said = _("This section has been renamed “%(newer)s” elsewhere. To call it “%(sent)s”, rename it again.")
                 return refuse(
@@ -91,21 +87,9 @@ def sections(request: HttpRequest, member: Member) -> HttpResponseBase:
     rows = member.course.sections.annotate(size=Count("members", filter=counted("members"))).order_by("name")
     return render(
         request,
-        "peerlight/class/sections.html",
+        "peerlight/people/sections.html",
         {"sections": [(row, basis_of({"name": row.name})) for row in rows], "form": form},
     )
-
-
-@course_view(TEACHERS)
-@require_POST
-def invite(request: HttpRequest, member: Member) -> HttpResponseBase:
-    if token := request.POST.get("withdraw"):
-        member.course.invitations.filter(token=token).delete()
-        messages.success(request, _("That link no longer works."))
-    elif request.POST.get("role") in Role.values:
-        service.invite(member.course, request.POST["role"])
-        messages.success(request, _("Here is the new link."))
-    return redirect("peerlight:people", member.course_id)
 
 
 @course_view(TEACHERS)
@@ -118,43 +102,8 @@ def change_member(request: HttpRequest, member: Member, member_id: int) -> HttpR
     try:
         # Only what the button says, since the page may be older than a removal.
         changes = {"role": action} if action in Role.values else {"is_active": action == "restore"}
-        service.update_member(person, **changes)
+        membership.update_member(person, **changes)
     except Refusal as refusal:
         return refuse(request, refusal, person)
     messages.success(request, _("Saved the change for %s.") % person.name)
     return redirect("peerlight:home" if person == member else person)
-
-
-@once_only
-def join(request: HttpRequest, token: str) -> HttpResponseBase:
-    invitation = service.open_invitations().filter(token=token).first()
-    if invitation is None:
-        return _without_invitation(request)
-    if request.user.is_authenticated:
-        if not invitation.is_single_use and memberships(request.user).filter(course=invitation.course).exists():
-            return redirect(landing(request, invitation))
-        if request.method == "POST":
-            try:
-                service.accept(invitation, request.user)
-            except Refusal as refusal:
-                return refuse(request, refusal, "peerlight:home")
-            return redirect(landing(request, invitation))
-    sign_up_url = options.SIGN_UP_URL_NAME and reverse(options.SIGN_UP_URL_NAME, args=[token], query=request.GET)
-    return render(request, "peerlight/join.html", {"invitation": invitation, "sign_up_url": sign_up_url})
-
-
-def _without_invitation(request: HttpRequest) -> HttpResponseBase:
-    """An assignment's link must go on working for the class after joining is turned off."""
-    if request.user.is_authenticated:
-        own = Assignment.objects.filter(course__in=memberships(request.user).values("course"))
-        if assignment := own.filter(pk=number_in(request, "assignment") or 0).first():
-            return redirect(assignment)
-    return render(request, "peerlight/join_expired.html", status=404)
-
-
-def landing(request: HttpRequest, invitation: Invitation) -> Assignment | Course | str:
-    """Where a link leads once its holder has joined: to the assignment that it names, if students can see that."""
-    if invitation.course is None:
-        return "peerlight:home"
-    visible = invitation.course.assignments.filter(is_published=True, is_archived=False)
-    return visible.filter(pk=number_in(request, "assignment") or 0).first() or invitation.course

@@ -10,14 +10,13 @@ from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.grading.endpoints import Export
 from peerlight.courses.models import Member, Role
 from peerlight.courses.privacy.consent import set_consent, withdraw_consents
 from peerlight.courses.privacy.personal import erase_member, personal_data
 from peerlight.courses.privacy.research import research_archive
-from peerlight.courses.web.access import AUTHORS, TEACHERS, is_site_admin, places_with_data
+from peerlight.courses.web.access import AUTHORS, TEACHERS, is_site_admin, memberships_with_data
 from peerlight.courses.web.downloads import download
-from peerlight.courses.web.endpoints import CourseEndpoint, Endpoint
+from peerlight.courses.web.endpoints import CourseEndpoint, Endpoint, FileEndpoint
 from peerlight.courses.writes.basis_serializers import BasedSerializer
 
 
@@ -57,13 +56,13 @@ class PlaceWithDataSerializer(serializers.Serializer):
     is_active = serializers.BooleanField(help_text="False once you have left it.")
 
 
-class PlacesWithData(Endpoint, ListAPIView):
+class MembershipsWithData(Endpoint, ListAPIView):
     """The courses that hold your work as a student, with those that you have left."""
 
     serializer_class = PlaceWithDataSerializer
 
     def get_queryset(self) -> Any:
-        return places_with_data(self.request.user)
+        return memberships_with_data(self.request.user)
 
 
 class MyData(CourseEndpoint):
@@ -75,7 +74,7 @@ class MyData(CourseEndpoint):
         return Response(personal_data(self.member))
 
 
-class Research(Export):
+class Research(FileEndpoint):
     roles = TEACHERS
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})

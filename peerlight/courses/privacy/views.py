@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from peerlight.courses.models import Member, Role
-from peerlight.courses.people.searching import people_matching
 from peerlight.courses.privacy.consent import set_consent, withdraw_consents
 from peerlight.courses.privacy.personal import erase_person, has_only_student_roles, personal_data
 from peerlight.courses.privacy.research import research_archive
@@ -17,6 +16,7 @@ from peerlight.courses.web.access import AUTHORS, TEACHERS, course_view, site_ad
 from peerlight.courses.web.downloads import download
 from peerlight.courses.web.forms import Form
 from peerlight.courses.web.paging import page_of
+from peerlight.courses.web.searching import people_matching
 from peerlight.courses.writes.basis_forms import Based
 
 

@@ -1,0 +1,1 @@
+"""One question: writing and editing it, its versions, its key and its images."""

@@ -5,10 +5,10 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpRe
 from django.views.decorators.http import require_POST
 
 from peerlight.courses.models import Member
-from peerlight.courses.questions.images import image_path, images_url
+from peerlight.courses.questions.images import image_path, render_with_images
 from peerlight.courses.web.access import EVERYONE, NOBODY, course_view
 from peerlight.formats.banks.model import MAX_TEXT
-from peerlight.formats.markup import IMAGE_NAME, locate_images, render_markdown, render_plain
+from peerlight.formats.markup import IMAGE_NAME, render_plain
 
 # For a file that must never run anything, even when opened on its own.
 INERT_HEADERS = {
@@ -35,5 +35,5 @@ def serve_image(course_id: int, name: str) -> HttpResponseBase:
 def preview_text(request: HttpRequest, member: Member) -> HttpResponseBase:
     text = request.POST.get("text", "")[:MAX_TEXT]
     if request.POST.get("format") == "markdown" and member.is_staff:
-        return HttpResponse(locate_images(render_markdown(text), images_url(member.course_id)))
+        return HttpResponse(render_with_images(text, member.course_id))
     return HttpResponse(render_plain(text))

@@ -14,7 +14,6 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Question
 from peerlight.courses.questions.editing import Change, EarlierAnswers, Edit, Intent, Undecided
 from peerlight.courses.questions.forms import check_images
-from peerlight.courses.questions.library.finding import search
 from peerlight.courses.questions.rekeying import effects_of
 from peerlight.courses.questions.saving import (
     basis_of_question,
@@ -25,6 +24,7 @@ from peerlight.courses.questions.saving import (
     save_question,
     with_parts,
 )
+from peerlight.courses.questions.searching import search
 from peerlight.courses.web.access import STAFF, TEACHERS
 from peerlight.courses.web.endpoints import CourseEndpoint
 from peerlight.courses.writes.basis_serializers import BasisField

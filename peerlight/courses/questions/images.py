@@ -3,12 +3,13 @@
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from peerlight.formats.banks.model import MAX_IMAGE_BYTES
 from peerlight.formats.documents.images import UnusableImage, prepare_image
 from peerlight.formats.errors import InputError
-from peerlight.formats.markup import stored_images
+from peerlight.formats.markup import locate_images, render_markdown, stored_images
 
 
 def image_path(course_id: int, name: str) -> str:
@@ -45,3 +46,9 @@ def store_image(course_id: int, data: bytes) -> str:
     if not default_storage.exists(image_path(course_id, name)):
         default_storage.save(image_path(course_id, name), ContentFile(data))
     return name
+
+
+def render_with_images(text: str, course_id: int) -> SafeString:
+    """A teacher's Markdown, as HTML."""
+    rendered = render_markdown(text)
+    return mark_safe(locate_images(rendered, images_url(course_id)) if "<img" in rendered else rendered)

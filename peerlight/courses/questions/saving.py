@@ -37,10 +37,6 @@ def get_question(member: Member, question_id: int) -> Question:
     return get_object_or_404(member.course.questions.select_related("latest"), pk=question_id)
 
 
-def assignable_questions(course: Course) -> QuerySet[Question]:
-    return course.questions.filter(is_archived=False, is_assignable=True).order_by("pk")
-
-
 def with_parts(questions: QuerySet[Question]) -> QuerySet[Question]:
     """With all that `draft_of` reads."""
     return questions.select_related("latest").prefetch_related("choices", "tags").order_by("pk")

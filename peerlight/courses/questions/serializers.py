@@ -1,13 +1,13 @@
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from peerlight.courses.templatetags.peerlight import markdown
+from peerlight.courses.questions.images import render_with_images
 
 
 @extend_schema_field(str)
 class MarkdownAsHtml(serializers.ReadOnlyField):
     def to_representation(self, value: str) -> str:
-        return markdown(value, self.context["view"].member.course_id)
+        return render_with_images(value, self.context["view"].member.course_id)
 
 
 class OptionSerializer(serializers.Serializer):

@@ -1,48 +1,32 @@
 from django.contrib import messages
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from peerlight.courses.assignments.arranging import add_questions
-from peerlight.courses.assignments.deadlines import get_assignment
+from peerlight.courses.assignments.arranging import activities_in_use, add_questions
 from peerlight.courses.assignments.forms import question_kinds
-from peerlight.courses.models import Activity, Assignment, Member, Question
+from peerlight.courses.availability.visibility import get_assignment
+from peerlight.courses.models import Assignment, Member, Question
 from peerlight.courses.questions.decision_form import decision_for, intent_in
 from peerlight.courses.questions.editing import Edit
 from peerlight.courses.questions.forms import Editor, ImageForm
 from peerlight.courses.questions.images import store_image
-from peerlight.courses.questions.library.forms import SearchForm
 from peerlight.courses.questions.saving import draft_of, get_question, rebased, save_question
 from peerlight.courses.web.access import STAFF, TEACHERS, course_view
-from peerlight.courses.web.paging import page_of
 from peerlight.courses.writes.basis import Conflict
 from peerlight.formats.errors import InputError
-
-
-def _in_use() -> QuerySet[Activity]:
-    return Activity.objects.filter(is_removed=False, assignment__is_archived=False)
-
-
-@course_view(STAFF)
-def questions(request: HttpRequest, member: Member) -> HttpResponseBase:
-    archived = "archived" in request.GET
-    rows = member.course.questions.filter(is_archived=archived)
-    form = SearchForm(request.GET, rows)
-    matches = form.matches().annotate(is_assigned=Exists(_in_use().filter(question=OuterRef("pk"))))
-    context = {"page": page_of(request, matches.order_by("pk")), "archived": archived, "search": form}
-    return render(request, "peerlight/questions.html", context)
 
 
 @course_view(STAFF)
 def question(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
     shown = get_question(member, question_id)
-    activities = _in_use().filter(question=shown).select_related("assignment")
+    activities = activities_in_use().filter(question=shown).select_related("assignment")
     earlier = shown.versions.filter(Exists(shown.attempts.filter(version=OuterRef("pk")))).exclude(pk=shown.version.pk)
     versions = [(version, shown.key_of(version)) for version in earlier.order_by("-number")]
     context = {"question": shown, "activities": activities, "earlier_versions": versions}
-    return render(request, "peerlight/question.html", context)
+    return render(request, "peerlight/questions/question.html", context)
 
 
 @course_view(TEACHERS)
@@ -91,7 +75,9 @@ def _edit(
     has_answers = edited.pk and edited.attempts.filter(answered_at__isnull=False).exists()
     context = {"question": edited, "editor": editor, "image_form": image_form, "has_answers": has_answers}
     came_from = assignment or (edited if edited.pk else None)
-    return render(request, "peerlight/edit_question.html", context | {"came_from": came_from, "decision": decision})
+    return render(
+        request, "peerlight/questions/edit_question.html", context | {"came_from": came_from, "decision": decision}
+    )
 
 
 def _saved(request: HttpRequest, saved: Question, assignment: Assignment | None) -> HttpResponseBase:

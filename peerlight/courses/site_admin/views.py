@@ -62,7 +62,7 @@ def jobs(request: HttpRequest) -> HttpResponseBase:
         "undelivered_count": undelivered().count(),
         "now": timezone.now(),
     }
-    return render(request, "peerlight/jobs.html", context)
+    return render(request, "peerlight/site_admin/jobs.html", context)
 
 
 def _is_stalled(queue: str) -> bool:
@@ -94,4 +94,4 @@ def all_courses(request: HttpRequest) -> HttpResponseBase:
         "wanted": wanted,
         "invitations": invitations,
     }
-    return render(request, "peerlight/all_courses.html", context)
+    return render(request, "peerlight/site_admin/all_courses.html", context)

@@ -12,21 +12,15 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from peerlight.courses import slots
-from peerlight.courses.assignments.deadlines import window_of
+from peerlight.courses.availability.deadlines import window_of
 from peerlight.courses.models import Attempt
 from peerlight.courses.plugins import features
-from peerlight.courses.questions.images import images_url
-from peerlight.formats.markup import locate_images, render_markdown, render_plain
+from peerlight.courses.questions.images import render_with_images
+from peerlight.formats.markup import render_plain
 from peerlight.formats.numbers import whole_percent
 
 register = template.Library()
-
-
-@register.filter
-def markdown(text: str, course_id: int) -> SafeString:
-    """A teacher's text."""
-    rendered = render_markdown(text)
-    return mark_safe(locate_images(rendered, images_url(course_id)) if "<img" in rendered else rendered)
+register.filter("markdown", render_with_images)
 
 
 @register.filter

@@ -7,7 +7,7 @@ from django.http import Http404
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from peerlight.courses.assignments.deadlines import visible_activities, visible_assignments
+from peerlight.courses.availability.visibility import visible_activities, visible_assignments
 from peerlight.courses.models import Activity, Assignment, Member
 from peerlight.courses.web.access import EVERYONE, STAFF, get_member
 

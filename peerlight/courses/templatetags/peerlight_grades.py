@@ -7,15 +7,13 @@ from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import Window
-from peerlight.courses.assignments.held_keys import Hold, hold_on
-from peerlight.courses.grading.gradebook import Line
-from peerlight.courses.grading.grades import Grade
+from peerlight.courses.availability.held_keys import Hold, hold_on
+from peerlight.courses.grading.cells import grade_cell
 from peerlight.courses.models import Assignment, Attempt, AuditEntry, Course, Member
 from peerlight.courses.templatetags.peerlight import when
-from peerlight.formats.numbers import whole_percent
 
 register = template.Library()
+register.inclusion_tag("peerlight/grading/cell.html")(grade_cell)
 
 
 @register.simple_tag
@@ -31,19 +29,6 @@ def student_link(student: Member) -> str:
 @register.simple_tag
 def key_hold(attempt: Attempt) -> Hold | None:
     return hold_on(attempt)
-
-
-@register.inclusion_tag("peerlight/grades/cell.html")
-def grade_cell(line: Line, grade: Grade, window: Window) -> dict[str, Any]:
-    return {
-        "percent": whole_percent(grade.percent, 100) if grade.is_worth_showing(window) else None,
-        "is_unfinished": grade.finished < grade.size and not grade.is_adjusted and not window.has_closed,
-        "is_excused": grade.is_excused,
-        "is_overridden": grade.override is not None,
-        "is_dropped": window.assignment.pk in line.total.dropped,
-        "is_late": grade.is_late,
-        "follows_key": grade.follows_key,
-    }
 
 
 @register.filter(expects_localtime=True)

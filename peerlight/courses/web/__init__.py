@@ -1,0 +1,1 @@
+"""What every page and endpoint shares: who may call it, forms, searching, paging and downloads."""

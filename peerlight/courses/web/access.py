@@ -16,12 +16,12 @@ from django.utils import timezone
 from django.utils.cache import patch_cache_control
 
 from peerlight.conf import options
-from peerlight.courses.assignments.withdrawn_views import withdrawn_page
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Attempt, Course, Member, Role
 from peerlight.courses.models.lookups import one_or_none
-from peerlight.courses.web.actor import acting_in
 from peerlight.courses.web.expired_forms import giving_back_when_signed_out
+from peerlight.courses.web.withdrawn import withdrawn_page
+from peerlight.courses.writes.actor import audited_as
 from peerlight.courses.writes.locks import is_locked, lock_for
 from peerlight.courses.writes.repeated_forms import is_guarded, marked, respond_once
 
@@ -74,7 +74,7 @@ def memberships(user: Any) -> Any:
     return Member.objects.filter(**whose, is_active=True).select_related("course")
 
 
-def places_with_data(user: Any) -> QuerySet[Member]:
+def memberships_with_data(user: Any) -> QuerySet[Member]:
     """Also those that they have left, or where they have since joined the staff."""
     whose = {"pk": user.member.pk} if isinstance(user, Visitor) else {"user": user}
     has_studied = Q(role=Role.STUDENT) | Exists(Attempt.objects.filter(member=OuterRef("pk")))
@@ -95,7 +95,7 @@ def get_member(user: Any, course_id: int, roles: tuple[str, ...], *, with_course
     """
     member: Member | None
     if roles == AUTHORS:
-        return get_object_or_404(places_with_data(user), course=course_id)
+        return get_object_or_404(memberships_with_data(user), course=course_id)
     if isinstance(user, Visitor):
         member = user.member if user.member.course_id == course_id else None
     else:
@@ -191,7 +191,7 @@ def _respond(request: Any, member: Member, view: View, locks_for: tuple[str, ...
         if request.method not in READING_METHODS and member.role in locks_for:
             request.POST  # noqa: B018 (nobody should wait for the lock while a slow phone sends its form)
             request.peerlight_member = member = held.enter_context(writing_as(member))
-        with timezone.override(member.course.zone), acting_in(request):
+        with timezone.override(member.course.zone), audited_as(request):
             respond = partial(view, request, member)
             # Each of a student's steps happens once by its nature, so theirs need no receipt.
             return respond_once(request, respond, member.course_id) if member.is_staff else respond()

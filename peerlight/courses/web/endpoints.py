@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers, status
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.generics import GenericAPIView
@@ -14,16 +15,23 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Member
-from peerlight.courses.web.access import EVERYONE, get_member, writing_as
-from peerlight.courses.web.actor import acting_in
+from peerlight.courses.models import Assignment, Member
+from peerlight.courses.web.access import EVERYONE, STAFF, TEACHERS, get_member, writing_as
 from peerlight.courses.web.authentication import TokenAuthentication
 from peerlight.courses.web.parsing import TextParser, require_text
+from peerlight.courses.writes.actor import audited_as
 from peerlight.courses.writes.basis import Conflict
 from peerlight.courses.writes.receipts import KeyReused, Sending, first_time
 from peerlight.courses.writes.repeated_calls import IdempotentSchema, Repeated, sending_of
 from peerlight.courses.writes.repeated_forms import is_guarded
+
+MEMBER_FILTERS = [
+    OpenApiParameter("section", int, description="A section's id."),
+    OpenApiParameter("q", str, description="Words from a name, an email or a student ID. Accents do not matter."),
+]
+
 
 WITHOUT_PUT = ["get", "patch", "delete", "head", "options"]
 
@@ -66,7 +74,7 @@ class Endpoint(GenericAPIView):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.http_request = request
-        with acting_in(request), ExitStack() as self.held:
+        with audited_as(request), ExitStack() as self.held:
             response = super().dispatch(request, *args, **kwargs)
             if self.sending and isinstance(response, Response) and status.is_success(response.status_code):
                 self.sending.keep(response.render())
@@ -128,3 +136,20 @@ class CourseTime(serializers.DateTimeField):
 
     def default_timezone(self) -> Any:
         return self.context["view"].member.course.zone
+
+
+class FileEndpoint(CourseEndpoint):
+    roles: tuple[str, ...] = STAFF
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client that accepts only the file's type is not turned away."""
+        return super().perform_content_negotiation(request, force=True)
+
+
+class AssignmentEndpoint(CourseEndpoint):
+    roles: tuple[str, ...] = EVERYONE
+    writing_roles: tuple[str, ...] = TEACHERS
+
+    @property
+    def assignment(self) -> Assignment:
+        return get_assignment(self.member, self.kwargs["assignment_id"])

@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from peerlight.courses.models import Member
-from peerlight.courses.people.searching import people_matching
+from peerlight.courses.web.searching import people_matching
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:
@@ -11,7 +11,7 @@ def number_in(request: HttpRequest, name: str) -> int | None:
 
 
 def chosen_members(request: HttpRequest, members: QuerySet[Member]) -> QuerySet[Member]:
-    """For peerlight/class/filter.html: by section, and by part of a name, an email or a student ID."""
+    """For peerlight/parts/filter.html: by section, and by part of a name, an email or a student ID."""
     if (section := number_in(request, "section")) is not None:
         members = members.filter(section=section)
     return members.filter(people_matching(request.GET.get("q", "")))

@@ -1,0 +1,1 @@
+"""Our requests to an LMS, and their access tokens."""

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from peerlight.lti.calls import transport
 from peerlight.lti.errors import ServiceError
-from peerlight.lti.launches.messages import Fields
+from peerlight.lti.messages import keys
+from peerlight.lti.messages.claims import Fields
 from peerlight.lti.models import Platform
-from peerlight.lti.registration import keys
 
 MAX_PAGES = 500
 TOKEN_MARGIN_SECONDS = 60

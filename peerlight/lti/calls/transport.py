@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from peerlight.conf import options
 from peerlight.lti.errors import ServiceError
-from peerlight.lti.launches.messages import storable
+from peerlight.lti.messages.claims import storable
 from peerlight.lti.models.platforms import MAX_URL
 
 TIMEOUT_SECONDS = 10.0

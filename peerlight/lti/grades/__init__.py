@@ -1,0 +1,1 @@
+"""Gradebook columns, and the outbox that sends grades to them."""

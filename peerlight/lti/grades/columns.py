@@ -11,10 +11,10 @@ from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.lti.calls import services, transport
 from peerlight.lti.errors import ServiceError
-from peerlight.lti.kinds import SEND_GRADES
-from peerlight.lti.launches.messages import Fields
+from peerlight.lti.grades.kinds import SEND_GRADES
+from peerlight.lti.messages.claims import Fields
+from peerlight.lti.messages.vocabulary import COLUMNS_SCOPE, READ_COLUMNS_SCOPE
 from peerlight.lti.models import LmsCourse, Placement
-from peerlight.lti.vocabulary import COLUMNS_SCOPE, READ_COLUMNS_SCOPE
 
 COLUMN_TYPE = "application/vnd.ims.lis.v2.lineitem+json"
 COLUMNS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"

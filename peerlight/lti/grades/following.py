@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from peerlight.courses.models import Assignment, Course, Member
 from peerlight.jobs.queueing import enqueue, enqueue_all
-from peerlight.lti.kinds import SEND_GRADES
+from peerlight.lti.grades.kinds import SEND_GRADES
 from peerlight.lti.models import Column, LmsMember, Score
 from peerlight.lti.models.connected import has_lms
 

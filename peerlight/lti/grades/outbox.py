@@ -21,9 +21,9 @@ from peerlight.jobs.queueing import enqueue
 from peerlight.lti.calls import services
 from peerlight.lti.errors import ServiceError
 from peerlight.lti.grades.columns import FULL_MARKS, find_columns
-from peerlight.lti.kinds import SEND_GRADES
+from peerlight.lti.grades.kinds import SEND_GRADES
+from peerlight.lti.messages.vocabulary import SCORE_SCOPE
 from peerlight.lti.models import LmsCourse, Platform, Score
-from peerlight.lti.vocabulary import SCORE_SCOPE
 
 SCORE_TYPE = "application/vnd.ims.lis.v1.score+json"
 # Moodle counts in whole seconds, and loses a second score within one.

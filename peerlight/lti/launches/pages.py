@@ -14,8 +14,8 @@ from django.views.decorators.csrf import csrf_exempt
 from peerlight.courses.web.access import BARE_FRAME, View
 from peerlight.courses.web.expired_forms import typed_texts
 from peerlight.lti.errors import TRY_AGAIN, LaunchError
-from peerlight.lti.launches.messages import storable
 from peerlight.lti.launches.visits import allow_framing
+from peerlight.lti.messages.claims import storable
 from peerlight.lti.models import Failure, Platform
 
 FAILURES_KEPT = 100

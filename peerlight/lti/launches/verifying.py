@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
-from peerlight.lti import vocabulary as words
 from peerlight.lti.calls import transport
 from peerlight.lti.errors import TRY_AGAIN, LaunchError, ServiceError
-from peerlight.lti.launches.messages import Fields, Launch
+from peerlight.lti.messages import vocabulary as words
+from peerlight.lti.messages.claims import Fields, Launch
 from peerlight.lti.models import Platform
 from peerlight.lti.models.platforms import MAX_ID, MAX_URL
 

@@ -4,8 +4,7 @@ from datetime import timedelta
 from urllib.parse import urlencode
 
 import httpx
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
@@ -17,13 +16,12 @@ from peerlight.courses.web.access import is_framed, public_url
 from peerlight.lti.calls.transport import origin_of
 from peerlight.lti.errors import TRY_AGAIN, LaunchError
 from peerlight.lti.launches import visits
-from peerlight.lti.launches.messages import Launch, storable
 from peerlight.lti.launches.pages import fail, lms_view, notice
 from peerlight.lti.launches.verifying import verify
 from peerlight.lti.links import placing
+from peerlight.lti.messages.claims import Launch, storable
 from peerlight.lti.models import Handshake, LmsMember, Platform
 from peerlight.lti.models.platforms import MAX_ID
-from peerlight.lti.registration import keys
 from peerlight.lti.rosters.people import admit
 
 HANDSHAKE_LIFE = timedelta(minutes=10)
@@ -31,11 +29,6 @@ LOGIN_PARAMETERS = ("iss", "client_id", "login_hint", "lti_message_hint", "lti_s
 LAUNCH_PARAMETERS = ("state", "id_token", "error", "error_description")
 MAX_HINT = 10_000
 PROBE = "peerlight_lti_probe"
-
-
-@login_not_required
-def jwks(request: HttpRequest) -> HttpResponseBase:
-    return JsonResponse(keys.key_set(), headers={"Cache-Control": "public, max-age=300"})
 
 
 @lms_view

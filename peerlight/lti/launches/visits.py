@@ -24,9 +24,8 @@ LIFE = timedelta(hours=12)
 LIFE_WITHOUT_COOKIE = timedelta(hours=3)
 # The whole of the site's own path follows the key, since the part up to it becomes Django's script prefix.
 PATH = re.compile(r"(?P<prefix>.*?/lti/visit/(?P<key>[0-9a-f]{32}))(?P<rest>/.*)", re.DOTALL)
-# Keys of a visit's data.
+# A key of a visit's data.
 LANGUAGE = "language"
-CHOOSING = "peerlight_lti_choosing"
 
 
 def set_frame_cookie(response: HttpResponseBase, name: str, value: str, **options: Any) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from peerlight.courses.copying.content import Copies, copy_content
 from peerlight.courses.models import Assignment, Role
 from peerlight.courses.writes.locks import hold_course
-from peerlight.lti.launches.messages import Launch
+from peerlight.lti.messages.claims import Launch
 from peerlight.lti.models import CourseCopy, LmsCourse, LmsMember, Placement
 
 

@@ -8,18 +8,21 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import visible_activities
+from peerlight.courses.availability.visibility import visible_activities
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Assignment, Member
+from peerlight.courses.models import Member
 from peerlight.jobs.queueing import enqueue
-from peerlight.lti import vocabulary as words
 from peerlight.lti.grades.columns import describe_column, may_add_columns, use_column
-from peerlight.lti.kinds import ADD_COLUMN
-from peerlight.lti.launches.messages import Launch
-from peerlight.lti.launches.visits import CHOOSING
+from peerlight.lti.grades.kinds import ADD_COLUMN
 from peerlight.lti.links.copies import copy_placement
+from peerlight.lti.messages import keys
+from peerlight.lti.messages import vocabulary as words
+from peerlight.lti.messages.claims import Launch
 from peerlight.lti.models import LmsCourse, Placement
-from peerlight.lti.registration import keys
+
+# A key of the visit's data.
+CHOOSING = "peerlight_lti_choosing"
+
 
 FRAME_HEIGHT = 700
 
@@ -100,12 +103,6 @@ def landing_page(member: Member, placement: Placement) -> str:
         if len(activities) == 1 and not assignment.instructions:
             return activities[0].get_absolute_url()
     return assignment.get_absolute_url()
-
-
-def place(lms_course: LmsCourse, assignment: Assignment | None) -> Placement:
-    return lms_course.placements.filter(assignment=assignment).first() or lms_course.placements.create(
-        assignment=assignment
-    )
 
 
 @transaction.atomic

@@ -2,23 +2,24 @@
 
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.arranging import add_questions
-from peerlight.courses.assignments.deadlines import get_assignment, visible_assignments
+from peerlight.courses.assignments.arranging import add_questions, assignable_questions
 from peerlight.courses.assignments.forms import question_kinds
+from peerlight.courses.availability.visibility import get_assignment, visible_assignments
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
-from peerlight.courses.questions.saving import assignable_questions
 from peerlight.courses.web.access import TEACHERS, course_view, public_url
 from peerlight.courses.web.paging import page_of
 from peerlight.courses.writes.repeated_forms import marked
-from peerlight.lti.launches.messages import storable
-from peerlight.lti.launches.visits import CHOOSING
 from peerlight.lti.links import placing
+from peerlight.lti.links.placing import CHOOSING
+from peerlight.lti.messages.claims import storable
+from peerlight.lti.models import CourseCopy
 
 # The assignment that was made to hold something new, and that takes its title once placed.
 UNNAMED = "peerlight_lti_unnamed"
@@ -76,7 +77,7 @@ def _chosen(request: HttpRequest, member: Member) -> Assignment | None:
 
 
 def _place(request: HttpRequest, member: Member, choosing: placing.Choosing) -> HttpResponseBase:
-    placement = placing.place(member.course.lms, _chosen(request, member))
+    placement = member.course.lms.placement_for(_chosen(request, member))
     with_column = choosing.offers_column and "column" in request.POST
     del request.session[CHOOSING]
     if not choosing.return_url:
@@ -87,3 +88,10 @@ def _place(request: HttpRequest, member: Member, choosing: placing.Choosing) -> 
     token = placing.deep_link_response(choosing, placement, launch_url, with_column=with_column)
     page = render(request, "peerlight/lti/return.html", {"url": choosing.return_url, "token": token})
     return marked(page, is_done=True)
+
+
+def decide_copy(request: HttpRequest, copies: QuerySet[CourseCopy]) -> None:
+    number, is_allowed = request.POST.get("copy", ""), "allow" in request.POST
+    if not (number.isdecimal() and copies.filter(pk=int(number[:18])).update(is_allowed=is_allowed)):
+        raise Http404
+    messages.success(request, _("That course's links now work.") if is_allowed else _("Nothing will be copied."))

@@ -25,6 +25,10 @@ class LmsCourse(models.Model):
     def __str__(self) -> str:
         return str(self.course)
 
+    def placement_for(self, assignment: Assignment | None) -> "Placement":
+        """Made if need be. None stands for the course's page."""
+        return self.placements.filter(assignment=assignment).first() or self.placements.create(assignment=assignment)
+
 
 class LmsMember(models.Model):
     """Who a member is in the LMS. They have no account here, so a launch can never become one."""

@@ -1,0 +1,1 @@
+"""Registering Peerlight with an LMS."""

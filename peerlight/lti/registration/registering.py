@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.models.courses import new_token
 from peerlight.courses.web.access import public_url
-from peerlight.lti import vocabulary as words
 from peerlight.lti.calls import transport
 from peerlight.lti.errors import ServiceError
-from peerlight.lti.launches.messages import Fields
+from peerlight.lti.messages import vocabulary as words
+from peerlight.lti.messages.claims import Fields
 from peerlight.lti.models import Platform
 from peerlight.lti.models.platforms import MAX_ID, MAX_URL
 

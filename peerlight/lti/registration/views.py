@@ -1,22 +1,24 @@
 """The site admin's pages for registering an LMS, and the page that the LMS opens to register itself."""
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
 from django.db.models import Count, Max
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from peerlight.courses.web.access import public_url, site_admin_view
 from peerlight.lti.errors import LaunchError, ServiceError
-from peerlight.lti.grades.views import decide_copy
 from peerlight.lti.launches.pages import fail, lms_view, notice
 from peerlight.lti.launches.verifying import allow_deployment
 from peerlight.lti.links.copies import undecided
+from peerlight.lti.links.views import decide_copy
+from peerlight.lti.messages import keys
+from peerlight.lti.messages.vocabulary import ASKED_VARIABLES
 from peerlight.lti.models import Failure, LmsMember, Platform
-from peerlight.lti.registration import keys, registering
+from peerlight.lti.registration import registering
 from peerlight.lti.registration.forms import NewPlatformForm, PlatformForm
-from peerlight.lti.vocabulary import ASKED_VARIABLES
 
 FAILURES_SHOWN = 30
 
@@ -92,3 +94,8 @@ def register(request: HttpRequest, invitation: str) -> HttpResponseBase:
     except ServiceError as error:
         return fail(request, invited, LaunchError(str(error), _("The registration failed. The same link still works.")))
     return render(request, "peerlight/lti/registered.html")
+
+
+@login_not_required
+def jwks(request: HttpRequest) -> HttpResponseBase:
+    return JsonResponse(keys.key_set(), headers={"Cache-Control": "public, max-age=300"})

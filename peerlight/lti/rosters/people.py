@@ -13,9 +13,9 @@ from peerlight.courses.models import Course, Member
 from peerlight.courses.writes.locks import hold_course, share_course
 from peerlight.jobs.queueing import enqueue
 from peerlight.lti.errors import LaunchError
-from peerlight.lti.kinds import SYNC_COURSE
-from peerlight.lti.launches.messages import Launch, Person
+from peerlight.lti.messages.claims import Launch, Person
 from peerlight.lti.models import LmsCourse, LmsMember, Platform
+from peerlight.lti.rosters.kinds import SYNC_COURSE
 
 ROSTER_FRESH_FOR = timedelta(hours=1)
 

@@ -13,12 +13,12 @@ from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.lti.calls import services, transport
 from peerlight.lti.errors import ServiceError
-from peerlight.lti.kinds import SEND_GRADES
-from peerlight.lti.launches.messages import Fields, Person
+from peerlight.lti.grades.kinds import SEND_GRADES
+from peerlight.lti.messages.claims import Fields, Person
+from peerlight.lti.messages.vocabulary import ROSTER_SCOPE
 from peerlight.lti.models import LmsCourse
 from peerlight.lti.models.platforms import MAX_ID
 from peerlight.lti.rosters.people import enrol
-from peerlight.lti.vocabulary import ROSTER_SCOPE
 
 ROSTER_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 LEFT_ALONE_SECONDS = 300

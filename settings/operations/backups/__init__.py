@@ -1,0 +1,1 @@
+"""Backing a whole site up into one file, and restoring it."""

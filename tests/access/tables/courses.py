@@ -2,8 +2,8 @@ import io
 
 from PIL import Image
 
-from peerlight.courses.assignments.reminders import stop_url
 from peerlight.courses.questions.images import store_image
+from peerlight.courses.reminders.sending import stop_url
 from tests.access.rows import ADMIN, ANYONE, MEMBERS, SIGNED_IN, STAFF, TEACHERS, Row
 
 

@@ -3,9 +3,9 @@ import io
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from peerlight.courses.library.imports import start_import
 from peerlight.courses.models import Question
 from peerlight.courses.questions.images import store_image
-from peerlight.courses.questions.library.imports import start_import
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.access.rows import STAFF, TEACHERS, Row
 

@@ -6,7 +6,7 @@ import io
 from django.utils import timezone
 
 from peerlight.courses.assignments import attempts
-from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Member
 

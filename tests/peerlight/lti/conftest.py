@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from peerlight.jobs.running import due_jobs, run_job
-from peerlight.lti.registration import keys
+from peerlight.lti.messages import keys
 from tests.peerlight.lti.lms import Lms, rsa_key
 from tests.peerlight.lti.school import School
 

@@ -9,8 +9,8 @@ from django.urls import reverse
 from peerlight.courses.models import Question
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from peerlight.jobs.running import run_waiting_jobs
+from peerlight.lti.messages import keys
 from peerlight.lti.models import Failure, Platform, Visit
-from peerlight.lti.registration import keys
 from tests.classroom import RIGHT_TEXTS, STEM
 from tests.peerlight.lti.lms import INSTRUCTOR
 

@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 from pytest_django.asserts import assertContains
 
-from peerlight.courses.kinds import DELIVER_MAIL
+from peerlight.courses.mail.delivery import DELIVER_MAIL
 from peerlight.courses.models import AuditEntry, Member
 from peerlight.jobs.running import run_waiting_jobs
 from tests.classroom import Person

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
-from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Assignment, Attempt, Member
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question

@@ -5,8 +5,8 @@ from typing import Any
 from django.db import transaction
 
 from peerlight.commands import PeerlightCommand
+from peerlight.courses.library.naming import course_called
 from peerlight.courses.models import Course
-from peerlight.courses.questions.library.naming import course_called
 from peerlight.formats.vote_sets import VoteSet
 from tmpi_curation.records.importing import import_vote_set
 

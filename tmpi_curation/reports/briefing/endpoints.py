@@ -2,7 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from peerlight.courses.assignments.deadlines import get_assignment
+from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.web.endpoints import Problem
 from tmpi_curation.reports.briefing import serializers, subscriptions
 from tmpi_curation.reports.briefing.contents import brief

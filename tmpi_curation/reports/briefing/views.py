@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import get_assignment
+from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.web.access import STAFF, course_view, refuse

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from numpy.typing import NDArray
 
-from peerlight.courses.assignments.deadlines import Windows
+from peerlight.courses.availability.deadlines import Windows
 from peerlight.courses.models import Adjustment, Course
 from peerlight.courses.writes.locks import share_course
 from peerlight.jobs.models import Job

@@ -5,7 +5,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Member
-from peerlight.courses.people.searching import people_matching
+from peerlight.courses.web.searching import people_matching
 from tmpi_curation.reports.course.students import class_list
 from tmpi_curation.reports.filters import SectionFilter, search_field
 from tmpi_curation.reports.models import HABIT_TITLES

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from peerlight.courses.assignments.deadlines import visible_activities
+from peerlight.courses.availability.visibility import visible_activities
 from peerlight.courses.grading.grades import Outcome, grade_activities
 from peerlight.courses.models import Activity, Attempt, Course, Member, Role
 from peerlight.courses.models.courses import counted

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from django.db.models import Q
 
-from peerlight.courses.epoch import Epoch
 from peerlight.courses.models import Activity, Attempt, Course, Member
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.models.courses import counted
+from peerlight.courses.models.functions import UnixTime
 from peerlight.courses.models.questions import Key
 from peerlight.courses.questions.editions import Edition, editions_of
 from tmpi_curation.counting.tallies import KEPT_OWN, WENT_THROUGH
@@ -64,7 +64,7 @@ def _rows(
             .annotate(kept_own=KEPT_OWN)
             .values_list(
                 *("member", "version", "first_choice", "final_choice", "confidence"),
-                *(Epoch("started_at"), Epoch("finished_at"), "kept_own"),
+                *(UnixTime("started_at"), UnixTime("finished_at"), "kept_own"),
             )
         )
         where = activity.pk, activity.assignment_id, activity.question_id or 0

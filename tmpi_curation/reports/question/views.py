@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from peerlight.courses.assignments.deadlines import get_activity
+from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.models import Member
 from peerlight.courses.questions.saving import get_question
 from peerlight.courses.web.access import STAFF, course_view

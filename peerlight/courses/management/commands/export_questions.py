@@ -3,9 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from peerlight.commands import PeerlightCommand
-from peerlight.courses.questions.library.finding import search
-from peerlight.courses.questions.library.naming import course_called
-from peerlight.courses.questions.library.transfer import bank_of
+from peerlight.courses.library.naming import course_called
+from peerlight.courses.library.transfer import bank_of
+from peerlight.courses.questions.searching import search
 from peerlight.formats.banks.exporting import FORMATS
 from peerlight.formats.errors import InputError
 

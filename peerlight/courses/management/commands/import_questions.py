@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from peerlight.commands import PeerlightCommand
-from peerlight.courses.questions.library.naming import course_called
-from peerlight.courses.questions.library.transfer import add_new, store_images
+from peerlight.courses.library.naming import course_called
+from peerlight.courses.library.transfer import add_new, store_images
 from peerlight.formats.banks.from_markdown import to_text
 from peerlight.formats.banks.model import Bank, QuestionDraft, Remark
 from peerlight.formats.banks.recognition import read_path

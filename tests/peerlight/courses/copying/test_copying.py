@@ -8,11 +8,11 @@ from pytest_django.asserts import assertContains
 from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.copying.content import Copies, copy_content
 from peerlight.courses.copying.next_term import roll_over
+from peerlight.courses.library.transfer import add_new
 from peerlight.courses.models import Attempt, Course, Question
 from peerlight.courses.questions.images import image_path, store_image
-from peerlight.courses.questions.library.finding import search
-from peerlight.courses.questions.library.transfer import add_new
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, create_questions, draft_of, save_question
+from peerlight.courses.questions.searching import search
 from peerlight.formats.banks.native import as_record
 from tests.banks import png
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peerlight.courses.assignments.held_keys import Hold
+from peerlight.courses.availability.held_keys import Hold
 from peerlight.courses.grading.course_grades import Mark, weighted_mean
 from peerlight.courses.grading.grades import Grade, Outcome, parts_for, withhold
 from peerlight.courses.models import Assignment

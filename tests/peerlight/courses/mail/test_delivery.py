@@ -11,9 +11,10 @@ from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
-from peerlight.courses.kinds import DELIVER_MAIL, SEND_REMINDERS
+from peerlight.courses.mail.delivery import DELIVER_MAIL
 from peerlight.courses.models import Assignment, Course, Member, OutgoingMail
 from peerlight.courses.privacy.personal import erase_member
+from peerlight.courses.reminders.sending import SEND_REMINDERS
 from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_waiting_jobs
 from settings.mail import mail_settings

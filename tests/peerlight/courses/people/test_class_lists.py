@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
 
 from peerlight.courses.grading import adjustments
-from peerlight.courses.kinds import DELIVER_MAIL, MAIL_LINKS, SEND_REMINDERS
+from peerlight.courses.mail.delivery import DELIVER_MAIL
 from peerlight.courses.models import Course, Member
-from peerlight.courses.people.class_list_files import Entry, read_roster
+from peerlight.courses.people.class_list_files import Entry, read_class_list
+from peerlight.courses.people.personal_links import MAIL_LINKS
+from peerlight.courses.reminders.sending import SEND_REMINDERS
 from peerlight.formats.errors import InputError
 from peerlight.formats.spreadsheets import write_xlsx
 from peerlight.jobs.queueing import enqueue
@@ -58,7 +60,7 @@ def joined_by_class_link(room, email):
     ids=["registrar", "moodle", "canvas", "workbook"],
 )
 def test_a_list_reads_the_same_however_it_was_saved(data):
-    assert read_roster("class", data)[0] == [FIRST]
+    assert read_class_list("class", data)[0] == [FIRST]
 
 
 names = st.text(st.characters(categories=["L", "P", "Sm"]), min_size=1, max_size=12).filter(lambda n: n[0] != "'")
@@ -68,7 +70,7 @@ names = st.text(st.characters(categories=["L", "P", "Sm"]), min_size=1, max_size
 def test_any_names_survive(names, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("Name", "Student ID"), *((n, i) for i, n in enumerate(names))])
-    entries, skipped = read_roster("class.csv", text.getvalue().encode())
+    entries, skipped = read_class_list("class.csv", text.getvalue().encode())
     assert not skipped
     assert [normalize("NFC", entry.name) for entry in entries] == [normalize("NFC", name) for name in names]
 
@@ -78,7 +80,7 @@ def test_rows_that_cannot_be_used_are_listed_with_their_lines():
         LIST
         + "Again,ONE@example.org,,\nTypo,three.example.org,,\n,four@example.org,,\nNothing,,,\nRounded,,1.23E+11,\n"
     )
-    entries, skipped = read_roster("class.csv", text.encode())
+    entries, skipped = read_class_list("class.csv", text.encode())
     assert (len(entries), [row.line for row in skipped]) == (2, [4, 5, 6, 7, 8])
     assert "line 2" in skipped[0].reason
 
@@ -88,7 +90,7 @@ def test_rows_that_cannot_be_used_are_listed_with_their_lines():
 )
 def test_a_file_that_is_no_list_is_refused(data):
     with pytest.raises(InputError, match=r"class\.csv"):
-        read_roster("class.csv", data)
+        read_class_list("class.csv", data)
 
 
 def test_a_preview_stores_nothing_and_a_second_upload_changes_nothing(classroom):

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from peerlight.courses.models import Course, Member
 from peerlight.courses.models.courses import counted
 from peerlight.lti.launches import pages
-from peerlight.lti.launches.messages import Launch
-from peerlight.lti.launches.roles import role_from
+from peerlight.lti.messages.claims import Launch
+from peerlight.lti.messages.roles import role_from
 from peerlight.lti.models import Failure, Platform
 from tests.classroom import make_user, signed_in
 from tests.peerlight.lti.lms import AGS, DL, INSTRUCTOR, LEARNER, LTI, ROLES, rsa_key

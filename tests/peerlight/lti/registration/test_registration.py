@@ -5,8 +5,8 @@ import pytest
 from django.test import Client
 
 from peerlight.lti.calls.transport import is_secure
+from peerlight.lti.messages import keys
 from peerlight.lti.models import Platform, SigningKey
-from peerlight.lti.registration import keys
 from tests.classroom import make_user, signed_in
 from tests.peerlight.lti.lms import LTI
 from tests.peerlight.lti.school import School, last_failure

@@ -1,0 +1,1 @@
+"""The staff's page on how a course stands with its LMS."""

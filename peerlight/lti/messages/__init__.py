@@ -1,0 +1,1 @@
+"""What an LMS and Peerlight say to each other: names, claims, roles, and the keys that we sign with."""
