@@ -41,7 +41,7 @@ def reading(request: HttpRequest, member: Member, reading_id: int) -> HttpRespon
 
 @course_view(EVERYONE)
 def assigned_reading(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
-    activity = get_activity(member, activity_id, READING, related=("assigned_reading",))
+    activity = get_activity(member, activity_id, READING)
     if request.method != "POST" or member.is_staff:
         return _read(request, member, get_reading(member, activity.assigned_reading.reading_id, "html"), activity)
     try:

@@ -9,11 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments import attempts
-from peerlight.courses.availability.deadlines import require_open, window_of
+from peerlight.courses.availability.deadlines import has_closed, require_open
 from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
-from peerlight.courses.web.access import writing_as
+from peerlight.courses.models.lookups import one_or_none
+from peerlight.courses.web.access import writing_own_rows
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import PEER_QUESTION, REFIT_QUESTION
 from tmpi_curation.live.models import LIVE_QUESTION, Phase
@@ -24,6 +25,9 @@ from tmpi_curation.selection.drawing import Drawn, draw_for
 
 # How long a thin review is put off while classmates' texts are being screened.
 LONGEST_WAIT = timedelta(seconds=20)
+
+_WITH_REVIEW = Explanation.objects.select_related("review")
+_SHOWN = Shown.objects.select_related("explanation").annotate(is_showable=showable("explanation"))  # type: ignore[no-redef]
 
 
 class Step(StrEnum):
@@ -36,7 +40,7 @@ class Step(StrEnum):
 
 
 def get_question_activity(member: Member, activity_id: int) -> Activity:
-    return get_activity(member, activity_id, PEER_QUESTION, LIVE_QUESTION, related=("live_round",))
+    return get_activity(member, activity_id, PEER_QUESTION, LIVE_QUESTION)
 
 
 def live_phase(activity: Activity) -> str | None:
@@ -51,7 +55,10 @@ def visible_version(attempt: Attempt) -> QuestionVersion | None:
 
 
 def open_question(member: Member, activity: Activity) -> Attempt:
-    return attempts.open_attempt(member, activity, "explanation__review", "explanation__standing")
+    attempt = attempts.open_attempt(member, activity)
+    if attempt.answered_at and (own := one_or_none(_WITH_REVIEW.filter(attempt=attempt.pk))):
+        attempt.explanation = own
+    return attempt
 
 
 def step_of(attempt: Attempt) -> Step:
@@ -60,7 +67,7 @@ def step_of(attempt: Attempt) -> Step:
     phase = live_phase(attempt.activity)
     if phase == "":
         return Step.WAITING
-    if window_of(attempt.activity).has_closed or phase == Phase.RESULTS:
+    if has_closed(attempt.activity) or phase == Phase.RESULTS:
         return Step.CLOSED
     if not attempt.answered_at:
         return Step.ANSWER
@@ -112,7 +119,7 @@ def review_of(attempt: Attempt, *, may_wait: bool) -> Drawn:
         if not drawn:
             return Drawn([])
         try:
-            with writing_as(attempt.member):
+            with writing_own_rows(attempt.member):
                 review = Review.objects.create(own=own)
                 for item in drawn:
                     item.review = review
@@ -180,5 +187,4 @@ def set_sharing(attempt: Attempt, is_shared: bool) -> None:
 
 
 def _drawn(review_id: int) -> QuerySet[Shown]:
-    shown = Shown.objects.filter(review=review_id).select_related("explanation")
-    return shown.annotate(is_showable=showable("explanation"))  # type: ignore[no-redef]
+    return _SHOWN.filter(review=review_id)

@@ -40,9 +40,9 @@ def delivery(explanation: Explanation) -> str:
 
 def read_comments(attempt: Attempt) -> list[Comment]:
     """Those to show on the student's own attempt, which now count as read."""
-    if not attempt.answered_at or _waits(attempt, attempt.activity):
+    comments = list(Comment.objects.filter(explanation=attempt.explanation.pk)) if attempt.answered_at else []
+    if not comments or _waits(attempt, attempt.activity):
         return []
-    comments = list(Comment.objects.filter(explanation=attempt.explanation))
     if unread := [comment.pk for comment in comments if not comment.is_read]:
         Comment.objects.filter(pk__in=unread).update(is_read=True)
     return comments

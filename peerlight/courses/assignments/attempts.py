@@ -6,28 +6,31 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from peerlight.courses.availability.deadlines import require_open, window_of
+from peerlight.courses.availability.deadlines import has_closed, require_open
 from peerlight.courses.errors import Refusal
 from peerlight.courses.events import first_answer_recorded, grades_changed
 from peerlight.courses.models import Activity, Attempt, Member
-from peerlight.courses.web.access import writing_as
+from peerlight.courses.models.lookups import one_or_none
+from peerlight.courses.web.access import writing_own_rows
 
 
-def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
+def open_attempt(member: Member, activity: Activity) -> Attempt:
     """The student's attempt, started now if need be. `activity` comes from `visible_activities`.
 
     Once the assignment has closed a new attempt is left unsaved, since looking is not starting.
     """
-    attempt = Attempt.objects.select_related("version", *related).filter(activity=activity, member=member).first()
+    attempt = one_or_none(Attempt.objects.filter(activity=activity.pk, member=member.pk))
     if attempt is None:
         attempt = Attempt(activity=activity, member=member, question=activity.question)
-        if not window_of(activity).has_closed:
+        if not has_closed(activity):
             # An upsert, so that two tabs opened together both get the one row.
-            with writing_as(member):
+            with writing_own_rows(member):
                 Attempt.objects.bulk_create(
                     [attempt], update_conflicts=True, unique_fields=["activity", "member"], update_fields=["question"]
                 )
     attempt.activity, attempt.member = activity, member
+    if attempt.version_id and attempt.version_id == activity.asked.latest_id:
+        attempt.version = activity.asked.version
     return attempt
 
 
@@ -74,7 +77,7 @@ def finish(attempt: Attempt, final_choice_id: int | None = None) -> bool:
         "finished_at",
         finished_at=timezone.now(),
         final_choice_id=final_choice_id or attempt.final_choice_id or attempt.first_choice_id,
-        is_complete=attempt.activity.is_live or not window_of(attempt.activity).has_closed,
+        is_complete=attempt.activity.is_live or not has_closed(attempt.activity),
     )
     if finished:
         _announce_grade(attempt)

@@ -109,6 +109,15 @@ def window_of(activity: Activity) -> Window:
     return Window(activity.assignment, activity.extended_to, activity.extra_hours)
 
 
+def has_closed(activity: Activity) -> bool:
+    """For the student who loaded it. An extension only adds time, so it is not looked up while the class has some."""
+    return Window(activity.assignment).has_closed and window_of(activity).has_closed
+
+
+def is_late(activity: Activity) -> bool:
+    return Window(activity.assignment).days_late(timezone.now()) > 0 and window_of(activity).is_late
+
+
 def require_open(activity: Activity) -> None:
-    if window_of(activity).has_closed:
+    if has_closed(activity):
         raise Refusal(_("This assignment has closed. Ask your teacher if you need more time."))

@@ -1,12 +1,13 @@
 """Which assignments and activities a member can see."""
 
-from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import OuterRef, QuerySet, Subquery, Value
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from peerlight.courses.models import Activity, Assignment, Extension, Member
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS, ActivityKind
+from peerlight.courses.models.lookups import one_or_none
 
 
 def visible_assignments(member: Member) -> QuerySet[Assignment]:
@@ -38,14 +39,23 @@ def get_assignment(member: Member, assignment_id: int) -> Assignment:
     return get_object_or_404(visible_assignments(member), pk=assignment_id)
 
 
-def get_activity(member: Member, activity_id: int, *kinds: ActivityKind, related: tuple[str, ...] = ()) -> Activity:
-    """One of `visible_activities`, and of any kind if none is named. It is `number` of its assignment's `total`."""
-    siblings = Activity.objects.filter(assignment=OuterRef("assignment"), is_removed=False).order_by()
-    count = siblings.annotate(count=Func("pk", function="COUNT", output_field=IntegerField())).values("count")
-    before = Q(position__lt=OuterRef("position")) | Q(position=OuterRef("position"), pk__lte=OuterRef("pk"))
-    place = {"number": Subquery(count.filter(before)), "total": Subquery(count)}
-    activities = visible_activities(member).select_related("assignment", *related).annotate(**place)
-    activity = get_object_or_404(activities, pk=activity_id)
-    if kinds and activity.kind not in (kind.name for kind in kinds):
+def get_activity(member: Member, activity_id: int, *kinds: ActivityKind) -> Activity:
+    """One of `visible_activities`, and of any kind if none is named.
+
+    Each of a student's requests comes here, and Django takes longer to build those filters than to load the row.
+    """
+    activity = one_or_none(
+        Activity.objects.select_related("assignment", "question__latest").filter(pk=activity_id).order_by()
+    )
+    if not activity or not _is_visible(activity, member) or (kinds and activity.behaviour not in kinds):
         raise Http404
+    activity.reader_id, activity.extra_hours = member.pk, member.extra_hours
     return activity
+
+
+def _is_visible(activity: Activity, member: Member) -> bool:
+    assignment = activity.assignment
+    if assignment.course_id != member.course_id or assignment.is_archived:
+        return False
+    is_given = assignment.is_published and assignment.has_opened
+    return not activity.is_removed and activity.kind in ACTIVITY_KINDS and (member.is_staff or is_given)

@@ -1,5 +1,7 @@
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -11,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS, ActivityKind
 from peerlight.courses.models.courses import MAX_HOURS, Course, Member
+from peerlight.courses.models.lookups import one_or_none
 from peerlight.courses.models.questions import Choice, Question, QuestionVersion
 
 PERCENT = [MaxValueValidator(100)]
@@ -124,6 +127,13 @@ class Extension(models.Model):
         return f"{self.member}: {self.assignment}"
 
 
+class Place(NamedTuple):
+    """Within an assignment, as in "2 of 5"."""
+
+    number: int
+    total: int
+
+
 class Activity(models.Model):
     """One thing to do in an assignment. A kind that is not a question links its own content to this row."""
 
@@ -140,8 +150,8 @@ class Activity(models.Model):
     # When its assignment began to hold its key back, if that was not from the assignment's start.
     holds_key_since = models.DateTimeField(null=True, editable=False)
 
-    # The extension and the accommodation of the student who loaded it. `visible_activities` fills them.
-    extended_to: datetime | None = None
+    # The member who loaded it, and their accommodation. `get_activity` fills them.
+    reader_id: int | None = None
     extra_hours = 0
 
     class Meta:
@@ -156,6 +166,20 @@ class Activity(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse(self.behaviour.page_url_name, args=[self.assignment.course_id, self.pk])
+
+    @cached_property
+    def extended_to(self) -> datetime | None:
+        """The reader's extension. `visible_activities` loads it along with each row."""
+        own = Extension.objects.filter(assignment=self.assignment_id, member=self.reader_id)
+        extension = one_or_none(own) if self.reader_id else None
+        return extension.due_at if extension else None
+
+    @cached_property
+    def place(self) -> Place:
+        ids = list(
+            Activity.objects.filter(assignment=self.assignment_id, is_removed=False).values_list("pk", flat=True)
+        )
+        return Place(ids.index(self.pk) + 1, len(ids)) if self.pk in ids else Place(0, 0)
 
     @property
     def behaviour(self) -> ActivityKind:

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from peerlight.courses import slots
-from peerlight.courses.availability.deadlines import window_of
+from peerlight.courses.availability.deadlines import is_late, window_of
 from peerlight.courses.models import Attempt
 from peerlight.courses.plugins import features
 from peerlight.courses.questions.images import render_with_images
@@ -94,6 +94,6 @@ def copyable_link(context: template.Context, target: Any, label: str) -> dict[st
 
 @register.simple_tag
 def late_notice(attempt: Attempt | None) -> str:
-    if not attempt or attempt.finished_at or not (window := window_of(attempt.activity)).is_late:
+    if not attempt or attempt.finished_at or not is_late(attempt.activity):
         return ""
-    return render_to_string("peerlight/parts/late.html", {"window": window})
+    return render_to_string("peerlight/parts/late.html", {"window": window_of(attempt.activity)})
