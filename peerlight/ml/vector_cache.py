@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import weakref
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
@@ -23,7 +24,9 @@ class SqliteCache:
     def __init__(self, path: Path | None = None) -> None:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
-        self._db = sqlite3.connect(path or "", timeout=60)
+        self._db = sqlite3.connect(path or "", timeout=60, check_same_thread=False)
+        # In whichever thread collects the object.
+        weakref.finalize(self, self._db.close)
         self._db.execute("CREATE TABLE IF NOT EXISTS vectors (encoder, digest, vector, PRIMARY KEY (encoder, digest))")
 
     def get_many(self, encoder: str, digests: Sequence[str]) -> dict[str, bytes]:

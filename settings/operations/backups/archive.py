@@ -132,7 +132,8 @@ def restore(path: Path, say: Say) -> Contents:
             rows = sum(_fill(archive, table, advance, path) for table in wanted.values())
             for name in _each(say, "Restoring files", files):
                 default_storage.delete(name)
-                default_storage.save(name, File(archive.open(FILES + name)))
+                with archive.open(FILES + name) as file:
+                    default_storage.save(name, File(file))
             say("Checking that the rows fit together, and upgrading them")
         for name in set(stored_files()) - files:
             default_storage.delete(name)
@@ -153,7 +154,8 @@ def _file_names(archive: ZipFile, path: Path) -> set[str]:
 def _fill(archive: ZipFile, table: tables.Table, advance: tables.Advance, path: Path) -> int:
     name = table._meta.db_table
     try:
-        return tables.fill(table, archive.open(_table_path(name)), advance)
+        with archive.open(_table_path(name)) as lines:
+            return tables.fill(table, lines, advance)
     except (DatabaseError, ValueError) as error:
         raise InputError(f"The database refused a row of {name}, so nothing was restored: {error}", path) from error
 
