@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, replace
-from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext
@@ -18,6 +17,7 @@ from peerlight.jobs.store import store_model
 from peerlight.ml.encoder import Encoder
 from tmpi_curation.model_loading import NotLoaded, loaded_encoder, obtain
 from tmpi_curation.models import Retraining, TrainingSettings
+from tmpi_curation.scoring.figures import Comparison, Importances, Size, TrialFigures
 from tmpi_curation.scoring.scorers import FEATURE_MODELS, FINE_TUNED, NoCache, scorer_for
 from tmpi_curation.scoring.training_set import TrainingSet, load_training_set, real_questions
 from tmpi_curation.scoring.versions import FEWEST_QUESTIONS, KIND, put_in_use
@@ -49,7 +49,7 @@ class Trial:
     def of(cls, model: TextModel, held_out: TrainingSet, seconds: float | None = None) -> "Trial":
         return cls(model, evaluate(model.predict(held_out.corpus), held_out.corpus, held_out.labels), seconds)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> TrialFigures:
         accuracy = self.evaluation.pair_accuracy
         return {
             "model": self.model.name,
@@ -100,10 +100,10 @@ def retrain_discipline(job: Job) -> None:
     trials = _try_candidates(job, resources, left_out, training, held_out)
     best = max(trials, key=lambda trial: trial.evaluation.pearson)
     job.report(0.9, gettext("Measuring the importance of each feature"))
-    figures = {
+    figures: Comparison = {
         "trained": _size(training),
         "held_out": _size(held_out),
-        "incumbent": to_beat.to_json() | {"version": incumbent and incumbent.pk} if scorer else None,
+        "incumbent": {**to_beat.to_json(), "version": incumbent.pk if incumbent else None} if scorer else None,
         "length": length.to_json(),
         "candidates": [trial.to_json() for trial in trials],
         "best": best.to_json(),
@@ -114,7 +114,9 @@ def retrain_discipline(job: Job) -> None:
     if best.evaluation.no_worse_than(to_beat.evaluation):
         origins = {"trained_on": training.marks, "replaced": incumbent and incumbent.pk}
         stored = registry.to_bytes(best.model)
-        version = store_model(KIND, discipline, stored, name=best.model.name, figures=figures | origins, promote=False)
+        version = store_model(
+            KIND, discipline, stored, name=best.model.name, figures={**figures, **origins}, promote=False
+        )
     outcome = Retraining.Outcome.PROMOTED if version else Retraining.Outcome.KEPT
     with transaction.atomic():
         Retraining(discipline, outcome, figures, digest).save()
@@ -183,7 +185,7 @@ def _forget_rare_words(model: FeatureModel, training: TrainingSet) -> None:
     model.selection = replace(model.selection, names=names)
 
 
-def _importances(trials: list[Trial], held_out: TrainingSet) -> dict[str, Any] | None:
+def _importances(trials: list[Trial], held_out: TrainingSet) -> Importances | None:
     """Of the best candidate whose features have names."""
     for trial in sorted(trials, key=lambda trial: -trial.evaluation.pearson):
         if isinstance(trial.model, FeatureModel):
@@ -192,5 +194,5 @@ def _importances(trials: list[Trial], held_out: TrainingSet) -> dict[str, Any] |
     return None
 
 
-def _size(part: TrainingSet) -> dict[str, int]:
+def _size(part: TrainingSet) -> Size:
     return {"questions": len(part.questions), "texts": int(part.labels.known.sum())}

@@ -1,7 +1,6 @@
 """The site admin's pages on the text models."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
@@ -18,6 +17,7 @@ from peerlight.ml.encoder import DEFAULT_ENCODER
 from tmpi_curation.kinds import CATCH_UP, RETRAIN_TEXTS
 from tmpi_curation.models import ModelState, Retraining, TrainingSettings
 from tmpi_curation.scoring import versions
+from tmpi_curation.scoring.figures import Comparison
 from tmpi_curation.scoring.forms import TrainingSettingsForm
 from tmpi_curation.scoring.reference import discipline_texts
 from tmpi_curation.scoring.wording import FEATURE_GROUPS, MODELS
@@ -112,13 +112,12 @@ def _version(discipline: str, chosen: str) -> StoredModel | None:
     return get_object_or_404(versions.versions_of(discipline), pk=chosen)
 
 
-def _comparison(figures: dict[str, Any]) -> dict[str, Any]:
+def _comparison(figures: Comparison) -> dict[str, object]:
     trials = [*figures["candidates"], figures["incumbent"], figures["length"]]
     importances = figures["importances"] or {"features": [], "model": "linear"}
     return {
         "trials": [
-            trial
-            | {"title": MODELS[trial["model"]], "is_best": trial == figures["best"]}
+            {**trial, "title": MODELS[trial["model"]], "is_best": trial == figures["best"]}
             | {"is_incumbent": trial is figures["incumbent"]}
             for trial in trials
             if trial
