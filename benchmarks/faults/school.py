@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from django.db.models import F
 from django.urls import reverse
 
-from benchmarks.load.crowd import Browser, Reply, pick_from, signed_in
+from benchmarks.load.crowd import Browser, Reply, past_the_wait, pick_from, signed_in
 from benchmarks.load.writing import answers_to
 from highlights.models import Highlight
 from peerlight.courses.models import Member
@@ -85,7 +85,8 @@ class School(threading.Thread):
         await self._insist(partial(browser.get, self.path))
         answering = partial(browser.post, self.path, **answer.form())
         await self._write(answering, ("answer", browser.member_id, f"{answer.choice} {answer.text}"))
-        pick = pick_from((await self._insist(partial(browser.get, self.path))).text, self.rng)
+        review = await past_the_wait(partial(self._insist, partial(browser.get, self.path)))
+        pick = pick_from(review.text, self.rng)
         voting = partial(browser.post, self.path, action="vote", pick=pick)
         await self._write(voting, ("vote", browser.member_id, str(pick)))
 

@@ -5,7 +5,7 @@ import json
 import random
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -90,6 +90,13 @@ def pick_from(page: str, rng: random.Random) -> str | None:
     """A vote on a review page, or None if it offers nothing."""
     offered = re.findall(r'name="pick" value="(\d+)"', page)
     return None if not offered else "own" if rng.random() < STICKING_SHARE else rng.choice(offered)
+
+
+async def past_the_wait(load: Callable[[], Awaitable[Reply]]) -> Reply:
+    """Loads a page again, as its script does, for as long as it waits for screening."""
+    while 'id="screening" hidden data-refresh' in (reply := await load()).text:
+        await asyncio.sleep(2)
+    return reply
 
 
 async def sleep_until(moment: float) -> None:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 
@@ -19,7 +20,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from benchmarks.courses import build_course
-from benchmarks.load.crowd import Browser, Reply, pick_from, signed_in, sleep_until
+from benchmarks.load.crowd import Browser, Reply, past_the_wait, pick_from, signed_in, sleep_until
 from benchmarks.load.effects import Watcher
 from benchmarks.load.stacks import analyse, processes_of
 from benchmarks.load.writing import Answer, answers_to
@@ -108,7 +109,7 @@ class Rush:
         await sleep_until(due)
         reply = await request
         if reply.location == self.path:
-            reply = await browser.get(self.path)
+            reply = await past_the_wait(partial(browser.get, self.path))
         self.clicks.append(time.monotonic() - due)
         if reply.status != 200 or expected not in reply.text:
             self.errors[f"status {reply.status} without {expected}"] += 1
@@ -118,7 +119,7 @@ class Rush:
         largest = max((each.memory_full_info() for each in processes_of(self.site, "gunicorn")), key=attrgetter("rss"))
         memory, unshared = largest.rss / 2**20, largest.uss / 2**20
         with suppress(TimeoutError):
-            servers.wait_for(lambda: np.isfinite([*chain(*self.watcher.delays().values())]).all(), "refits", 150, 1)
+            servers.wait_for(lambda: np.isfinite([*chain(*self.watcher.delays().values())]).all(), "refits", 600, 1)
         self.watcher.finished.set()
         rows = {"A click, in ms": [1000 * seconds for seconds in self.clicks]} | self.watcher.delays()
         figures = {row: np.percentile(values, [50, 95, 99, 100], method="higher") for row, values in rows.items()}
@@ -132,12 +133,14 @@ class Rush:
         complete = written.filter(review__voted_at__isnull=False, attempt__is_complete=True)
         stored = Counter(complete.values_list("author", "choice", "text"))
         once = sum(stored[member, *answer] == 1 for member, answer in self.answers.items())
-        click, *effects, _scored = (values[1] for values in figures.values())
+        click, vote, _scored = (values[1] for values in figures.values())
         report.check(f"{name}: p95", f"{click:.0f} ms", "under 250 ms", click < 250)
         report.check(f"{name}: all finished", f"in {self.seconds:.1f} s", "60 s", self.seconds <= 60)
         report.check(f"{name}: errors", str(dict(self.errors) or 0), "none", not self.errors)
         report.check(f"{name}: stored once", f"{once:,}", "all", once == written.count() == len(self.answers))
-        report.check(f"{name}: effect on selection, p95", f"{max(effects):.1f} s", "under 15 s", max(effects) < 15)
+        report.check(f"{name}: a vote counts, p95", f"{vote:.1f} s", "under 15 s", vote < 15)
+        withheld = written.filter(verdict=Explanation.Verdict.WITHHELD, showings__isnull=False).distinct().count()
+        report.check(f"{name}: shown, and later withheld", str(withheld), "none", not withheld)
         value = f"{memory:.0f} MB resident, of which {unshared:.0f} MB is its own"
         report.check(f"{name}: the largest web process", value, "under 150 MB", memory < 150)
 
