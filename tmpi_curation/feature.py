@@ -7,8 +7,8 @@ from peerlight.courses.web.access import EVERYONE, STAFF
 from tmpi_curation import kinds, panels
 from tmpi_curation.answering.forms import RankingSettingsForm
 from tmpi_curation.live.copying import unplanned_lectures
-from tmpi_curation.live.models import LIVE_QUESTION
 from tmpi_curation.live.wording import keep_wording
+from tmpi_curation.kinds import LIVE_QUESTION
 from tmpi_curation.records import exports, personal
 from tmpi_curation.records.merging import merge_members
 from tmpi_curation.reports import freshness
@@ -17,7 +17,7 @@ from tmpi_curation.scoring import following as scoring
 from tmpi_curation.selection import following as selection
 
 FEATURE = Feature(
-    activity_kinds=[kinds.PEER_QUESTION, LIVE_QUESTION],
+    activity_kinds=[kinds.PEER_QUESTION, kinds.LIVE_QUESTION],
     job_kinds=[
         kinds.REFIT_QUESTION,
         kinds.REFIT_COURSE,

@@ -1,4 +1,4 @@
-"""This feature's kind of activity and kinds of job."""
+"""This feature's kinds of activity and of job. They lie below the folders, since many of those queue the same jobs."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -26,6 +26,10 @@ def _disciplines_to_retrain(course_id: int | None) -> Iterable[str]:
 PEER_QUESTION = ActivityKind(
     "peer", _("Peer instruction"), "peerlight:peer_question", "peerlight:peer_activity_report", order=10
 )
+LIVE_QUESTION = ActivityKind(
+    "live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console", order=30, is_live=True
+)
+
 REFIT_QUESTION = JobKind(
     "refit_question",
     _("Rank question"),

@@ -4,9 +4,9 @@ from django.http import HttpRequest
 
 from peerlight.courses.models import Assignment, Attempt, Member, Question
 from peerlight.courses.slots import render_panel
-from tmpi_curation.live.models import Phase
 from tmpi_curation.live.rounds import current_round
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.live import Phase
 from tmpi_curation.moderation.comments import read_comments, with_unread_comments
 from tmpi_curation.scoring.hints import hints_for
 

@@ -2,7 +2,6 @@ from django.urls import include, path
 
 from tmpi_curation.answering import draft_views, preview_views, views
 from tmpi_curation.answering import endpoints as rest_student
-from tmpi_curation.apps import PARTS
 
 in_course = [
     path("peer/<int:activity_id>/", views.question, name="peer_question"),
@@ -20,5 +19,8 @@ in_course_api = [
 urlpatterns = [
     path("courses/<int:course_id>/", include(in_course)),
     path("api/courses/<int:course_id>/", include(in_course_api)),
-    *(path("", include(f"tmpi_curation.{part}.urls")) for part in PARTS),
+    path("", include("tmpi_curation.scoring.urls")),
+    path("", include("tmpi_curation.reports.urls")),
+    path("", include("tmpi_curation.moderation.urls")),
+    path("", include("tmpi_curation.live.urls")),
 ]

@@ -20,7 +20,7 @@ from peerlight.jobs import running
 from peerlight.jobs.kinds import KINDS
 from peerlight.jobs.models import Job
 from peerlight.lti.models import Score
-from tmpi_curation.reports.models import BriefingSubscription
+from tmpi_curation.models.reports import BriefingSubscription
 
 NEW_ANSWERS = 20
 

@@ -20,8 +20,9 @@ from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
 from tests import servers
 from tmpi_curation.kinds import REFIT_QUESTION
-from tmpi_curation.live.models import LIVE_QUESTION, Phase
 from tmpi_curation.models import Shown
+from tmpi_curation.kinds import LIVE_QUESTION
+from tmpi_curation.models.live import Phase
 
 STUDENTS = 300
 POLL_SECONDS, QUIET_SECONDS, STALE_SECONDS = 1, 3, 0.25

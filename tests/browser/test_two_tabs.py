@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from peerlight.courses.models import Attempt
 from tmpi_curation.live import rounds
-from tmpi_curation.live.models import Phase
+from tmpi_curation.models.live import Phase
 
 FIRST, SECOND = "Equal and opposite, by the third law.", "Momentum lost by one is gained by the other."
 PASSWORD = "a long enough phrase"

@@ -9,7 +9,7 @@ from tests.races import acts
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.live.rounds import ask_live, move_to
 from tmpi_curation.models import Explanation, Review
-from tmpi_curation.moderation.models import Flag
+from tmpi_curation.models.moderation import Flag
 
 
 def test_an_answer_against_a_rewording_is_to_the_version_read_or_is_refused(race, room):

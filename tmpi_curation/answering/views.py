@@ -23,7 +23,7 @@ from tmpi_curation.answering.preview_views import preview_steps
 from tmpi_curation.answering.rendering import render_review, render_step
 from tmpi_curation.answering.results import result_of
 from tmpi_curation.live.beacon import beacon_path, state_of
-from tmpi_curation.live.models import Phase
+from tmpi_curation.models.live import Phase
 
 
 @course_view(EVERYONE, locks_for=STUDENTS)

@@ -7,7 +7,8 @@ from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.web.access import EVERYONE, STAFF
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
 from tmpi_curation.live import rounds
-from tmpi_curation.live.models import LIVE_QUESTION, Phase
+from tmpi_curation.kinds import LIVE_QUESTION
+from tmpi_curation.models.live import Phase
 
 
 class PhaseSerializer(serializers.Serializer):

@@ -21,7 +21,9 @@ from peerlight.courses.web.access import EVERYONE, STAFF, course_view, membershi
 from peerlight.courses.web.paging import page_of
 from tmpi_curation.live import rounds
 from tmpi_curation.live.beacon import beacon_path
-from tmpi_curation.live.models import LIVE_QUESTION, LiveRound, Phase
+from tmpi_curation.kinds import LIVE_QUESTION
+from tmpi_curation.models.live import LiveRound
+from tmpi_curation.models.live import Phase
 
 
 @course_view(EVERYONE)

@@ -1,21 +1,44 @@
+from tmpi_curation.models.live import LiveRound
+from tmpi_curation.models.moderation import Comment, Flag
 from tmpi_curation.models.rankings import AskingCount, CourseRanking, Pool, Reliability, Standing
 from tmpi_curation.models.records import Explanation, ImportedPair, Review, Shown
+from tmpi_curation.models.reports import (
+    BriefingMailing,
+    BriefingSubscription,
+    CourseFigures,
+    CourseReports,
+    Habit,
+    QuestionFigures,
+    Reasoning,
+    StudentFigures,
+)
 from tmpi_curation.models.texts import CourseTraits, HintProfile, ModelState, Retraining, TextScore, TrainingSettings
 
 __all__ = [
     "AskingCount",
+    "BriefingMailing",
+    "BriefingSubscription",
+    "Comment",
+    "CourseFigures",
     "CourseRanking",
+    "CourseReports",
     "CourseTraits",
     "Explanation",
+    "Flag",
+    "Habit",
     "HintProfile",
     "ImportedPair",
+    "LiveRound",
     "ModelState",
     "Pool",
+    "QuestionFigures",
+    "Reasoning",
     "Reliability",
     "Retraining",
     "Review",
     "Shown",
     "Standing",
+    "StudentFigures",
     "TextScore",
     "TrainingSettings",
 ]

@@ -9,9 +9,9 @@ from peerlight.courses.availability.held_keys import hold_for
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
 from tmpi_curation.answering import flow
-from tmpi_curation.live.models import Phase
 from tmpi_curation.models import Explanation
-from tmpi_curation.moderation.models import Comment
+from tmpi_curation.models.live import Phase
+from tmpi_curation.models.moderation import Comment
 
 
 def comment_on(explanation: Explanation, teacher: Member, text: str) -> Comment:

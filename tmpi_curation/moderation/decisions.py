@@ -11,8 +11,8 @@ from peerlight.courses.writes.basis import basis_of, require_current
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.moderation import Flag
 from tmpi_curation.models.records import from_the_class, showable, unseen
-from tmpi_curation.moderation.models import Flag
 from tmpi_curation.selection.reuse import copies_of, holding_courses_of
 from tmpi_curation.text.screening.reasons import Reason
 

@@ -11,8 +11,8 @@ from peerlight.courses.web.endpoints import CourseEndpoint, Problem
 from peerlight.courses.writes.basis_serializers import BasisField
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.moderation import MAX_COMMENT, Comment, Flag
 from tmpi_curation.moderation import comments, decisions, flags
-from tmpi_curation.moderation.models import MAX_COMMENT, Comment, Flag
 from tmpi_curation.moderation.serializers import ExplanationSerializer
 
 

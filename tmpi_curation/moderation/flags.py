@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Attempt
 from tmpi_curation.models import Explanation, Shown
+from tmpi_curation.models.moderation import Flag
 from tmpi_curation.moderation.decisions import is_decidable
-from tmpi_curation.moderation.models import Flag
 
 MAX_OPEN_REPORTS = 5
 REPORTS_TO_PAUSE = 3

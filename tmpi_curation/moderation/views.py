@@ -20,9 +20,9 @@ from peerlight.courses.web.paging import page_of
 from peerlight.courses.writes.basis import Conflict
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.moderation import MAX_COMMENT, Flag
 from tmpi_curation.models.records import showable
 from tmpi_curation.moderation import comments, decisions, flags
-from tmpi_curation.moderation.models import MAX_COMMENT, Flag
 
 BUTTONS: dict[str, Callable[[list[Explanation]], None]] = {
     **{decision: partial(decisions.decide, decision=decision) for decision in decisions.DECISIONS},

@@ -10,7 +10,7 @@ from peerlight.jobs.queueing import enqueue_all
 from peerlight.ml.encoder import text_digest
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, HintProfile, Review, Standing, TextScore
-from tmpi_curation.moderation.models import Comment, Flag
+from tmpi_curation.models.moderation import Comment, Flag
 from tmpi_curation.selection.reuse import holding_courses_of
 
 

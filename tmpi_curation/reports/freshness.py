@@ -8,8 +8,8 @@ from django.utils import timezone
 from peerlight.courses.models import Activity, Assignment, Attempt, Course, Question, QuestionVersion
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
+from tmpi_curation.models.reports import CourseFigures
 from tmpi_curation.reports.kinds import COUNT_COURSE, GROUP_REASONING
-from tmpi_curation.reports.models import CourseFigures
 
 
 def courses_to_count() -> QuerySet[Course]:

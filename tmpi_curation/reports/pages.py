@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.models import Course, Member
 from peerlight.courses.web.downloads import TABLE_TYPES, download_table
 from peerlight.formats.workbooks import Rows
+from tmpi_curation.models.reports import CourseFigures
 from tmpi_curation.reports.freshness import update_now, update_under_way
-from tmpi_curation.reports.models import CourseFigures
 
 # A course's main reports, by the name of their URL.
 PAGES = {

@@ -8,12 +8,12 @@ from django.utils import timezone
 from peerlight.courses.models import Course, Question
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
+from tmpi_curation.models.reports import Reasoning
 from tmpi_curation.reports.briefing.subscriptions import assignments_to_mail
 from tmpi_curation.reports.course.counting import count_course
 from tmpi_curation.reports.course.work import Progress
 from tmpi_curation.reports.freshness import courses_to_count, questions_to_group
 from tmpi_curation.reports.kinds import COUNT_COURSE, GROUP_REASONING, MAIL_BRIEFING
-from tmpi_curation.reports.models import Reasoning
 from tmpi_curation.reports.question.grouping import group_question
 
 PAUSE_AFTER_FAILING = timedelta(minutes=15)

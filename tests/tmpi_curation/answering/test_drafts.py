@@ -12,7 +12,7 @@ from tests.classroom import signed_in
 from tests.tabs import Tab
 from tmpi_curation.answering import drafts
 from tmpi_curation.live import rounds
-from tmpi_curation.live.models import Phase
+from tmpi_curation.models.live import Phase
 
 FIRST, SECOND = "Equal and opposite, by the third law.", "Momentum lost by one is gained by the other."
 OWN_PAGE = {"Accept": "text/html", "Origin": "http://testserver"}

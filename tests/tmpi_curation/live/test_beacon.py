@@ -4,7 +4,7 @@ import pytest
 from django.core.cache import cache
 
 from tmpi_curation.live.beacon import KEPT_SECONDS, beacon_url
-from tmpi_curation.live.models import LiveRound
+from tmpi_curation.models.live import LiveRound
 
 
 @pytest.mark.parametrize(("backend", "queries"), [("locmem.LocMemCache", 1), ("dummy.DummyCache", 3)])

@@ -8,8 +8,8 @@ from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Question
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import EXPERT, RIGHT_TEXTS, STEM, WRONG_TEXTS
-from tmpi_curation.live.models import LiveRound
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.live import LiveRound
 from tmpi_curation.selection.drawing import draw_for
 
 

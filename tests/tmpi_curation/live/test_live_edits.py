@@ -4,7 +4,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from peerlight.courses.grading.grades import grade_activities
 from tests.classroom import WRONG_TEXTS
-from tmpi_curation.live.models import LiveRound
+from tmpi_curation.models.live import LiveRound
 
 ASKED = ["The truck", "Neither", "The car"]
 

@@ -4,8 +4,8 @@ from pytest_django.asserts import assertContains, assertNotContains
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS
 from tests.peerlight.courses.term import update
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.moderation import Flag
 from tmpi_curation.moderation.flags import DISMISSALS_TO_LOSE_TRUST, MAX_OPEN_REPORTS
-from tmpi_curation.moderation.models import Flag
 
 
 @pytest.fixture

@@ -22,9 +22,9 @@ from peerlight.jobs.running import run_waiting_jobs
 from peerlight.ml.encoder import DEFAULT_ENCODER
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS, make_user, signed_in
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.reports import BriefingSubscription, CourseFigures, Habit, Reasoning
 from tmpi_curation.reports import kinds
 from tmpi_curation.reports.freshness import courses_to_count, questions_to_group
-from tmpi_curation.reports.models import BriefingSubscription, CourseFigures, Habit, Reasoning
 from tmpi_curation.reports.watching import rebuild_reports
 
 KINDS = [kind.name for kind in (kinds.WATCH_REPORTS, kinds.COUNT_COURSE, kinds.GROUP_REASONING, kinds.MAIL_BRIEFING)]

@@ -19,10 +19,10 @@ from peerlight.ml.encoder import Encoder
 from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS, Classroom
 from tmpi_curation.answering import flow
 from tmpi_curation.kinds import CATCH_UP, REFIT_COURSE, REFIT_QUESTION
-from tmpi_curation.live.models import LiveRound, Phase
 from tmpi_curation.live.rounds import ask_live, move_to
 from tmpi_curation.model_loading import loaded_encoder
 from tmpi_curation.models import Explanation, Shown
+from tmpi_curation.models.live import LiveRound, Phase
 from tmpi_curation.screening import batches
 
 WAITING = "being checked before you read them"

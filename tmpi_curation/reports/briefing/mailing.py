@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from peerlight.courses.mail import outbox
 from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
+from tmpi_curation.models.reports import BriefingMailing
 from tmpi_curation.reports.briefing.contents import brief
 from tmpi_curation.reports.briefing.subscriptions import STILL_WANTED, assignments_to_mail, waiting_for
 from tmpi_curation.reports.course.counting import count_course
-from tmpi_curation.reports.models import BriefingMailing
 
 
 def mail_briefing(job: Job) -> None:

@@ -11,7 +11,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.mail import outbox
 from peerlight.courses.models import Activity, Assignment, Member
 from peerlight.courses.web.access import STAFF
-from tmpi_curation.reports.models import BriefingMailing, BriefingSubscription
+from tmpi_curation.models.reports import BriefingMailing, BriefingSubscription
 
 # After a longer outage the lecture is over, and a pile of old briefings would help nobody.
 STILL_WANTED = timedelta(days=1)

@@ -6,9 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Member
 from peerlight.courses.web.searching import people_matching
+from tmpi_curation.models.reports import HABIT_TITLES
 from tmpi_curation.reports.course.students import class_list
 from tmpi_curation.reports.filters import SectionFilter, search_field
-from tmpi_curation.reports.models import HABIT_TITLES
 
 
 class StudentFilter(SectionFilter):

@@ -11,7 +11,7 @@ from django.db.models import Count, Sum
 from peerlight.courses.models import Course, Section
 from peerlight.courses.models.courses import counted
 from peerlight.ml.intervals import percent
-from tmpi_curation.reports.models import CourseFigures
+from tmpi_curation.models.reports import CourseFigures
 
 SCORES = ("finished", "marked", "first_right", "final_right")
 

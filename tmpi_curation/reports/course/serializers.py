@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
+from tmpi_curation.models.reports import Habit
 from tmpi_curation.reports.course.students import reason_for
-from tmpi_curation.reports.models import Habit
 
 
 class AnswerCountsSerializer(serializers.Serializer):

@@ -15,8 +15,8 @@ from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
 from tmpi_curation.counting.tallies import KEPT_OWN
 from tmpi_curation.models import Explanation
+from tmpi_curation.models.reports import HABIT_TITLES, Habit
 from tmpi_curation.reports.insight.habits import Kind
-from tmpi_curation.reports.models import HABIT_TITLES, Habit
 
 NAMES_SHOWN = 8
 

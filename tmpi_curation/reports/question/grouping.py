@@ -18,8 +18,8 @@ from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.model_loading import NotLoaded, StillLoading, loaded_encoder
 from tmpi_curation.models import Explanation, Pool
 from tmpi_curation.models.records import from_the_class
+from tmpi_curation.models.reports import Reasoning
 from tmpi_curation.reports.insight.reasoning import find_lines
-from tmpi_curation.reports.models import Reasoning
 from tmpi_curation.reports.question.movers import find_movers
 from tmpi_curation.reports.question.reasoning import StoredLine, is_usable, quotable, scope_of
 from tmpi_curation.screening.verdicts import UNSCREENED

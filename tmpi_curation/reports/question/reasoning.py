@@ -11,7 +11,7 @@ from peerlight.courses.questions.editions import Edition
 from tmpi_curation.counting.askings import Asking
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.records import from_the_class, showable
-from tmpi_curation.reports.models import Reasoning
+from tmpi_curation.models.reports import Reasoning
 
 MOVERS_SHOWN = 2
 

@@ -17,7 +17,7 @@ from peerlight.courses.privacy.personal import personal_data
 from tests.classroom import EXPERT, RIGHT_TEXTS
 from tests.highlights.lesson import ICE, Lesson
 from tests.peerlight.courses.term import finish, grade_of, stop_clock
-from tmpi_curation.live.models import LiveRound
+from tmpi_curation.models.live import LiveRound
 
 HOUR = timedelta(hours=1)
 

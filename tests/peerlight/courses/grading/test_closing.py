@@ -18,7 +18,7 @@ from peerlight.jobs.models import Job
 from peerlight.jobs.running import due_jobs, run_job
 from tests.classroom import EXPERT, RIGHT_TEXTS, WRONG_TEXTS
 from tests.peerlight.courses.term import finish, grade_of, rows_of, stop_clock, update
-from tmpi_curation.live.models import LiveRound
+from tmpi_curation.models.live import LiveRound
 
 HOUR = timedelta(hours=1)
 

@@ -6,9 +6,6 @@ from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.models import Activity, Course
 from peerlight.courses.models.activity_kinds import ActivityKind
 
-LIVE_QUESTION = ActivityKind(
-    "live", _("Live in class"), "peerlight:peer_question", "peerlight:live_console", order=30, is_live=True
-)
 
 
 class Phase(models.TextChoices):
