@@ -1,10 +1,16 @@
 from django.utils.translation import gettext_lazy as _
 
-from highlights import kinds, panels
-from highlights.annotations import exports, privacy
+from highlights import kinds
+from highlights.annotations import privacy
 from highlights.annotations.merging import merge_members
+from highlights.annotations.panels import outbox
 from highlights.predictions import following
+from highlights.predictions.answer_sets import answer_set
+from highlights.quizzes.panels import after_question, before_answer, later_quiz
 from highlights.readings.copying import copy_readings
+from highlights.readings.openings import openings_of
+from highlights.readings.panels import question_section
+from highlights.reports.panels import briefing_question, report_actions, student_history
 from peerlight.courses import events, slots
 from peerlight.courses.copying.content import content_copied
 from peerlight.courses.plugins import Feature, Tab
@@ -21,14 +27,14 @@ FEATURE = Feature(
     ],
     tabs=[Tab(_("Readings"), "peerlight:readings", 30, EVERYONE)],
     panels=[
-        slots.COURSE_BAR.calls(panels.outbox),
-        slots.BEFORE_ANSWER.calls(panels.before_answer),
-        slots.AFTER_QUESTION.calls(panels.after_question),
-        slots.BELOW_QUESTION.calls(panels.question_section),
-        slots.BELOW_ASSIGNMENT.calls(panels.later_quiz),
-        slots.BRIEFING_QUESTION.calls(panels.briefing_question),
-        slots.REPORT_ACTIONS.calls(panels.report_actions),
-        slots.STUDENT_HISTORY.calls(panels.student_history),
+        slots.COURSE_BAR.calls(outbox),
+        slots.BEFORE_ANSWER.calls(before_answer),
+        slots.AFTER_QUESTION.calls(after_question),
+        slots.BELOW_QUESTION.calls(question_section),
+        slots.BELOW_ASSIGNMENT.calls(later_quiz),
+        slots.BRIEFING_QUESTION.calls(briefing_question),
+        slots.REPORT_ACTIONS.calls(report_actions),
+        slots.STUDENT_HISTORY.calls(student_history),
     ],
     receivers=[
         events.first_answer_recorded.calls(following.follow_answer),
@@ -39,6 +45,6 @@ FEATURE = Feature(
         events.member_erased.calls(privacy.erase),
         content_copied.calls(copy_readings),
     ],
-    personal_data={"highlights": privacy.highlights_of, "readings_opened": privacy.openings_of},
-    research_tables=[exports.answer_set],
+    personal_data={"highlights": privacy.highlights_of, "readings_opened": openings_of},
+    research_tables=[answer_set],
 )

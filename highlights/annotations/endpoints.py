@@ -66,7 +66,7 @@ class Highlights(CourseEndpoint):
     roles = STUDENTS
 
     @extend_schema(responses=HighlightSerializer(many=True))
-    def get(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int, reading_id: int) -> Response:
         page = self.paginate_queryset(own_highlights(self.member).filter(reading=get_reading(self.member, reading_id)))
         return self.get_paginated_response(HighlightSerializer(page, many=True).data)
 
@@ -75,7 +75,7 @@ class OneHighlight(CourseEndpoint):
     roles = STUDENTS
 
     @extend_schema(request=NewHighlightSerializer, responses={200: HighlightSerializer, 204: None, 409: Problem})
-    def put(self, request: Request, reading_id: int, key: UUID, **kwargs: Any) -> Response:
+    def put(self, request: Request, course_id: int, reading_id: int, key: UUID) -> Response:
         """Make a highlight under a key of your choosing, or change its colour or note. Safe to repeat.
 
         If you have already highlighted the same words, you get that highlight, and your key works for it too.
@@ -89,7 +89,7 @@ class OneHighlight(CourseEndpoint):
         return Response(HighlightSerializer(save_highlight(self.member, reading, key, **fields)).data)
 
     @extend_schema(parameters=[HighlightRemovalSerializer], responses={204: None, 409: Problem})
-    def delete(self, request: Request, reading_id: int, key: UUID, **kwargs: Any) -> Response:
+    def delete(self, request: Request, course_id: int, reading_id: int, key: UUID) -> Response:
         """Safe to repeat. With `basis`, one that has a newer note is kept."""
         reading, query = get_reading(self.member, reading_id), HighlightRemovalSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)

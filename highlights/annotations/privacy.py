@@ -1,7 +1,5 @@
 """What this feature holds about a person: handing it over and erasing it."""
 
-from typing import Any
-
 from django.db import transaction
 
 from highlights.kinds import COMPREHENSION, PREDICT_COURSE
@@ -10,7 +8,7 @@ from peerlight.jobs.models import StoredModel
 from peerlight.jobs.queueing import enqueue
 
 
-def highlights_of(member: Member) -> list[dict[str, Any]]:
+def highlights_of(member: Member) -> list[dict[str, object]]:
     rows = member.highlights.order_by("pk").values_list(
         "reading__title", "words", "colour", "note", "created_at", "removed_at"
     )
@@ -25,11 +23,6 @@ def highlights_of(member: Member) -> list[dict[str, Any]]:
         }
         for title, words, colour, note, created_at, removed_at in rows
     ]
-
-
-def openings_of(member: Member) -> list[dict[str, Any]]:
-    rows = member.reading_openings.order_by("pk").values_list("reading__title", "opened_at")
-    return [{"reading": title, "opened": opened_at.isoformat()} for title, opened_at in rows]
 
 
 def erase(member: Member) -> None:

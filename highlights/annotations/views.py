@@ -10,15 +10,14 @@ from django.urls import get_script_prefix
 from django.utils.translation import gettext as _
 
 from highlights.annotations import exports
+from highlights.annotations.forms import RemovalForm
 from highlights.annotations.marking import note_basis, own_highlights, remove_highlight
 from highlights.kinds import READING
 from highlights.models import Highlight, Reading
 from highlights.models.highlights import MAX_NOTE
-from highlights.quizzes.answering import finish_reading
 from highlights.readings.excerpts import with_images
-from highlights.readings.forms import RemovalForm
 from highlights.readings.library import get_reading, latest_activity
-from highlights.readings.openings import record_opening
+from highlights.readings.openings import finish_reading, record_opening
 from peerlight.courses.assignments.attempts import open_attempt
 from peerlight.courses.assignments.overview import student_standings
 from peerlight.courses.availability.deadlines import window_of

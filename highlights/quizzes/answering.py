@@ -1,4 +1,4 @@
-"""A plain question, answered once, and a reading marked as read. The pages and the API both come here."""
+"""A plain question, answered once. The pages and the API both come here."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from highlights.kinds import LATER_QUIZ, QUIZ
 from peerlight.courses.assignments import attempts
-from peerlight.courses.availability.deadlines import require_open
 from peerlight.courses.availability.held_keys import hold_on
 from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
@@ -48,9 +47,3 @@ def marked(attempt: Attempt) -> Result:
     version = attempt.version_seen
     key = attempt.activity.asked.key_of(version)
     return Result(key, key.is_right(attempt.first_choice_id), version.expert_explanation)
-
-
-def finish_reading(attempt: Attempt) -> None:
-    if not attempt.finished_at:
-        require_open(attempt.activity)
-        attempts.finish(attempt)

@@ -1,15 +1,11 @@
-"""A student's way through readings and quiz questions."""
-
-from typing import Any
+"""A student's way through quiz questions."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from highlights.kinds import READING
-from highlights.predictions import guidance
-from highlights.quizzes import answering
+from highlights.quizzes import answering, guidance
 from peerlight.courses.assignments.attempts import open_attempt
 from peerlight.courses.availability.deadlines import window_of
 from peerlight.courses.availability.held_keys import hold_on
@@ -50,21 +46,16 @@ class QuizStateSerializer(serializers.Serializer):
     passages = PassageSerializer(many=True, help_text="After a miss, the sentences that bear on the question.")
 
 
-class ReadingStateSerializer(serializers.Serializer):
-    reading = serializers.IntegerField()
-    finished_at = serializers.DateTimeField(allow_null=True)
-
-
 class Quiz(CourseEndpoint):
     roles = STUDENTS
 
     @extend_schema(responses=QuizStateSerializer)
-    def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int, activity_id: int) -> Response:
         """This starts the attempt. Highlights made after it do not count towards predicting the answer."""
         return self._state(open_attempt(self.member, answering.get_quiz(self.member, activity_id)))
 
     @extend_schema(request=QuizAnswerSerializer, responses={200: QuizStateSerializer, 409: Problem})
-    def post(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+    def post(self, request: Request, course_id: int, activity_id: int) -> Response:
         attempt = open_attempt(self.member, answering.get_quiz(self.member, activity_id))
         answering.submit_answer(attempt, **self.validated(QuizAnswerSerializer))
         return self._state(attempt)
@@ -83,31 +74,12 @@ class Quiz(CourseEndpoint):
         return Response(QuizStateSerializer(state, context={"view": self}).data)
 
 
-class ReadingActivity(CourseEndpoint):
-    roles = STUDENTS
-
-    @extend_schema(responses=ReadingStateSerializer)
-    def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
-        return self._state(open_attempt(self.member, get_activity(self.member, activity_id, READING)))
-
-    @extend_schema(request=None, responses={200: ReadingStateSerializer, 409: Problem})
-    def post(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
-        """Mark it as read."""
-        attempt = open_attempt(self.member, get_activity(self.member, activity_id, READING))
-        answering.finish_reading(attempt)
-        return self._state(attempt)
-
-    def _state(self, attempt: Attempt) -> Response:
-        reading_id = attempt.activity.assigned_reading.reading_id
-        return Response(ReadingStateSerializer({"reading": reading_id, "finished_at": attempt.finished_at}).data)
-
-
 class LookAgain(CourseEndpoint):
     roles = STUDENTS
     pagination_class = None  # type: ignore[assignment]
 
     @extend_schema(responses=PassageSerializer(many=True))
-    def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int, activity_id: int) -> Response:
         """Passages worth another look before this question and the others on its reading."""
         passages = guidance.before_questions(self.member, get_activity(self.member, activity_id))
         return Response(PassageSerializer(passages, many=True).data)

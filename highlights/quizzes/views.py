@@ -1,20 +1,21 @@
-"""One address for a quiz question and its result. The stored attempt decides which shows."""
-
-from typing import Any
+"""A quiz question and its result share one address. The stored attempt decides which shows."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from highlights.predictions.guidance import before_questions
 from highlights.quizzes import answering
-from highlights.readings.forms import AnswerForm
+from highlights.quizzes.forms import AnswerForm, LaterQuizForm
+from highlights.quizzes.guidance import before_questions
+from highlights.quizzes.later import schedule_later_quiz
 from peerlight.courses.assignments.attempts import open_attempt
 from peerlight.courses.availability.deadlines import window_of
-from peerlight.courses.availability.visibility import get_activity
+from peerlight.courses.availability.visibility import get_activity, get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
-from peerlight.courses.web.access import EVERYONE, STUDENTS, course_view
+from peerlight.courses.web.access import EVERYONE, STUDENTS, TEACHERS, course_view, refuse
 
 
 @course_view(EVERYONE, locks_for=STUDENTS)
@@ -60,6 +61,18 @@ def _preview(request: HttpRequest, activity: Activity, form: AnswerForm) -> Http
     return _show(request, attempt, form, is_preview=True, result=answering.marked(attempt))
 
 
-def _show(request: HttpRequest, attempt: Attempt, form: AnswerForm, **more: Any) -> HttpResponseBase:
+def _show(request: HttpRequest, attempt: Attempt, form: AnswerForm, **more: object) -> HttpResponseBase:
     context = {"attempt": attempt, "activity": attempt.activity, "version": attempt.version_seen, "form": form}
     return render(request, "peerlight/readings/quiz.html", context | more)
+
+
+@course_view(TEACHERS)
+@require_POST
+def later_quiz(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    assignment, form = get_assignment(member, assignment_id), LaterQuizForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise Refusal(_("Give a number of days from 1 to 365."))
+        return redirect(schedule_later_quiz(assignment, form.cleaned_data["days"]))
+    except Refusal as refusal:
+        return refuse(request, refusal, assignment)

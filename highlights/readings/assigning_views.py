@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from highlights.readings.assigning import assign_readings, schedule_later_quiz
-from highlights.readings.forms import AssignForm, LaterQuizForm, LinkForm, SectionForm, current_readings
-from highlights.readings.library import get_reading, link_questions, questions_of, unlink_questions
+from highlights.readings.assigning import assign_readings
+from highlights.readings.forms import AssignForm, LinkForm, SectionForm
+from highlights.readings.library import current_readings, get_reading, link_questions, questions_of, unlink_questions
 from peerlight.courses.assignments.forms import AssignToForm
 from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.errors import Refusal
@@ -48,18 +48,6 @@ def add_readings(request: HttpRequest, member: Member, assignment_id: int) -> Ht
             return refuse(request, refusal, request.path)
         return redirect(assignment)
     return render(request, "peerlight/readings/assign.html", {"form": form, "assignment": assignment})
-
-
-@course_view(TEACHERS)
-@require_POST
-def later_quiz(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
-    assignment, form = get_assignment(member, assignment_id), LaterQuizForm(request.POST)
-    try:
-        if not form.is_valid():
-            raise Refusal(_("Give a number of days from 1 to 365."))
-        return redirect(schedule_later_quiz(assignment, form.cleaned_data["days"]))
-    except Refusal as refusal:
-        return refuse(request, refusal, assignment)
 
 
 @course_view(TEACHERS)

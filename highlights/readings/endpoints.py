@@ -1,22 +1,30 @@
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.exceptions import ValidationError
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from highlights.models import Reading, Upload
+from highlights.kinds import READING
+from highlights.models import Reading
 from highlights.models.readings import LONG_FIELDS
 from highlights.readings import importing
 from highlights.readings.excerpts import with_images
-from highlights.readings.forms import MAX_PASTED, current_readings
-from highlights.readings.library import get_reading, link_questions, reading_id_of, unlink_questions, visible_readings
-from highlights.readings.openings import record_opening
+from highlights.readings.forms import MAX_PASTED
+from highlights.readings.library import (
+    current_readings,
+    get_reading,
+    link_questions,
+    reading_id_of,
+    unlink_questions,
+    visible_readings,
+)
+from highlights.readings.openings import finish_reading, record_opening
+from peerlight.courses.assignments.attempts import open_attempt
+from peerlight.courses.availability.visibility import get_activity
+from peerlight.courses.models import Attempt
 from peerlight.courses.questions.saving import get_question
-from peerlight.courses.web.access import EVERYONE, NOBODY, TEACHERS
+from peerlight.courses.web.access import EVERYONE, NOBODY, STUDENTS, TEACHERS
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
 from peerlight.courses.writes.basis import Conflict, basis_of, merge
 from peerlight.courses.writes.basis_serializers import BasisField
@@ -67,42 +75,6 @@ class PastedReadingSerializer(serializers.ModelSerializer):
         fields = ["title", "chapter", "licence", "is_open", "text", "basis"]
 
 
-class ReadingFileSerializer(serializers.Serializer):
-    file = serializers.FileField()
-
-
-class OutlineSerializer(serializers.Serializer):
-    title = serializers.CharField()
-    chapter = serializers.CharField()
-    words = serializers.IntegerField()
-    questions = serializers.IntegerField()
-    has_namesake = serializers.BooleanField()
-
-
-class ImportNoteSerializer(serializers.Serializer):
-    where = serializers.CharField()
-    reason = serializers.CharField()
-
-
-class ReadingUploadSerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    name = serializers.CharField()
-    state = serializers.CharField(help_text=", ".join(Upload.State.values))
-    progress = serializers.SerializerMethodField()
-    error = serializers.CharField()
-    outline = OutlineSerializer(many=True)
-    notes = ImportNoteSerializer(many=True)
-    reading_ids = serializers.ListField(child=serializers.IntegerField())
-
-    def get_progress(self, upload: Upload) -> float:
-        return job.progress if (job := self.context["job"]) else 1.0
-
-
-class ChosenSectionsSerializer(serializers.Serializer):
-    sections = serializers.ListField(child=serializers.IntegerField(), help_text="Positions in the outline.")
-    revise_namesakes = serializers.BooleanField(default=False)
-
-
 class QuestionReadingSerializer(serializers.Serializer):
     reading = serializers.IntegerField(allow_null=True, min_value=0, max_value=2**63 - 1)
     basis = BasisField()
@@ -113,7 +85,7 @@ class ReadingEndpoint(CourseEndpoint):
     writing_roles = TEACHERS
     locks_for = NOBODY
 
-    def save(self, reading: Reading) -> Any:
+    def save(self, reading: Reading) -> dict[str, object]:
         fields = self.validated(PastedReadingSerializer)
         basis, loaded = fields.pop("basis", None), basis_of(reading.editable)
         fields = merge(basis if reading.pk else None, fields, reading.editable)
@@ -132,18 +104,18 @@ class ReadingEndpoint(CourseEndpoint):
 
 class Readings(ReadingEndpoint):
     @extend_schema(operation_id="list_readings", responses=ReadingSummarySerializer(many=True))
-    def get(self, request: Request, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int) -> Response:
         page = self.paginate_queryset(visible_readings(self.member))
         return self.get_paginated_response(ReadingSummarySerializer(page, many=True).data)
 
     @extend_schema(request=PastedReadingSerializer, responses={201: EditableReadingSerializer})
-    def post(self, request: Request, **kwargs: Any) -> Response:
+    def post(self, request: Request, course_id: int) -> Response:
         return Response(self.save(Reading(course=self.member.course)), status.HTTP_201_CREATED)
 
 
 class OneReading(ReadingEndpoint):
     @extend_schema(responses=EditableReadingSerializer)
-    def get(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int, reading_id: int) -> Response:
         if self.member.is_staff:
             return Response(EditableReadingSerializer(get_reading(self.member, reading_id, *LONG_FIELDS)).data)
         reading = get_reading(self.member, reading_id, "html", "sentences")
@@ -151,54 +123,20 @@ class OneReading(ReadingEndpoint):
         return Response(ReadingSerializer(reading).data)
 
     @extend_schema(request=PastedReadingSerializer, responses={200: EditableReadingSerializer, 409: Problem})
-    def put(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
+    def put(self, request: Request, course_id: int, reading_id: int) -> Response:
         """Revise it. Highlights follow the text, or are kept as unplaced."""
         return Response(self.save(get_reading(self.member, reading_id, *LONG_FIELDS)))
-
-
-def _upload_response(upload: Upload, code: int = status.HTTP_200_OK) -> Response:
-    return Response(ReadingUploadSerializer(upload, context={"job": importing.follow_upload(upload)}).data, code)
-
-
-class Uploads(CourseEndpoint):
-    roles = TEACHERS
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=ReadingFileSerializer, responses={202: ReadingUploadSerializer})
-    def post(self, request: Request, **kwargs: Any) -> Response:
-        """Start importing a file. One with several sections then waits for a choice."""
-        try:
-            upload = importing.start_upload(self.member.course, self.validated(ReadingFileSerializer)["file"])
-        except InputError as error:
-            raise ValidationError({"file": [str(error)]}) from error
-        return _upload_response(upload, status.HTTP_202_ACCEPTED)
-
-
-class OneUpload(CourseEndpoint):
-    roles = TEACHERS
-    locks_for = NOBODY
-
-    @extend_schema(responses=ReadingUploadSerializer)
-    def get(self, request: Request, upload_id: int, **kwargs: Any) -> Response:
-        return _upload_response(get_object_or_404(self.member.course.reading_uploads, pk=upload_id))
-
-    @extend_schema(request=ChosenSectionsSerializer, responses={200: ReadingUploadSerializer, 409: Problem})
-    def put(self, request: Request, upload_id: int, **kwargs: Any) -> Response:
-        upload = get_object_or_404(self.member.course.reading_uploads, pk=upload_id)
-        fields = self.validated(ChosenSectionsSerializer)
-        importing.choose_sections(upload, fields["sections"], revise_namesakes=fields["revise_namesakes"])
-        return _upload_response(upload)
 
 
 class QuestionReading(CourseEndpoint):
     roles = TEACHERS
 
     @extend_schema(responses=QuestionReadingSerializer)
-    def get(self, request: Request, question_id: int, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int, question_id: int) -> Response:
         return self._show({"reading": reading_id_of(get_question(self.member, question_id))})
 
     @extend_schema(request=QuestionReadingSerializer, responses={200: QuestionReadingSerializer, 409: Problem})
-    def put(self, request: Request, question_id: int, **kwargs: Any) -> Response:
+    def put(self, request: Request, course_id: int, question_id: int) -> Response:
         """Say which reading a question is about."""
         question, fields = get_question(self.member, question_id), self.validated(QuestionReadingSerializer)
         fields = merge(fields.pop("basis", None), fields, {"reading": reading_id_of(question)})
@@ -208,5 +146,29 @@ class QuestionReading(CourseEndpoint):
             link_questions(get_object_or_404(current_readings(question.course_id), pk=fields["reading"]), [question])
         return self._show(fields)
 
-    def _show(self, fields: dict[str, Any]) -> Response:
+    def _show(self, fields: dict[str, object]) -> Response:
         return Response(fields | {"basis": basis_of(fields)})
+
+
+class ReadingStateSerializer(serializers.Serializer):
+    reading = serializers.IntegerField()
+    finished_at = serializers.DateTimeField(allow_null=True)
+
+
+class ReadingActivity(CourseEndpoint):
+    roles = STUDENTS
+
+    @extend_schema(responses=ReadingStateSerializer)
+    def get(self, request: Request, course_id: int, activity_id: int) -> Response:
+        return self._state(open_attempt(self.member, get_activity(self.member, activity_id, READING)))
+
+    @extend_schema(request=None, responses={200: ReadingStateSerializer, 409: Problem})
+    def post(self, request: Request, course_id: int, activity_id: int) -> Response:
+        """Mark it as read."""
+        attempt = open_attempt(self.member, get_activity(self.member, activity_id, READING))
+        finish_reading(attempt)
+        return self._state(attempt)
+
+    def _state(self, attempt: Attempt) -> Response:
+        reading_id = attempt.activity.assigned_reading.reading_id
+        return Response(ReadingStateSerializer({"reading": reading_id, "finished_at": attempt.finished_at}).data)

@@ -5,9 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from highlights.models import Reading
-from highlights.models.readings import LONG_FIELDS
-from highlights.readings.library import reading_id_of
-from peerlight.courses.assignments.answer_forms import confidence_field
+from highlights.readings.library import current_readings, reading_id_of
 from peerlight.courses.assignments.forms import question_kinds
 from peerlight.courses.models import Question
 from peerlight.courses.web.forms import Form, LongText, ModelForm
@@ -15,10 +13,6 @@ from peerlight.courses.writes.basis_forms import Based
 
 MAX_PASTED = 1_000_000
 SUFFIXES = ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf,.epub,.cnxml,.xml,.zip"
-
-
-def current_readings(course_id: int) -> QuerySet[Reading]:
-    return Reading.objects.filter(course=course_id, is_archived=False).defer(*LONG_FIELDS)
 
 
 class ReadingForm(Based, ModelForm):
@@ -85,24 +79,3 @@ class LinkForm(Based, Form):
         super().__init__(*args, initial={"questions": own})
         self.available = own | questions.filter(reading_link=None)
         self.fields["questions"].queryset = self.available  # type: ignore[attr-defined]
-
-
-class LaterQuizForm(Form):
-    days = forms.IntegerField(
-        label=_("Days to wait"),
-        min_value=1,
-        max_value=365,
-        initial=14,
-        help_text=_("From when this assignment is due, or from now if it has no deadline."),
-    )
-
-
-class RemovalForm(Form):
-    reading = forms.IntegerField(min_value=0, max_value=2**63 - 1)
-    key = forms.UUIDField()
-
-
-class AnswerForm(Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
-    choice = forms.IntegerField(error_messages={"required": _("Pick an answer.")})
-    confidence = confidence_field()

@@ -131,3 +131,7 @@ def _revise(stored: Reading, reading: Reading, relocation: Relocation | None) ->
     if (stored.html, stored.is_open) != (reading.html, reading.is_open):
         forget_matches(reading.links.all(), reading.course_id)
     Activity.objects.filter(assigned_reading__reading=reading).update(label=reading.title)
+
+
+def current_readings(course_id: int) -> QuerySet[Reading]:
+    return Reading.objects.filter(course=course_id, is_archived=False).defer(*LONG_FIELDS)

@@ -1,10 +1,12 @@
-"""Who has opened a reading, with or without an assignment. Every report asks here."""
+"""Who has opened a reading, with or without an assignment, and marking one as read. Every report asks here."""
 
 from datetime import datetime
 
 from django.db.models import Min, Q
 
 from highlights.models import Highlight, Opening, Reading
+from peerlight.courses.assignments import attempts
+from peerlight.courses.availability.deadlines import require_open
 from peerlight.courses.models import Attempt, Member
 from peerlight.courses.web.access import writing_own_rows
 
@@ -30,3 +32,14 @@ def first_openings(who: Q, course_id: int, reading_id: int | None = None) -> dic
         for member_id, pk, moment in rows.filter(**which).values_list("member", reading).annotate(Min(made_at)):
             moments[member_id, pk] = min(moment, moments.get((member_id, pk), moment))
     return moments
+
+
+def finish_reading(attempt: Attempt) -> None:
+    if not attempt.finished_at:
+        require_open(attempt.activity)
+        attempts.finish(attempt)
+
+
+def openings_of(member: Member) -> list[dict[str, object]]:
+    rows = member.reading_openings.order_by("pk").values_list("reading__title", "opened_at")
+    return [{"reading": title, "opened": opened_at.isoformat()} for title, opened_at in rows]

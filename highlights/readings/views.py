@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from highlights.annotations.marking import own_highlights
 from highlights.models import AssignedReading, Reading, Upload
 from highlights.models.readings import LONG_FIELDS
 from highlights.readings import importing
@@ -33,7 +32,7 @@ def _described(readings: QuerySet[Reading]) -> QuerySet[Reading]:
 @course_view(EVERYONE)
 def readings(request: HttpRequest, member: Member) -> HttpResponseBase:
     if not member.is_staff:
-        counts = dict(own_highlights(member).order_by().values_list("reading").annotate(Count("pk")))
+        counts = dict(member.highlights.filter(removed_at=None).order_by().values_list("reading").annotate(Count("pk")))
         rows = [(reading, counts.get(reading.pk, 0)) for reading in visible_readings(member)]
         return render(request, "peerlight/readings/readings_student.html", {"rows": rows, "has_highlights": counts})
     archived = "archived" in request.GET

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import Http404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -85,7 +83,7 @@ class Report(CourseEndpoint):
     roles = STAFF
 
     @extend_schema(responses=ReadingReportSerializer)
-    def get(self, request: Request, reading_id: int, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int, reading_id: int) -> Response:
         report = ReadingReport(get_reading(self.member, reading_id, "html", "sentences"))
         return Response(ReadingReportSerializer(report).data)
 
@@ -95,7 +93,7 @@ class QuizReport(CourseEndpoint):
     pagination_class = None  # type: ignore[assignment]
 
     @extend_schema(parameters=[OpenApiParameter("version", int)], responses=QuizCountSerializer(many=True))
-    def get(self, request: Request, activity_id: int, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int, activity_id: int) -> Response:
         """Answers to other choices are counted apart. With no `version`, it gives the last that was answered."""
         activity, number = get_quiz(self.member, activity_id), request.query_params.get("version")
         found = quiz_counts(activity) if number else answered_quiz_counts(activity)
@@ -109,5 +107,5 @@ class Evaluation(CourseEndpoint):
     roles = STAFF
 
     @extend_schema(responses=AnalysisSerializer)
-    def get(self, request: Request, **kwargs: Any) -> Response:
+    def get(self, request: Request, course_id: int) -> Response:
         return Response(AnalysisSerializer(analysis_of(self.member.course_id)).data)

@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Mapping
+from typing import TypeVar
 
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +16,7 @@ from peerlight.courses.web.access import STAFF, course_view
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 
+Title = TypeVar("Title")
 MODELS = {
     "pooled": _("Peerlight's model"),
     "no-highlights": _("The same without highlights"),
@@ -89,7 +91,7 @@ def evaluation(request: HttpRequest, member: Member) -> HttpResponseBase:
     return render(request, "peerlight/readings/evaluation.html", context)
 
 
-def _table(columns: dict[Any, Any]) -> dict[str, list]:
+def _table(columns: Mapping[Title, Mapping[str, object]]) -> dict[str, object]:
     """Models down the side. Each column holds scores by model name."""
     names = [name for name in MODELS if any(name in scores for scores in columns.values())]
     rows = [(MODELS[name], name, [scores.get(name) for scores in columns.values()]) for name in names]

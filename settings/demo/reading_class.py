@@ -15,7 +15,8 @@ from highlights.anchoring import select
 from highlights.kinds import QUIZ
 from highlights.model import answers, simulation
 from highlights.models import Highlight, Reading
-from highlights.readings.assigning import assign_readings, schedule_later_quiz
+from highlights.quizzes.later import schedule_later_quiz
+from highlights.readings.assigning import assign_readings
 from highlights.readings.importing import save_pasted
 from highlights.readings.library import link_questions
 from peerlight.courses.models import Activity, Assignment, Attempt, Course, Member, Question

@@ -1,7 +1,6 @@
 import json
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from highlights.model.evaluation import evaluate
 from highlights.model.from_set import read_answers
@@ -18,7 +17,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="a sentence encoder, by name or folder")
         parser.add_argument("--quick", action="store_true", help="only the two models that the verdict compares")
 
-    def handle(self, *args: Any, folder: Path, encoder: str, quick: bool, **options: Any) -> None:
+    def handle(self, *args: object, folder: Path, encoder: str, quick: bool, **options: object) -> None:
         answers = read_answers(AnswerSet(folder), self.encoder(encoder))
         evaluation = evaluate(
             answers, quick=quick, progress=lambda done, total: self.tell(f"Cross-validated {done} of {total}")

@@ -24,7 +24,7 @@ class Command(PeerlightCommand):
         action.add_argument("--course", help="add it to the course with this title, which is made if there is none")
         parser.add_argument("--section", action="append", default=[], help="only this section or chapter; repeatable")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         document = read_path(options["path"])
         document = _narrowed(document, options["section"]) if options["section"] else document
         if options["dry_run"]:
@@ -51,7 +51,7 @@ def _narrowed(document: Document, titles: list[str]) -> Document:
     return replace(document, sections=[s for s in document.sections if s.title in titles or s.chapter in titles])
 
 
-def _document_summary(document: Document) -> dict[str, Any]:
+def _document_summary(document: Document) -> dict[str, object]:
     return {
         "title": document.title,
         "sections": [_section_summary(section) for section in document.sections],
@@ -59,7 +59,7 @@ def _document_summary(document: Document) -> dict[str, Any]:
     }
 
 
-def _section_summary(section: Section) -> dict[str, Any]:
+def _section_summary(section: Section) -> dict[str, object]:
     return {
         "title": section.title,
         "licence": section.licence,
@@ -68,7 +68,7 @@ def _section_summary(section: Section) -> dict[str, Any]:
     }
 
 
-def _question_summary(question: Question) -> dict[str, Any]:
+def _question_summary(question: Question) -> dict[str, object]:
     return {
         "stem": _readable(question.stem),
         "choices": [{"text": _readable(choice.text), "correct": choice.correct} for choice in question.choices],

@@ -1,6 +1,5 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from highlights.model.catalogue import DEFAULT, MODELS, WITH_HIGHLIGHTS, predict
 from highlights.model.from_set import read_answers
@@ -18,7 +17,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--model", choices=MODELS, default=DEFAULT, help="default: %(default)s")
         parser.add_argument("--intervals", action="store_true", help="add low and high, a 90%% interval for p")
 
-    def handle(self, *args: Any, folder: Path, encoder: str, model: str, intervals: bool, **options: Any) -> None:
+    def handle(self, *args: object, folder: Path, encoder: str, model: str, intervals: bool, **options: object) -> None:
         answer_set = AnswerSet(folder)
         answers = read_answers(answer_set, self.encoder(encoder) if model in WITH_HIGHLIGHTS else None)
         if answers.known.all():

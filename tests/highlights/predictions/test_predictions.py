@@ -10,15 +10,15 @@ from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
-from highlights import panels
-from highlights.annotations.exports import answer_set
 from highlights.kinds import COMPREHENSION, PREDICT_COURSE, REFIT_COMPREHENSION
 from highlights.model.pooled import fit_pooled
 from highlights.model.simulation import Readers, simulate_course
 from highlights.models import Forecast, Highlight, QuestionLink
 from highlights.predictions import refitting
+from highlights.predictions.answer_sets import answer_set
 from highlights.readings.assigning import assign_readings
 from highlights.readings.library import link_questions
+from highlights.reports.panels import briefing_question, student_history
 from peerlight.courses.events import member_erased
 from peerlight.courses.models import Activity, Assignment, Member
 from peerlight.courses.questions.saving import draft_of, save_question
@@ -151,9 +151,9 @@ def test_the_teacher_sees_marks_expectations_and_who_may_need_help(lesson, djang
     request = RequestFactory().get("/")
     request.peerlight_member = teacher.member
     with django_assert_num_queries(1):
-        first, second = (panels.briefing_question(request, teacher.member, q.asked) for q in (ice, tides))
+        first, second = (briefing_question(request, teacher.member, q.asked) for q in (ice, tides))
     assert "Highlighted by 5 of 5" in first and "Highlighted by 0 of 5" in second
-    history = panels.student_history(request, teacher.member, weak.member)
+    history = student_history(request, teacher.member, weak.member)
     assert "Nature" in history and '<td class="number">1</td>' in history
 
 

@@ -4,7 +4,7 @@ from pytest_django.asserts import assertContains
 
 from highlights.models import Reading
 from highlights.predictions.history import History
-from highlights.readings.assigning import schedule_later_quiz
+from highlights.quizzes.later import schedule_later_quiz
 from highlights.readings.importing import save_pasted
 from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Assignment, Member, QuestionVersion

@@ -21,7 +21,7 @@ class Command(TextCommand):
         parser.add_argument("--output", type=Path, default=STARTER_FILE, help="by default, the shipped file")
         self.add_encoder_argument(parser)
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         sets = [VoteSet(folder) for folder in options["sets"]]
         corpus, labels = join([(Corpus.of_vote_set(votes), labels_from_vote_set(votes)) for votes in sets])
         self.tell(f"Fitting on {len(corpus):,} texts in {len(corpus.topics):,} topics.")

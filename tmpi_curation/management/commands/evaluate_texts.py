@@ -24,7 +24,7 @@ class Command(TextCommand):
         parser.add_argument("--by-group", action="store_true", help="hold out the topics of a group together")
         self.add_training_arguments(parser)
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         if options["folds"] < 0 or options["folds"] == 1:
             raise CommandError("--folds must be at least 2, or 0 to leave out one at a time.")
         vote_set, resources = VoteSet(options["set"]), self.resources(options)

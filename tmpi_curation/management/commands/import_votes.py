@@ -21,7 +21,7 @@ class Command(PeerlightCommand):
             "--discipline", choices=Course.Discipline.values, help="text models are trained for each one"
         )
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         self.prepare_database()
         with transaction.atomic():
             course = course_called(options["course"], may_create=True)

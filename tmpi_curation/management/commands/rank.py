@@ -23,7 +23,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--preset", choices=["paper"], help="keep only what passes the paper's research filters")
         parser.add_argument("--votes-only", action="store_true", help="use no text prior, and so load no encoder")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         vote_set = VoteSet(options["set"])
         loaded = load_votes(vote_set, paper_preset=bool(options["preset"]))
         votes, kept = loaded.votes, loaded.kept

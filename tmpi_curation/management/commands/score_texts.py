@@ -22,7 +22,7 @@ class Command(TextCommand):
         parser.add_argument("--model", type=str.lower, choices=registry.MODELS, default=registry.DEFAULT_MODEL)
         self.add_training_arguments(parser)
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         vote_set = VoteSet(options["set"])
         corpus = Corpus.of_vote_set(vote_set)
         model = self.model(options)

@@ -16,7 +16,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--encoder", default=site.ENCODER, help="a sentence encoder, by name or folder")
         parser.add_argument("--rules-only", action="store_true", help="use no encoder: faster, but catches less")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         votes = VoteSet(options["set"])
         screen = Screen(self.encoder(options["encoder"]) if options["encoder"] and not options["rules_only"] else None)
         self.doing(f"Screening {len(votes.texts):,} texts")

@@ -25,7 +25,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--json", action="store_true", help="print JSON, with each topic's correlation")
         parser.add_argument("--plot", type=Path, metavar="FILE.svg")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **options: Any) -> None:
         if options["plot"] and options["plot"].suffix.lower() != ".svg":
             raise InputError("the plot is SVG, so its name must end in .svg.", options["plot"])
         loaded = load_votes(VoteSet(options["set"]), paper_preset=bool(options["preset"]))

@@ -7,7 +7,7 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from highlights.models import QuestionLink
-from highlights.readings.assigning import schedule_later_quiz
+from highlights.quizzes.later import schedule_later_quiz
 from peerlight import api
 from peerlight.courses.assignments.arranging import add_questions, archive_assignment, remove_activity, save_assignment
 from peerlight.courses.events import grades_changed
