@@ -16,6 +16,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from tests import servers
 
 HERE = Path(__file__).parent
+SECRET = "not a secret"
 # Reading a review draws it, so the first report is thrown away. Its sign-ins are not worth keeping.
 RECORD = """
 import json, report, story
@@ -25,13 +26,20 @@ report.report()
 print(json.dumps(report.report(), ensure_ascii=False, separators=(",", ":")))
 Session.objects.all().delete()
 """
+# A key made for this alone, which no LMS trusts.
+SIGNING_KEY = """
+import json
+from peerlight.lti import keys
+keys.key_set()
+print(json.dumps(keys.published_keys().values("kid", "public_jwk", "sealed").get()))
+"""
 # What only some versions of psql understand.
 PARTICULAR = re.compile(rb"^(\\(un)?restrict|SET transaction_timeout|-- Dumped) .*\n", re.MULTILINE)
 
 
 def make(checkout, target, scratch):
     def manage(*words, data="site", **variables):
-        variables |= {"PYTHONPATH": str(HERE), "PYTHONDONTWRITEBYTECODE": "1", "PEERLIGHT_SECRET_KEY": "not a secret"}
+        variables |= {"PYTHONPATH": str(HERE), "PYTHONDONTWRITEBYTECODE": "1", "PEERLIGHT_SECRET_KEY": SECRET}
         environment = servers.site_environment(scratch / data, **variables)
         command = [sys.executable, checkout / "manage.py", *words]
         return subprocess.run(command, env=environment, cwd=checkout, check=True, stdout=subprocess.PIPE).stdout
@@ -51,6 +59,7 @@ def make(checkout, target, scratch):
         manage("restore", target / "backup.zip", data="moved", DATABASE_URL=server.url)
         dump = subprocess.check_output([servers.find_program("pg_dump"), "--no-owner", server.url])
     (target / "postgresql.sql.gz").write_bytes(gzip.compress(PARTICULAR.sub(b"", dump)))
+    (target / "signing-key.json").write_bytes(manage("shell", "-v0", "-c", SIGNING_KEY))
 
 
 if __name__ == "__main__":

@@ -7,14 +7,19 @@ from io import StringIO
 from pathlib import Path
 from zipfile import ZipFile
 
+import jwt
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.utils import timezone
 
 from peerlight.courses.questions.images import read_image
+from peerlight.lti.models import SigningKey
+from peerlight.lti.registration import keys
 from tests import servers
 from tests.classroom import Classroom
 from tests.released.corrections import CORRECTIONS
+from tests.released.make import SECRET
 from tests.released.report import Caller, questions_of, report
 from tests.site_contents import contents, evaluate_in
 
@@ -80,3 +85,12 @@ def test_its_question_export_imports_whole_and_once(release, classroom):
     changed = differences(then, questions_of(Caller(classroom.teacher.member.user, course.pk)))
     assert [path for path in changed if not path.endswith(("/id", "/version"))] == []
     assert read_image(course.pk, then["Typo"]["stem"].rpartition("(")[2].rstrip(")"))
+
+
+def test_its_signing_key_still_signs(release, db, settings):
+    """One that no longer unseals is replaced in silence, and an LMS that holds a copy then refuses every grade."""
+    settings.SECRET_KEY = SECRET
+    stored = SigningKey.objects.create(
+        signs_from=timezone.now(), **json.loads((release / "signing-key.json").read_text())
+    )
+    assert jwt.decode(keys.sign({"sub": "us"}), jwt.PyJWK(stored.public_jwk), ["RS256"])["sub"] == "us"
