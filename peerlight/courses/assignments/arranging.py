@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from peerlight.courses.availability import held_keys
+from peerlight.courses.availability.closing import note_verdicts
 from peerlight.courses.availability.deadlines import Window, key_release_time
 from peerlight.courses.availability.held_keys import announce_holds
 from peerlight.courses.errors import Refusal
@@ -36,6 +37,8 @@ def save_assignment(assignment: Assignment) -> Assignment:
     before = Assignment.objects.filter(pk=assignment.pk).first()
     if before:
         assignment.key_released_at = _key_release_time(before, assignment)
+        if Window(before).closes_at != Window(assignment).closes_at:
+            note_verdicts([before])
     assignment.save()
     if before and held_keys.holds_keys(assignment) and not held_keys.holds_keys(before):
         held_keys.note_start(assignment.live_activities())

@@ -1,10 +1,12 @@
 """A course's assignments as one person finds them: what is due, and how far they or the class have come."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
 
+from peerlight.courses.availability.closing import cut_short
 from peerlight.courses.availability.deadlines import Window, Windows
 from peerlight.courses.grading.course_grades import CourseGrade, course_grade
 from peerlight.courses.grading.grades import Grade, Grading, Outcome
@@ -89,12 +91,15 @@ def total_of(standings: Sequence[Standing], member: Member) -> CourseGrade:
 
 
 def finished_counts(activities: list[Activity]) -> dict[int, int]:
-    """How many of the class have finished each activity.
+    """How many of the class have finished each activity. As in the gradebook, closing finishes an answered one.
 
     Leaving out those who do not count reads only an index, which is several times faster than a join.
     """
     if not activities:
         return {}
     others = Member.objects.filter(course=activities[0].assignment.course_id).exclude(counted())
-    finished = Attempt.objects.filter(activity__in=activities, finished_at__isnull=False).exclude(member__in=others)
-    return dict(finished.values_list("activity").annotate(number=Count("*")))
+    counts = Counter[int]()
+    for attempts in Attempt.objects.filter(finished_at__isnull=False), cut_short(a.assignment for a in activities):
+        of_class = attempts.filter(activity__in=activities).exclude(member__in=others)
+        counts.update(dict(of_class.values_list("activity").annotate(number=Count("*"))))
+    return counts

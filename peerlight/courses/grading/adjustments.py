@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from peerlight.courses.availability.closing import note_verdicts
 from peerlight.courses.availability.held_keys import announce_holds
 from peerlight.courses.errors import Refusal
 from peerlight.courses.events import grades_changed
@@ -25,6 +26,7 @@ def extend(assignment: Assignment, student: Member, due_at: datetime | None) -> 
     before = extensions.values_list("due_at", flat=True).first()
     if before == due_at:
         return
+    note_verdicts([assignment], [student.pk])
     if due_at:
         assignment.extensions.update_or_create(member=student, defaults={"due_at": due_at})
     else:
@@ -39,6 +41,7 @@ def accommodate(student: Member, extra_hours: int) -> None:
     before = Member.objects.get(pk=student.pk).extra_hours
     if before == extra_hours:
         return
+    note_verdicts(Assignment.objects.filter(course=student.course_id), [student.pk])
     student.extra_hours = extra_hours
     student.save(update_fields=["extra_hours"])
     audit.record(student.course_id, audit.Kind.ACCOMMODATION, member=student, before=before, after=extra_hours)

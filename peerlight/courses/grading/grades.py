@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
     points: float
     parts: Parts
     days_late: int
-    # They answered after a key that was held back had reached the class.
+    # They answered after a key that was held back had reached the class, or voted knowing how they had done.
     follows_key: bool
     attempt_id: int
 
@@ -263,9 +263,10 @@ def grade_activities(
     return grades
 
 
-def _follows_key(activities: Iterable[Activity]) -> Case:
+def _follows_key(activities: Collection[Activity]) -> Case:
     """Whether the answer or the vote came after the key. A live attempt's finishing time is not the student's doing."""
-    cases = []
+    live = [each.pk for each in activities if each.is_live]
+    cases = [When(Q(had_verdict=True, is_complete=True) & ~Q(activity__in=live), then=True)]
     for assignment, own in _by_assignment(activities).items():
         if released_at := key_release_time(assignment):
             self_paced = [each.pk for each in own if each.question_id and not each.is_live]

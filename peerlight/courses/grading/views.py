@@ -7,7 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from peerlight.courses.availability.closing import cut_short
 from peerlight.courses.availability.deadlines import Windows, key_release_time
+from peerlight.courses.availability.held_keys import own_hold
 from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.errors import Refusal
 from peerlight.courses.grading import adjustments
@@ -107,6 +109,7 @@ def _show_grade(
         "form": form or _adjustment_form(assignment, student),
         "extension_form": extension_form or ExtensionForm(initial={"due_at": window.extended_to}),
         "key_released_at": key_release_time(assignment),
+        "has_verdicts": not own_hold(window) and cut_short([assignment], [student.pk]).exists(),
         "entries": _changes(assignment, student),
     }
     return render(request, "peerlight/grading/student_grade.html", context)

@@ -230,6 +230,8 @@ class Attempt(models.Model):
     answered_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     is_complete = models.BooleanField(default=False, help_text=_("Every step on offer was done in time."))
+    # Closing had marked their first answer before they were given more time.
+    had_verdict = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         indexes = [
