@@ -1,13 +1,14 @@
 """Drawing the explanations that one student reviews: two bounded queries, and a few more where a pool is thin."""
 
 import random
-from collections.abc import Collection
-from typing import NamedTuple, cast
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple, cast
 
 from django.db.models import Q
 from django.utils.functional import SimpleLazyObject
 
 from peerlight.courses.models import Question, QuestionVersion
+from peerlight.courses.models.lookups import one_or_none
 from tmpi_curation.models import Explanation, Pool, Shown
 from tmpi_curation.models.records import showable
 from tmpi_curation.ranking.showing.selection import Candidate, draw
@@ -36,14 +37,19 @@ class _Text(NamedTuple):
     decision: str
 
 
+# As plain rows, since most of them are not drawn.
+_ROWS = Explanation.objects.values_list("author_id", *_Text._fields)
+_SHOWABLE, _SHOWABLE_SOON = _ROWS.filter(showable()), _ROWS.filter(showable() | awaits_screening())
+
+
 def draw_for(own: Explanation, question: Question, version: QuestionVersion, count: int) -> Drawn:
     """The items are unsaved."""
-    shortlist = Pool.objects.filter(question=question).values_list("shortlist", flat=True).first()
+    shortlist = one_or_none(Pool.objects.filter(pk=question.pk).values_list("shortlist", flat=True))
     listed = {entry["id"] for entry in shortlist["entries"]} if shortlist else set()
     is_sample = Q(question=question, origin=Explanation.Origin.SAMPLE)
-    texts = _read(showable() & (Q(pk__in=listed) | is_sample), own, version.options)
+    texts = _read(_SHOWABLE.filter(Q(pk__in=listed) | is_sample), own, version.options)
     if thin := _thin_choices(texts - _unsettled(texts), version, count):
-        texts |= _read((showable() | awaits_screening()) & _is_among_latest(question), own, thin)
+        texts |= _read(_SHOWABLE_SOON.filter(_is_among_latest(question)), own, thin)
     ready, waiting = _ready_and_waiting(question, texts)
     by_id = {text.pk: text for text in ready}
     picks = draw(
@@ -75,9 +81,7 @@ def draw_for(own: Explanation, question: Question, version: QuestionVersion, cou
     return Drawn(items, any(text.choice_id in thin for text in waiting))
 
 
-def _read(which: Q, own: Explanation, choices: Collection[int]) -> set[_Text]:
-    """As plain rows, since most of them are not drawn."""
-    rows = Explanation.objects.filter(which).values_list("author_id", *_Text._fields)
+def _read(rows: Iterable[tuple[Any, ...]], own: Explanation, choices: Collection[int]) -> set[_Text]:
     others = (_Text._make(row[1:]) for row in rows if not own.author_id or row[0] != own.author_id)
     return {text for text in others if text.choice_id in choices}
 

@@ -122,6 +122,8 @@ class Holds:
 def hold_for(activity: Activity, member_id: int) -> Hold | None:
     """None if the student may learn the key. `activity` comes from their `visible_activities`."""
     elsewhere = Holds([activity.question_id], [member_id]).elsewhere(activity, member_id)
+    if activity.assignment.reveal == Assignment.Reveal.ON_FINISHING:
+        return elsewhere
     return longest([own_hold(window_of(activity)), elsewhere])
 
 

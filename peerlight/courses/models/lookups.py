@@ -1,10 +1,9 @@
+from collections.abc import Iterable
 from typing import TypeVar
 
-from django.db.models import Model, QuerySet
-
-Row = TypeVar("Row", bound=Model)
+Row = TypeVar("Row")
 
 
-def one_or_none(rows: QuerySet[Row]) -> Row | None:
-    """For a filter on a unique key. `first()` would sort, which takes Django half as long again."""
+def one_or_none(rows: Iterable[Row]) -> Row | None:
+    """For a queryset filtered on a unique key. `first()` would sort, which takes Django half as long again."""
     return next(iter(rows), None)
