@@ -8,7 +8,6 @@ from tmpi_curation import kinds, panels
 from tmpi_curation.answering.forms import RankingSettingsForm
 from tmpi_curation.live.copying import unplanned_lectures
 from tmpi_curation.live.wording import keep_wording
-from tmpi_curation.kinds import LIVE_QUESTION
 from tmpi_curation.records import exports, personal
 from tmpi_curation.records.merging import merge_members
 from tmpi_curation.reports import freshness

@@ -19,9 +19,8 @@ from peerlight.courses.assignments.arranging import add_questions
 from peerlight.courses.models import Assignment
 from peerlight.jobs.models import Job
 from tests import servers
-from tmpi_curation.kinds import REFIT_QUESTION
+from tmpi_curation.kinds import LIVE_QUESTION, REFIT_QUESTION
 from tmpi_curation.models import Shown
-from tmpi_curation.kinds import LIVE_QUESTION
 from tmpi_curation.models.live import Phase
 
 STUDENTS = 300

@@ -16,9 +16,8 @@ from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
 from peerlight.courses.models.lookups import one_or_none
 from peerlight.courses.web.access import writing_own_rows
 from peerlight.jobs.queueing import enqueue
-from tmpi_curation.kinds import PEER_QUESTION, REFIT_QUESTION
+from tmpi_curation.kinds import LIVE_QUESTION, PEER_QUESTION, REFIT_QUESTION
 from tmpi_curation.models import Explanation, Review, Shown
-from tmpi_curation.kinds import LIVE_QUESTION
 from tmpi_curation.models.live import Phase
 from tmpi_curation.models.records import showable
 from tmpi_curation.records.erasing import carried_forward, erase_explanations

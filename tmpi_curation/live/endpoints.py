@@ -6,8 +6,8 @@ from rest_framework.response import Response
 from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.web.access import EVERYONE, STAFF
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
-from tmpi_curation.live import rounds
 from tmpi_curation.kinds import LIVE_QUESTION
+from tmpi_curation.live import rounds
 from tmpi_curation.models.live import Phase
 
 

@@ -20,10 +20,8 @@ from peerlight.courses.models.courses import counted
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.counting.askings import groups_seen_with
 from tmpi_curation.counting.tallies import Tally, finished_groups, store_counts, tally, unfinished_groups
-from tmpi_curation.kinds import REFIT_QUESTION
-from tmpi_curation.kinds import LIVE_QUESTION
-from tmpi_curation.models.live import LiveRound
-from tmpi_curation.models.live import Phase
+from tmpi_curation.kinds import LIVE_QUESTION, REFIT_QUESTION
+from tmpi_curation.models.live import LiveRound, Phase
 
 # Longer than a lecture. After this, students who open the live page wait for the next question.
 RESULTS_LINGER = timedelta(hours=2)

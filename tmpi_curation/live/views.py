@@ -19,11 +19,10 @@ from peerlight.courses.questions.saving import get_question
 from peerlight.courses.questions.searching import search
 from peerlight.courses.web.access import EVERYONE, STAFF, course_view, memberships, public_url, refuse
 from peerlight.courses.web.paging import page_of
+from tmpi_curation.kinds import LIVE_QUESTION
 from tmpi_curation.live import rounds
 from tmpi_curation.live.beacon import beacon_path
-from tmpi_curation.kinds import LIVE_QUESTION
-from tmpi_curation.models.live import LiveRound
-from tmpi_curation.models.live import Phase
+from tmpi_curation.models.live import LiveRound, Phase
 
 
 @course_view(EVERYONE)

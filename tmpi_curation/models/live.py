@@ -4,8 +4,6 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.models import Activity, Course
-from peerlight.courses.models.activity_kinds import ActivityKind
-
 
 
 class Phase(models.TextChoices):

@@ -54,3 +54,12 @@ def test_erasure_takes_the_name_out_of_all_that_others_wrote(classroom):
     assert [row.text for row in author.member.explanations.all()] == 2 * [
         "[…] told Émilie Tran that the forces are equal."
     ]
+
+
+def test_erasure_takes_out_an_address_that_only_the_class_list_had(classroom):
+    erased = classroom.enrol().member
+    erased.email = "kiwi77@example.org"
+    erased.save(update_fields=["email"])
+    author = classroom.answered(classroom.right, "The forces are equal, as kiwi77@example.org told me.")
+    erase_member(erased)
+    assert author.member.explanations.get().text == "The forces are equal, as […] told me."

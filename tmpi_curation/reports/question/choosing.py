@@ -11,8 +11,7 @@ from peerlight.courses.models import Activity, Question
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.questions.editions import editions_of, numbered
 from tmpi_curation.counting.askings import Asking, askings_of, unassigned
-from tmpi_curation.kinds import PEER_QUESTION
-from tmpi_curation.kinds import LIVE_QUESTION
+from tmpi_curation.kinds import LIVE_QUESTION, PEER_QUESTION
 
 
 class Chosen(NamedTuple):
