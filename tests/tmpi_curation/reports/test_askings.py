@@ -121,6 +121,16 @@ def test_someone_who_stops_is_in_neither_column_even_after_looking_at_the_result
     assert columns(result(stopper, classroom.activity)) == [(1, 1), (1, 1), (0, 0)]
 
 
+def test_an_earlier_versions_report_leads_to_explanations_with_its_own_letters(classroom):
+    finishes(classroom, classroom.right, RIGHT_TEXTS[0])
+    add_version(classroom, [classroom.right])
+    address = f"{classroom.url('explanations', classroom.question.pk)}?version=1"
+    assertContains(classroom.teacher.get("question_report", classroom.question.pk), f'href="{address}"')
+    listed = classroom.teacher.client.get(address)
+    assertContains(listed, f'<span class="letter">B</span> {escape(RIGHT_TEXTS[0])}')
+    assertContains(listed, "Show all explanations")
+
+
 def test_finished_work_stays_under_its_version_when_the_meaning_changes(classroom):
     early = [finishes(classroom, classroom.right, RIGHT_TEXTS[0]), finishes(classroom, classroom.wrong, WRONG_TEXTS[0])]
     draft = QuestionDraft("Which one accelerates less?", [ChoiceDraft("The truck", is_correct=True), ChoiceDraft("No")])
