@@ -6,9 +6,9 @@ Import it once Django's apps are loaded, such as in a view or in `AppConfig.read
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 from zoneinfo import available_timezones
 
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -46,7 +46,7 @@ class StudentGrade:
     changes_at: datetime | None = None
 
 
-def sync_course(course_id: int | None, *, title: str, deadlines_keep: str = Keep.MOMENT, **fields: Any) -> Course:
+def sync_course(course_id: int | None, *, title: str, deadlines_keep: str = Keep.MOMENT, **fields: object) -> Course:
     """Updates the course or, given None, makes one. Keep its `pk` with your own course.
 
     If the time zone changes, deadlines keep their "moment" or their "clock" time.
@@ -67,19 +67,23 @@ def sync_course(course_id: int | None, *, title: str, deadlines_keep: str = Keep
     return course
 
 
-def enrol(course: Course, user: Any, role: str = Role.STUDENT) -> Member:
+def enrol(course: Course, user: AbstractBaseUser, role: str = Role.STUDENT) -> Member:
     """Also changes a role, or brings back someone who had left along with their work."""
-    _set_roles(course, course.members.filter(user=user), {user: role})
-    return course.members.get(user=user)
+    _set_roles(course, course.members.filter(user=user.pk), {user: role})
+    return course.members.get(user=user.pk)
 
 
-def unenrol(course: Course, user: Any) -> None:
+def unenrol(course: Course, user: AbstractBaseUser) -> None:
     """Their work is kept, and no longer counts."""
-    _set_roles(course, course.members.filter(user=user), {})
+    _set_roles(course, course.members.filter(user=user.pk), {})
 
 
 def sync_enrolments(
-    course: Course, *, students: Iterable[Any], teachers: Iterable[Any], assistants: Iterable[Any] = ()
+    course: Course,
+    *,
+    students: Iterable[AbstractBaseUser],
+    teachers: Iterable[AbstractBaseUser],
+    assistants: Iterable[AbstractBaseUser] = (),
 ) -> None:
     """Enrols these users and unenrols all others. Someone listed twice gets the higher role."""
     groups = {Role.STUDENT: students, Role.ASSISTANT: assistants, Role.TEACHER: teachers}
@@ -87,7 +91,7 @@ def sync_enrolments(
     _set_roles(course, course.members.exclude(user=None), roles)
 
 
-def _set_roles(course: Course, members: QuerySet[Member], roles: dict[Any, str]) -> None:
+def _set_roles(course: Course, members: QuerySet[Member], roles: dict[AbstractBaseUser, str]) -> None:
     """Any of `members` who has no role in `roles` leaves."""
     with hold_course(course.pk):
         wanted = {user.pk: (display_name(user), Role(role)) for user, role in roles.items()}

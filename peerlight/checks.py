@@ -12,7 +12,7 @@ from django.core import checks
 from django.urls import NoReverseMatch, reverse
 from django.utils.module_loading import import_string
 
-from peerlight.jobs.schedule import BEAT_SCHEDULE
+from peerlight.conf import Options, options
 
 APPS = (
     *("django.contrib.auth", "django.contrib.contenttypes", "django.contrib.messages", "django.contrib.sessions"),
@@ -61,20 +61,20 @@ def _check_features() -> Messages:
         yield checks.Warning("Peerlight has no activities for students.", hint, id="peerlight.W001")
 
 
-def _place_of(path: str) -> int | None:
+def _position_of(path: str) -> int | None:
     """Where that middleware, or a subclass of it, is listed."""
     wanted = import_string(path)
     listed = enumerate(map(import_string, settings.MIDDLEWARE))
-    return next((place for place, each in listed if isinstance(each, type) and issubclass(each, wanted)), None)
+    return next((position for position, each in listed if isinstance(each, type) and issubclass(each, wanted)), None)
 
 
 def _check_middleware() -> Messages:
-    places = {path: _place_of(path) for path in MIDDLEWARE}
-    for path, place in places.items():
-        if place is None:
+    positions = {path: _position_of(path) for path in MIDDLEWARE}
+    for path, position in positions.items():
+        if position is None:
             yield checks.Error(f"Peerlight needs '{path}' in MIDDLEWARE.", id="peerlight.E002")
-    last = max(place or 0 for place in places.values())
-    if apps.is_installed("peerlight.lti") and (_place_of(VISIT_MIDDLEWARE) or 0) <= last:
+    last = max(position or 0 for position in positions.values())
+    if apps.is_installed("peerlight.lti") and (_position_of(VISIT_MIDDLEWARE) or 0) <= last:
         yield checks.Error(f"'peerlight.lti' needs '{VISIT_MIDDLEWARE}' at the end of MIDDLEWARE.", id="peerlight.E003")
 
 
@@ -122,8 +122,6 @@ def _check_storage() -> Messages:
 
 
 def _check_options() -> Messages:
-    from peerlight.conf import Options, options
-
     known = [field.name for field in fields(Options)]
     for name in (each.removeprefix("PEERLIGHT_") for each in dir(settings) if each.startswith("PEERLIGHT_")):
         if name not in known and (meant := get_close_matches(name, known, 1, 0.75)):
@@ -133,18 +131,9 @@ def _check_options() -> Messages:
     if options.URL and not (address.scheme in ("http", "https") and address.netloc and address.path in ("", "/")):
         hint = "Give the scheme and the host alone, such as https://learn.example.org."
         yield checks.Error(f"PEERLIGHT_URL is '{options.URL}'.", hint, id="peerlight.E009")
-    if options.USE_CELERY:
-        from celery import current_app
-
-        scheduled = {entry.get("task") for entry in current_app.conf.beat_schedule.values()}
-        if not scheduled.issuperset(entry["task"] for entry in BEAT_SCHEDULE.values()):
-            hint = "Merge peerlight.jobs.schedule.BEAT_SCHEDULE into your Celery app's beat schedule."
-            yield checks.Error("Nothing starts Peerlight's nightly and delayed jobs.", hint, id="peerlight.E010")
 
 
 def check_mail() -> Messages:
-    from peerlight.conf import options
-
     if options.SENDS_MAIL and _is_port_465_without_ssl():
         yield checks.Warning(
             "No mail can be sent: port 465 speaks TLS from the start, and smtps:// and smtp+tls:// mean STARTTLS.",
@@ -154,7 +143,7 @@ def check_mail() -> Messages:
 
 
 def _is_port_465_without_ssl() -> bool:
-    if hasattr(settings, "MAILERS"):
-        server = settings.MAILERS.get("default", {}).get("OPTIONS", {})
+    if (mailers := getattr(settings, "MAILERS", None)) is not None:
+        server = mailers.get("default", {}).get("OPTIONS", {})
         return str(server.get("port")) == "465" and not server.get("use_ssl")
     return str(settings.EMAIL_PORT) == "465" and not settings.EMAIL_USE_SSL

@@ -4,9 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.core import checks
-
-from peerlight.checks import check_project
 
 
 @dataclass(frozen=True)
@@ -31,5 +28,3 @@ class Options:
 
 
 options = Options()
-# Here, because every app imports this module, and the checks must run whichever of them is missing.
-checks.register(check_project, "peerlight")

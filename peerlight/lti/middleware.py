@@ -27,7 +27,7 @@ class VisitMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
 
-    def __call__(self, request: Any) -> HttpResponseBase:
+    def __call__(self, request: visits.VisitRequest) -> HttpResponseBase:
         match = visits.PATH.fullmatch(request.path_info)
         if match is None:
             return self.get_response(request)
@@ -44,7 +44,7 @@ class VisitMiddleware:
         visits.allow_framing(response)
         return response
 
-    def process_view(self, request: Any, view: Any, args: Any, kwargs: dict[str, Any]) -> HttpResponseBase | None:
+    def process_view(self, request: Any, view: object, args: object, kwargs: dict[str, Any]) -> HttpResponseBase | None:
         """A visit reaches its own course and nothing else on the site."""
         visit: Visit | None = getattr(request, "peerlight_visit", None)
         if visit is None:

@@ -36,7 +36,7 @@ def _without_messages(trace: traceback.TracebackException, error: BaseException 
     yield f"{type(error).__module__}.{type(error).__qualname__}{system_code}\n"
 
 
-def logging_settings(*, debug: bool) -> dict[str, Any]:
+def logging_settings(*, debug: bool) -> dict[str, object]:
     formatter = {
         "()": logging.Formatter if debug else Discreet,
         "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s",

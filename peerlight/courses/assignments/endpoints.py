@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -125,7 +126,7 @@ class Activities(AssignmentEndpoint, ListAPIView):
 
     serializer_class = ActivitySerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Activity]:
         return visible_activities(self.member).filter(assignment=self.assignment)
 
     @extend_schema(request=NewActivitiesSerializer, responses={204: None})

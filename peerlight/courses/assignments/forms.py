@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Assignment, Course, Question
@@ -26,7 +27,7 @@ class AssignmentForm(Based, DefaultingForm):
         widgets = {"opens_at": local_time_input(), "due_at": local_time_input()}
 
 
-def question_kinds() -> list[tuple[str, Any]]:
+def question_kinds() -> list[tuple[str, str | Promise]]:
     kinds = sorted(ACTIVITY_KINDS.values(), key=lambda kind: kind.order)
     return [(kind.name, kind.title) for kind in kinds if kind.asks_a_question]
 

@@ -10,7 +10,7 @@ from peerlight.courses.copying.content import Copies, copy_content, duplicate
 from peerlight.courses.course.saving import start_course
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Course
-from peerlight.courses.web.access import may_start_courses
+from peerlight.courses.web.access import Caller, may_start_courses
 
 # A mistyped year would otherwise push dates past what can be stored.
 YEARS: list[Any] = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
@@ -22,7 +22,7 @@ def first_date(course: Course) -> date | None:
     return min((moment.astimezone(course.zone).date() for pair in times for moment in pair if moment), default=None)
 
 
-def require_account(teacher: Any) -> None:
+def require_account(teacher: Caller) -> None:
     """Someone who came from an LMS has no account that could own the new course."""
     if not may_start_courses(teacher):
         raise Refusal(_("Copy this course in your LMS instead. Its activities come along at the first launch."))
@@ -30,7 +30,7 @@ def require_account(teacher: Any) -> None:
 
 @transaction.atomic
 def roll_over(
-    course: Course, teacher: Any, *, title: str, carries_explanations: bool, starts_on: date | None = None
+    course: Course, teacher: Caller, *, title: str, carries_explanations: bool, starts_on: date | None = None
 ) -> Course:
     require_account(teacher)
     target = start_course(duplicate(course, title=title, is_over=False), teacher).course

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from peerlight.courses.models import Activity, Assignment, Attempt, AuditEntry, Choice, Course, QuestionVersion
 from peerlight.courses.writes.actor import current_actor
@@ -15,14 +14,14 @@ ASSIGNMENT_SETTINGS = (
 )
 
 
-def entry(course_id: int, kind: str, **details: Any) -> AuditEntry:
+def entry(course_id: int, kind: str, **details: object) -> AuditEntry:
     """Not yet saved, for those who write many at once."""
     actor = current_actor()
     who = {"actor_id": actor.pk, "actor_name": actor.name} if actor else {}
     return AuditEntry(course_id=course_id, kind=kind, **who, **details)
 
 
-def record(course_id: int, kind: str, **details: Any) -> None:
+def record(course_id: int, kind: str, **details: object) -> None:
     entry(course_id, kind, **details).save()
 
 

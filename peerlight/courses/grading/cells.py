@@ -1,7 +1,6 @@
 """The cells of the large tables. A template for each of thousands of cells would take most of a second."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -64,7 +63,7 @@ class GradeCells:
         return self._looks[look]
 
 
-def grade_cell(line: Line, grade: Grade, window: Window) -> dict[str, Any]:
+def grade_cell(line: Line, grade: Grade, window: Window) -> dict[str, object]:
     return {
         "percent": whole_percent(grade.percent, 100) if grade.is_worth_showing(window) else None,
         "is_unfinished": grade.finished < grade.size and not grade.is_adjusted and not window.has_closed,

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -88,7 +89,7 @@ def _mark(grade: Grade, window: Window) -> dict[str, Any]:
 class StudentList(AssignmentEndpoint, ListAPIView):
     roles = STAFF
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Member]:
         return chosen_members(self.request, students_of(self.member.course)).order_by("pk")
 
 
@@ -123,7 +124,7 @@ class Extensions(AssignmentEndpoint, ListAPIView):
     roles = STAFF
     serializer_class = ExtensionSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Extension]:
         return self.assignment.extensions.order_by("member")
 
 
@@ -133,7 +134,7 @@ class Overrides(AssignmentEndpoint, ListAPIView):
     roles = STAFF
     serializer_class = OverrideSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Adjustment]:
         return self.assignment.adjustments.order_by("member")
 
 
@@ -187,7 +188,7 @@ class AuditTrail(CourseEndpoint, ListAPIView):
     roles = STAFF
     serializer_class = AuditEntrySerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[AuditEntry]:
         return self.member.course.audit_entries.all()
 
 

@@ -1,4 +1,4 @@
-from typing import Any
+from collections.abc import Mapping
 
 from django import forms
 from django.db.models import QuerySet
@@ -17,7 +17,7 @@ class SearchForm(Form):
         label=_("Discipline"), required=False, choices=[("", _("Any")), *Course.Discipline.choices]
     )
 
-    def __init__(self, data: Any, questions: QuerySet[Question]) -> None:
+    def __init__(self, data: Mapping[str, object], questions: QuerySet[Question]) -> None:
         super().__init__(data)
         self.questions, self.tags = questions, tags_of(questions)
         self.fields["tag"].widget.choices = [("", _("Any")), *zip(self.tags, self.tags, strict=True)]
@@ -33,7 +33,7 @@ class SelectionForm(Form):
     everything = forms.BooleanField(required=False)
     tags = forms.CharField(required=False, validators=[check_tags])
 
-    def __init__(self, data: Any, questions: QuerySet[Question]) -> None:
+    def __init__(self, data: Mapping[str, object], questions: QuerySet[Question]) -> None:
         super().__init__(data)
         self.available = self.fields["questions"].queryset = questions  # type: ignore[attr-defined]
 

@@ -1,7 +1,6 @@
 """A question that is not, or not yet, one of the course's own, ready for parts/preview.html."""
 
 from string import ascii_uppercase
-from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
@@ -9,7 +8,7 @@ from peerlight.courses.questions.saving import QuestionDraft
 from peerlight.formats.markup import locate_images, render_markdown
 
 
-def preview_of(draft: QuestionDraft, images_url: str) -> dict[str, Any]:
+def preview_of(draft: QuestionDraft, images_url: str) -> dict[str, object]:
     def html(text: str) -> SafeString:
         return mark_safe(locate_images(render_markdown(text), images_url))
 

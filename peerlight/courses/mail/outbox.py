@@ -1,8 +1,9 @@
 """Writing mail. It is queued with the change that calls for it, and a worker delivers it."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Any
 
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -22,7 +23,7 @@ def absolute(path: str) -> str:
     return options.URL.rstrip("/") + path
 
 
-def account_email(user: Any) -> str:
+def account_email(user: AbstractBaseUser | None) -> str:
     """What its owner typed, which proves nothing."""
     return str(getattr(user, user.get_email_field_name(), "") or "").lower() if user else ""
 
@@ -31,13 +32,12 @@ def send(
     to: str,
     subject: str,
     template: str,
-    context: dict[str, Any],
+    context: Mapping[str, object],
     *,
-    recipient: Any,
+    recipient: Member | AbstractBaseUser,
     useless_after: datetime | None = None,
     headers: dict[str, str] | None = None,
 ) -> None:
-    """`recipient` is a member or an account."""
     OutgoingMail.objects.create(
         **{"member" if isinstance(recipient, Member) else "user": recipient},
         template=template,

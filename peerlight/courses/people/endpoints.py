@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -86,7 +87,7 @@ class Members(CourseEndpoint, ListAPIView):
     roles = STAFF
     serializer_class = MemberSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Member]:
         return chosen_members(self.request, self.member.course.members.order_by("pk"))
 
 
@@ -110,7 +111,7 @@ class Sections(CourseEndpoint, ListCreateAPIView):
     roles, writing_roles = STAFF, TEACHERS
     serializer_class = SectionSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Section]:
         return self.member.course.sections.all()
 
     def perform_create(self, serializer: Any) -> None:
@@ -138,7 +139,7 @@ class ClassList(CourseEndpoint, ListAPIView):
     roles = TEACHERS
     serializer_class = PersonalLinkSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Invitation]:
         return personal_links.open_links(self.member.course_id)
 
     @extend_schema(request=RosterSerializer, responses=RosterResultSerializer)

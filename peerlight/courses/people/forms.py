@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Member, Section
 from peerlight.courses.models.courses import MAX_HOURS
-from peerlight.courses.people.class_list_files import MAX_BYTES, read_class_list
+from peerlight.courses.people.class_list_files import MAX_BYTES, Entry, Skipped, read_class_list
 from peerlight.courses.web.forms import Form
 from peerlight.courses.writes.basis_forms import Based
 from peerlight.formats.errors import InputError
@@ -40,7 +40,7 @@ class ClassListForm(Form):
         help_text=_("Columns: Name (or First name and Last name), Email or Student ID, and Section if you use them."),
     )
 
-    def clean_file(self) -> Any:
+    def clean_file(self) -> tuple[list[Entry], list[Skipped]]:
         upload = self.cleaned_data["file"]
         try:
             return read_class_list(upload.name, upload.read(MAX_BYTES + 1))

@@ -7,7 +7,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.people.merging import merge_members, mergeable, preview_merge
 from peerlight.courses.web.access import TEACHERS, course_view, refuse
-from peerlight.courses.web.filters import chosen_members
+from peerlight.courses.web.filters import as_number, chosen_members
 from peerlight.courses.web.paging import page_of
 
 
@@ -20,7 +20,7 @@ def merge(request: HttpRequest, member: Member, member_id: int) -> HttpResponseB
         page = page_of(request, chosen_members(request, others).order_by("name", "pk"), 20)
         return render(request, "peerlight/people/merge.html", {"person": person, "page": page})
     chosen = request.POST.get("other", "")
-    other = others.filter(pk=chosen).first() if chosen.isdecimal() and len(chosen) < 19 else None
+    other = others.filter(pk=as_number(chosen) or 0).first()
     try:
         if other is None:
             raise Refusal(_("That place has been merged already, or is gone."))

@@ -5,9 +5,9 @@ does a teacher's word.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -36,11 +36,11 @@ def open_links(course_id: int) -> QuerySet[Invitation]:
     return links.select_related("member").order_by("member__name", "pk")
 
 
-def claim(place: Member, user: Any) -> None:
+def claim(place: Member, user: AbstractBaseUser) -> None:
     """For someone who has just used up the place's personal link."""
-    if joined := Member.objects.filter(course=place.course_id, user=user).first():
+    if joined := Member.objects.filter(course=place.course_id, user=user.pk).first():
         merge([(place, joined)])
-    elif not Member.objects.filter(pk=place.pk, user=None).update(user=user):
+    elif not Member.objects.filter(pk=place.pk, user=None).update(user=user.pk):
         raise Refusal(_("This link has already been used."))
 
 
@@ -106,7 +106,7 @@ def confirm_matches(course: Course, member_ids: set[int]) -> int:
     return len(chosen)
 
 
-def offer_place(course: Course, user: Any) -> None:
+def offer_place(course: Course, user: AbstractBaseUser) -> None:
     """Mails the personal link to the roster's address, so that only that mailbox's owner can take the place."""
     if outbox.is_set_up() and (email := outbox.account_email(user)):
         send_links(course, open_links(course.pk).filter(member__email=email))

@@ -1,5 +1,4 @@
-from typing import Any
-
+from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -61,7 +60,7 @@ class MembershipsWithData(Endpoint, ListAPIView):
 
     serializer_class = PlaceWithDataSerializer
 
-    def get_queryset(self) -> Any:
+    def get_queryset(self) -> QuerySet[Member]:
         return memberships_with_data(self.request.user)
 
 

@@ -14,7 +14,7 @@ from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.queueing import retrain
 
 
-def personal_data(member: Member) -> dict[str, Any]:
+def personal_data(member: Member) -> dict[str, object]:
     return {
         "course": member.course.title,
         "name": member.name,
@@ -39,7 +39,7 @@ def personal_data(member: Member) -> dict[str, Any]:
     } | {part: collect(member) for feature in features() for part, collect in feature.personal_data.items()}
 
 
-def _rows(rows: QuerySet[Any], *fields: str) -> list[dict[str, Any]]:
+def _rows(rows: QuerySet[Any], *fields: str) -> list[dict[str, object]]:
     return [
         {
             name.partition("__")[0]: each.isoformat() if hasattr(each, "isoformat") else each
@@ -49,7 +49,7 @@ def _rows(rows: QuerySet[Any], *fields: str) -> list[dict[str, Any]]:
     ]
 
 
-def _attempts(member: Member) -> Iterator[dict[str, Any]]:
+def _attempts(member: Member) -> Iterator[dict[str, object]]:
     """Without the key, which may not be theirs to know yet."""
     rows = member.attempts.order_by("pk").values(
         *("confidence", "draft", "started_at", "answered_at", "finished_at", "first_choice", "final_choice"),

@@ -14,6 +14,7 @@ from peerlight.courses.privacy.personal import erase_person, has_only_student_ro
 from peerlight.courses.privacy.research import research_archive
 from peerlight.courses.web.access import AUTHORS, TEACHERS, course_view, site_admin_view
 from peerlight.courses.web.downloads import download
+from peerlight.courses.web.filters import search_words
 from peerlight.courses.web.forms import Form
 from peerlight.courses.web.paging import page_of
 from peerlight.courses.web.searching import people_matching
@@ -74,7 +75,7 @@ def research_export(request: HttpRequest, member: Member) -> HttpResponseBase:
 
 @site_admin_view
 def find_student(request: HttpRequest) -> HttpResponseBase:
-    name = request.GET.get("q", "").replace("\0", "").strip()
+    name = search_words(request)
     found = Member.objects.filter(people_matching(name), role=Role.STUDENT) if name else Member.objects.none()
     page = page_of(request, found.select_related("course", "user").order_by("name", "pk"))
     return render(request, "peerlight/privacy/find_student.html", {"page": page, "name": name})

@@ -20,7 +20,7 @@ def intent_in(data: Mapping[str, Any]) -> Intent:
     )
 
 
-def decision_for(edit: Edit, *, is_wanted: bool) -> dict[str, Any] | None:
+def decision_for(edit: Edit, *, is_wanted: bool) -> dict[str, object] | None:
     """What to ask next, if anything. Reworded choices come first, since what the key does depends on them."""
     decision = {"is_wanted": is_wanted, "changes": edit.intent.changes}
     if edit.unexplained:

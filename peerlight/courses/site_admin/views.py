@@ -16,6 +16,7 @@ from peerlight.courses.models import Course, Member, Role
 from peerlight.courses.models.courses import counted
 from peerlight.courses.people.membership import invite, open_invitations
 from peerlight.courses.web.access import site_admin_view
+from peerlight.courses.web.filters import search_words
 from peerlight.courses.web.paging import page_of
 from peerlight.jobs.kinds import KINDS, NIGHTLY, QUEUES, kinds_on
 from peerlight.jobs.models import Job, subjects_of
@@ -81,7 +82,7 @@ def all_courses(request: HttpRequest) -> HttpResponseBase:
         else:
             invite(None, Role.TEACHER)
         return redirect("peerlight:all_courses")
-    wanted = request.GET.get("q", "").replace("\0", "").strip()
+    wanted = search_words(request)
     teachers = Prefetch("members", Member.objects.filter(role=Role.TEACHER, is_active=True).order_by("pk"), "teachers")
     page = page_of(
         request, Course.objects.filter(title__icontains=wanted).prefetch_related(teachers).order_by("-pk"), 50

@@ -67,7 +67,7 @@ def sign_in_url(context: template.Context) -> str:
 
 
 @register.inclusion_tag("peerlight/parts/tabs.html", takes_context=True)
-def peerlight_tabs(context: template.Context, path_info: str, role: str = "") -> dict[str, Any]:
+def peerlight_tabs(context: template.Context, path_info: str, role: str = "") -> dict[str, object]:
     """The current course's tabs for that role or, with none, the site admin's."""
     if role:
         tabs = [tab for feature in features() for tab in feature.tabs if role in tab.roles]
@@ -88,7 +88,7 @@ def peerlight_panels(context: template.Context, slot: str, *subject: object) -> 
 
 
 @register.inclusion_tag("peerlight/parts/link.html", takes_context=True)
-def copyable_link(context: template.Context, target: Any, label: str) -> dict[str, Any]:
+def copyable_link(context: template.Context, target: Any, label: str) -> dict[str, object]:
     return {"url": context["request"].build_absolute_uri(target.get_absolute_url()), "label": label}
 
 

@@ -16,14 +16,14 @@ embed = register.inclusion_tag("peerlight/parts/embed.html", takes_context=True)
 
 
 @embed
-def peerlight_activity(context: template.Context, activity: Activity | int) -> dict[str, Any]:
+def peerlight_activity(context: template.Context, activity: Activity | int) -> dict[str, object]:
     """A question or a reading. Staff get its preview."""
     found = _activity(context, activity, EVERYONE)
     return {"title": found, "url": found and found.get_absolute_url()}
 
 
 @embed
-def peerlight_report(context: template.Context, activity: Activity | int) -> dict[str, Any]:
+def peerlight_report(context: template.Context, activity: Activity | int) -> dict[str, object]:
     """Shows nothing to anyone but the course's staff."""
     found = _activity(context, activity, STAFF)
     url = found and reverse(found.behaviour.report_url_name, args=[found.assignment.course_id, found.pk])
@@ -31,7 +31,7 @@ def peerlight_report(context: template.Context, activity: Activity | int) -> dic
 
 
 @embed
-def peerlight_assignment(context: template.Context, assignment: Assignment | int) -> dict[str, Any]:
+def peerlight_assignment(context: template.Context, assignment: Assignment | int) -> dict[str, object]:
     number = _id_of(assignment)
     member = _viewer(context, Assignment.objects.filter(pk=number).values_list("course", flat=True).first(), EVERYONE)
     found = member and visible_assignments(member).filter(pk=number).first()

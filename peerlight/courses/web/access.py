@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from django.contrib import messages
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -39,6 +40,16 @@ READING_METHODS = ("GET", "HEAD", "OPTIONS")
 BARE_FRAME = "peerlight/bare_frame.html"
 
 View = Callable[..., HttpResponseBase]
+# Whoever makes a request: an account of the site's own user model, a `Visitor`, or someone not signed in.
+Caller = AbstractBaseUser | AnonymousUser
+
+
+class PeerlightRequest(HttpRequest):
+    """A type only: what our views and middleware add to a request, for templates and the audit trail."""
+
+    peerlight_member: Member
+    peerlight_frame: str
+    peerlight_is_embedded: bool
 
 
 class Visitor(AnonymousUser):
@@ -60,35 +71,35 @@ class Visitor(AnonymousUser):
         return self.member.name
 
 
-def display_name(user: Any) -> str:
+def display_name(user: Caller) -> str:
     """A custom user model need not have `get_full_name`."""
     return str(getattr(user, "get_full_name", str)() or user.get_username())[:200]
 
 
-def is_site_admin(user: Any) -> bool:
+def is_site_admin(user: Caller) -> bool:
     return bool(getattr(user, "is_superuser", False))
 
 
-def memberships(user: Any) -> Any:
+def memberships(user: Caller) -> QuerySet[Member]:
     whose = {"pk": user.member.pk} if isinstance(user, Visitor) else {"user": user}
     return Member.objects.filter(**whose, is_active=True).select_related("course")
 
 
-def memberships_with_data(user: Any) -> QuerySet[Member]:
+def memberships_with_data(user: Caller) -> QuerySet[Member]:
     """Also those that they have left, or where they have since joined the staff."""
     whose = {"pk": user.member.pk} if isinstance(user, Visitor) else {"user": user}
     has_studied = Q(role=Role.STUDENT) | Exists(Attempt.objects.filter(member=OuterRef("pk")))
     return Member.objects.filter(has_studied, **whose).select_related("course").order_by("-course")
 
 
-def may_start_courses(user: Any) -> bool:
+def may_start_courses(user: Caller) -> bool:
     if isinstance(user, Visitor):
         return False
     has_permission = hasattr(user, "has_perm") and user.has_perm("peerlight_courses.add_course")
     return has_permission or memberships(user).filter(role=Role.TEACHER).exists()
 
 
-def get_member(user: Any, course_id: int, roles: tuple[str, ...], *, with_course: bool = True) -> Member:
+def get_member(user: Caller, course_id: int, roles: tuple[str, ...], *, with_course: bool = True) -> Member:
     """A site admin who is not enrolled acts as a teacher, through a member that is never saved.
 
     A write has no use for the course yet, since `writing_as` reads it under the lock.
@@ -163,7 +174,7 @@ def course_view(roles: tuple[str, ...], *, locks_for: tuple[str, ...] = EVERYONE
         @is_guarded
         @giving_back_when_signed_out
         @login_required
-        def checked(request: Any, course_id: int, **kwargs: Any) -> HttpResponseBase:
+        def checked(request: PeerlightRequest, course_id: int, **kwargs: Any) -> HttpResponseBase:
             member = get_member(request.user, course_id, roles, with_course=request.method in READING_METHODS)
             if is_framed(request) and not isinstance(request.user, Visitor):
                 request.peerlight_frame, request.peerlight_is_embedded = BARE_FRAME, True
@@ -185,7 +196,7 @@ def course_view(roles: tuple[str, ...], *, locks_for: tuple[str, ...] = EVERYONE
     return decorate
 
 
-def _respond(request: Any, member: Member, view: View, locks_for: tuple[str, ...]) -> HttpResponseBase:
+def _respond(request: PeerlightRequest, member: Member, view: View, locks_for: tuple[str, ...]) -> HttpResponseBase:
     request.peerlight_member = member
     with ExitStack() as held:
         if request.method not in READING_METHODS and member.role in locks_for:

@@ -1,9 +1,9 @@
 from datetime import timedelta
 from hashlib import sha256
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_backends, load_backend
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -18,7 +18,7 @@ LAST_USE_PRECISION = timedelta(hours=1)
 class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
-    def authenticate_credentials(self, key: str) -> tuple[Any, None]:
+    def authenticate_credentials(self, key: str) -> tuple[AbstractBaseUser, None]:
         if (user := owner_of(key)) is None:
             raise exceptions.AuthenticationFailed(_("This token is wrong, has expired or was revoked."))
         return user, None
@@ -28,7 +28,7 @@ class TokenScheme(OpenApiAuthenticationExtension):
     target_class = TokenAuthentication
     name = "peerlightToken"
 
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer", "description": "Make one at account/tokens/."}
 
 
@@ -37,7 +37,7 @@ def token_digest(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def owner_of(secret: str) -> Any:
+def owner_of(secret: str) -> AbstractBaseUser | None:
     """None unless the token is good and its owner could still sign in."""
     token = ApiToken.objects.filter(digest=token_digest(secret)).first()
     if token is None or token.has_expired or token.backend not in settings.AUTHENTICATION_BACKENDS:
@@ -50,6 +50,6 @@ def owner_of(secret: str) -> Any:
     return user
 
 
-def _is_refused(user: Any) -> bool:
+def _is_refused(user: AbstractBaseUser) -> bool:
     checks = (getattr(backend, "user_can_authenticate", None) for backend in get_backends())
     return any(check and not check(user) for check in checks)

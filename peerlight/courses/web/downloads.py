@@ -1,9 +1,9 @@
 """Every file that the site hands over, from a page or the API. A long one is sent while it is made."""
 
 from collections.abc import Iterable, Iterator
+from datetime import tzinfo
 from mimetypes import guess_type
 from pathlib import PurePath
-from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils import timezone, translation
@@ -39,7 +39,7 @@ def download_table(course: Course, title: str, rows: Rows, file_type: str) -> Ht
     return download(name, stream_xlsx({title: rows}) if file_type == "xlsx" else stream_csv(rows))
 
 
-def _as_in_the_view(pieces: Iterator[bytes], language: str | None, zone: Any) -> Iterator[bytes]:
+def _as_in_the_view(pieces: Iterator[bytes], language: str | None, zone: tzinfo) -> Iterator[bytes]:
     """The view has returned by the time that its pieces are made, and its language and time zone have lapsed."""
     while True:
         with translation.override(language), timezone.override(zone):

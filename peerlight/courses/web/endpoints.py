@@ -104,7 +104,7 @@ class Endpoint(GenericAPIView):
             return Response({"detail": str(exc)}, status.HTTP_409_CONFLICT)
         return super().handle_exception(exc)
 
-    def validated(self, serializer_class: type[serializers.Serializer], stored: Any = None) -> dict[str, Any]:
+    def validated(self, serializer_class: type[serializers.Serializer], stored: object = None) -> dict[str, Any]:
         serializer = serializer_class(stored, data=self.request.data, context=self.get_serializer_context())
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from http import HTTPStatus
-from typing import Any
 
 from django.core.cache import cache
 from django.utils.translation import gettext as _
@@ -18,7 +17,9 @@ MAX_PAGES = 500
 TOKEN_MARGIN_SECONDS = 60
 
 
-def call(platform: Platform, scope: str, method: str, url: str, media_type: str, body: Any = None) -> transport.Answer:
+def call(
+    platform: Platform, scope: str, method: str, url: str, media_type: str, body: object = None
+) -> transport.Answer:
     # Keyed by the registration, since schools can share a token URL.
     identity = " ".join([platform.slug, platform.client_id, platform.token_url, scope])
     cache_key = f"peerlight-lti-{hashlib.sha256(identity.encode()).hexdigest()}"
@@ -38,7 +39,7 @@ def call(platform: Platform, scope: str, method: str, url: str, media_type: str,
     return send(token)
 
 
-def pages(platform: Platform, scope: str, url: str, media_type: str) -> Iterator[Any]:
+def pages(platform: Platform, scope: str, url: str, media_type: str) -> Iterator[object]:
     origin = url
     for _page in range(MAX_PAGES):
         answer = call(platform, scope, "GET", url, media_type)

@@ -26,7 +26,7 @@ class Answer:
     body: bytes
     next_url: str
 
-    def json(self) -> Any:
+    def json(self) -> object:
         try:
             return json.loads(self.body)
         except (ValueError, RecursionError) as error:

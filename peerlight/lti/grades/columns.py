@@ -1,7 +1,5 @@
 """Finding or making the gradebook column of a placed assignment."""
 
-from typing import Any
-
 import httpx
 from django.db import transaction
 
@@ -21,7 +19,7 @@ COLUMNS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 FULL_MARKS = 100
 
 
-def describe_column(placement: Placement) -> dict[str, Any]:
+def describe_column(placement: Placement) -> dict[str, object]:
     return {"label": str(placement), "scoreMaximum": FULL_MARKS, "resourceId": placement.token}
 
 

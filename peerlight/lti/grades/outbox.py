@@ -3,7 +3,6 @@
 import time
 from datetime import datetime, timedelta
 from http import HTTPStatus
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -166,7 +165,7 @@ def _scores_url(column_url: str) -> str:
     return parts._replace(path=f"{parts.path.rstrip('/')}/scores").geturl()
 
 
-def _message(score: Score, now: datetime) -> dict[str, Any]:
+def _message(score: Score, now: datetime) -> dict[str, object]:
     return {
         "userId": score.person.subject,
         "scoreGiven": score.percent,

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from peerlight.courses.web.access import BARE_FRAME, View
+from peerlight.courses.web.access import BARE_FRAME, PeerlightRequest, View
 from peerlight.courses.web.expired_forms import typed_texts
 from peerlight.lti.errors import TRY_AGAIN, LaunchError
 from peerlight.lti.launches.visits import allow_framing
@@ -25,7 +25,7 @@ def lms_view(view: View) -> View:
     """Called from another site, often in a frame."""
 
     @wraps(view)
-    def framed(request: Any, **kwargs: Any) -> HttpResponseBase:
+    def framed(request: PeerlightRequest, **kwargs: Any) -> HttpResponseBase:
         request.peerlight_frame = BARE_FRAME
         response = view(request, **kwargs)
         allow_framing(response)
@@ -34,7 +34,7 @@ def lms_view(view: View) -> View:
     return login_not_required(csrf_exempt(never_cache(transaction.non_atomic_requests(framed))))
 
 
-def notice(request: HttpRequest, heading: str, advice: object, status: int = 200, **context: Any) -> HttpResponse:
+def notice(request: HttpRequest, heading: str, advice: object, status: int = 200, **context: object) -> HttpResponse:
     return render(
         request, "peerlight/lti/notice.html", {"heading": heading, "advice": advice, **context}, status=status
     )

@@ -1,7 +1,6 @@
 """Whether an id token really is this platform's launch for this login."""
 
 from datetime import timedelta
-from typing import Any
 
 import jwt
 from django.utils import timezone
@@ -22,10 +21,10 @@ KEYS_LIFE = timedelta(hours=6)
 
 
 def verify(platform: Platform, token: str, nonce: str) -> Launch:
-    claims = _decode(platform, token)
-    if not constant_time_compare(Fields(claims).text("nonce"), nonce):
+    claims = Fields(_decode(platform, token))
+    if not constant_time_compare(claims.text("nonce"), nonce):
         raise LaunchError(_("The token was made for another login: its nonce differs."), TRY_AGAIN)
-    if claims.get("azp", platform.client_id) != platform.client_id:
+    if claims.raw.get("azp", platform.client_id) != platform.client_id:
         raise LaunchError(_("The token was issued to another tool: its azp is not our client ID."))
     launch = Launch(claims)
     _check_message(launch)
@@ -39,7 +38,7 @@ def allow_deployment(platform: Platform, deployment_id: str) -> None:
     platform.save(update_fields=["deployments", "awaits_first_deployment"])
 
 
-def _decode(platform: Platform, token: str) -> dict[str, Any]:
+def _decode(platform: Platform, token: str) -> dict[str, object]:
     if len(token) > MAX_TOKEN_LENGTH:
         raise LaunchError(_("The token is too long."))
     try:
@@ -61,8 +60,8 @@ def _decode(platform: Platform, token: str) -> dict[str, Any]:
         raise LaunchError(_("The token was refused: %(reason)s") % {"reason": error}) from error
 
 
-def _public_key(platform: Platform, kid: str | None) -> Any:
-    def find() -> dict[str, Any] | None:
+def _public_key(platform: Platform, kid: str | None) -> jwt.PyJWK:
+    def find() -> dict[str, str] | None:
         return next((key for key in platform.public_keys if kid in (None, key.get("kid"))), None)
 
     age = timezone.now() - platform.keys_fetched_at if platform.keys_fetched_at else timedelta.max
@@ -75,7 +74,7 @@ def _public_key(platform: Platform, kid: str | None) -> Any:
                 raise LaunchError(detail, TRY_AGAIN) from error
     if not (key := find()):
         raise LaunchError(_("The token's key is not in the LMS's public keyset."), TRY_AGAIN)
-    return jwt.PyJWK(key, "RS256").key
+    return jwt.PyJWK(key, "RS256")
 
 
 def _fetch_keys(platform: Platform) -> None:

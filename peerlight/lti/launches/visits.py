@@ -18,6 +18,7 @@ from django.middleware.csrf import CSRF_SESSION_KEY
 from django.urls import get_script_prefix, reverse
 from django.utils import timezone, translation
 
+from peerlight.courses.web.access import PeerlightRequest
 from peerlight.lti.models import LmsMember, Visit
 
 LIFE = timedelta(hours=12)
@@ -26,6 +27,12 @@ LIFE_WITHOUT_COOKIE = timedelta(hours=3)
 PATH = re.compile(r"(?P<prefix>.*?/lti/visit/(?P<key>[0-9a-f]{32}))(?P<rest>/.*)", re.DOTALL)
 # A key of a visit's data.
 LANGUAGE = "language"
+
+
+class VisitRequest(PeerlightRequest):
+    """A type only. A request outside a visit lacks the attribute."""
+
+    peerlight_visit: Visit
 
 
 def set_frame_cookie(response: HttpResponseBase, name: str, value: str, **options: Any) -> None:
@@ -49,7 +56,13 @@ def comes_from_our_page(request: HttpRequest) -> bool:
 
 
 def begin(
-    person: LmsMember, path: str, locale: str, data: dict[str, Any], *, has_cookie: bool, until: datetime | None = None
+    person: LmsMember,
+    path: str,
+    locale: str,
+    data: dict[str, object],
+    *,
+    has_cookie: bool,
+    until: datetime | None = None,
 ) -> HttpResponse:
     """Leads to `path` within a new visit."""
     key, now = secrets.token_hex(16), timezone.now()

@@ -1,7 +1,5 @@
 """Opening a page, such as the projector's, in a window of its own, which does not share the frame's cookie."""
 
-from typing import Any
-
 from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 from django.urls import reverse
@@ -17,7 +15,7 @@ TICKET_SECONDS = 30
 
 
 @course_view(EVERYONE)
-def ticket(request: Any, member: Member) -> HttpResponseBase:
+def ticket(request: visits.VisitRequest, member: Member) -> HttpResponseBase:
     to = request.GET.get("to", "")
     if not (hasattr(request, "peerlight_visit") and to.startswith(member.course.get_absolute_url())):
         raise Http404

@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -39,11 +38,11 @@ class Choosing:
     # For deep linking.
     return_url: str = ""
     deployment_id: str = ""
-    echo: Any = None
+    echo: object = None
     accepts_frames: bool = False
 
     @classmethod
-    def begin(cls, launch: Launch, lms_course: LmsCourse) -> dict[str, Any]:
+    def begin(cls, launch: Launch, lms_course: LmsCourse) -> dict[str, object]:
         """As data for the visit."""
         asked = launch.deep_linking
         if launch.is_deep_linking:
@@ -117,7 +116,7 @@ def point_link(choosing: Choosing, placement: Placement, *, with_column: bool) -
 
 def deep_link_response(choosing: Choosing, placement: Placement, launch_url: str, *, with_column: bool) -> str:
     platform, assignment = placement.lms_course.platform, placement.assignment
-    item: dict[str, Any] = {
+    item: dict[str, object] = {
         "type": "ltiResourceLink",
         "title": str(assignment or "Peerlight"),
         "url": launch_url,
@@ -129,7 +128,7 @@ def deep_link_response(choosing: Choosing, placement: Placement, launch_url: str
         item["lineItem"] = describe_column(placement)
     if assignment and assignment.due_at:
         item["submission"] = {"endDateTime": assignment.due_at.isoformat()}
-    claims = {
+    claims: dict[str, object] = {
         "iss": platform.client_id,
         "aud": platform.issuer,
         "nonce": secrets.token_urlsafe(),

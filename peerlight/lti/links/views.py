@@ -14,11 +14,11 @@ from peerlight.courses.availability.visibility import get_assignment, visible_as
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.web.access import TEACHERS, course_view, public_url
+from peerlight.courses.web.filters import as_number, search_words
 from peerlight.courses.web.paging import page_of
 from peerlight.courses.writes.repeated_forms import marked
 from peerlight.lti.links import placing
 from peerlight.lti.links.placing import CHOOSING
-from peerlight.lti.messages.claims import storable
 from peerlight.lti.models import CourseCopy
 
 # The assignment that was made to hold something new, and that takes its title once placed.
@@ -34,9 +34,7 @@ def choose(request: HttpRequest, member: Member) -> HttpResponseBase:
         return _make_new(request, member, choosing)
     if request.method == "POST":
         return _place(request, member, choosing)
-    questions = (
-        assignable_questions(member.course).filter(title__icontains=storable(request.GET.get("q", ""))).order_by("-pk")
-    )
+    questions = assignable_questions(member.course).filter(title__icontains=search_words(request)).order_by("-pk")
     context = {
         "choosing": choosing,
         "assignments": visible_assignments(member).filter(activities__is_removed=False).distinct(),
@@ -61,7 +59,7 @@ def _chosen(request: HttpRequest, member: Member) -> Assignment | None:
     what, _colon, number = request.POST.get("place", "").partition(":")
     if what == "course":
         return None
-    if not (number.isdecimal() and len(number) < 18):
+    if as_number(number) is None:
         raise Http404
     if what == "question" and question_kinds():
         question = get_object_or_404(assignable_questions(member.course), pk=number)
@@ -92,6 +90,6 @@ def _place(request: HttpRequest, member: Member, choosing: placing.Choosing) -> 
 
 def decide_copy(request: HttpRequest, copies: QuerySet[CourseCopy]) -> None:
     number, is_allowed = request.POST.get("copy", ""), "allow" in request.POST
-    if not (number.isdecimal() and copies.filter(pk=int(number[:18])).update(is_allowed=is_allowed)):
+    if not copies.filter(pk=as_number(number) or 0).update(is_allowed=is_allowed):
         raise Http404
     messages.success(request, _("That course's links now work.") if is_allowed else _("Nothing will be copied."))

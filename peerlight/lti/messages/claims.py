@@ -1,7 +1,6 @@
 """Reading what an LMS sent, in which anything may be absent or of an unexpected type."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from peerlight.courses.models import Role
 from peerlight.lti.messages import vocabulary as words
@@ -11,8 +10,8 @@ from peerlight.lti.messages.roles import TEST_USER, role_from, spelled_out
 class Fields:
     """A JSON object. Whatever is missing or malformed reads as empty."""
 
-    def __init__(self, value: Any) -> None:
-        self.raw: dict[str, Any] = value if isinstance(value, dict) else {}
+    def __init__(self, value: object) -> None:
+        self.raw: dict[str, object] = value if isinstance(value, dict) else {}
 
     def part(self, name: str) -> "Fields":
         return Fields(self.raw.get(name))
@@ -57,8 +56,7 @@ class Person:
 class Launch:
     """The claims of an id token."""
 
-    def __init__(self, raw: dict[str, Any]) -> None:
-        claims = Fields(raw)
+    def __init__(self, claims: Fields) -> None:
         context, grades = claims.part(f"{words.CLAIM}context"), claims.part(words.GRADES_CLAIM)
         link, custom = claims.part(f"{words.CLAIM}resource_link"), claims.part(f"{words.CLAIM}custom")
         self.version = claims.text(f"{words.CLAIM}version")

@@ -31,12 +31,12 @@ def published_keys() -> QuerySet[SigningKey]:
     return SigningKey.objects.exclude(published_until__lt=timezone.now()).order_by("-signs_from")
 
 
-def key_set() -> dict[str, Any]:
+def key_set() -> dict[str, object]:
     _current()
     return {"keys": [key.public_jwk | {"kid": key.kid, "alg": "RS256", "use": "sig"} for key in published_keys()]}
 
 
-def sign(claims: dict[str, Any]) -> str:
+def sign(claims: dict[str, object]) -> str:
     kid, private = _current()
     now = int(time.time())
     stamps = {"iat": now - BACKDATING_SECONDS, "exp": now + TOKEN_LIFE_SECONDS, "jti": secrets.token_urlsafe()}

@@ -41,7 +41,7 @@ class PlatformForm(Based, ModelForm):
             if name in self.cleaned_data and not is_secure(self.cleaned_data[name]):
                 self.add_error(name, forms.ValidationError(_("Enter an address that starts with https://.")))
 
-    def save(self, commit: bool = True) -> Any:
+    def save(self, commit: bool = True) -> Platform:
         platform = self.instance
         platform.invitation, platform.invitation_expires_at = "", None
         platform.public_keys, platform.keys_fetched_at, platform.paused_until = [], None, None

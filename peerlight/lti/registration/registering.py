@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest
@@ -60,7 +59,7 @@ def register(platform: Platform, addresses: Addresses, configuration_url: str, t
     row.update(**settled, invitation="")
 
 
-def _negotiate(addresses: Addresses, configuration_url: str, token: str) -> dict[str, Any]:
+def _negotiate(addresses: Addresses, configuration_url: str, token: str) -> dict[str, object]:
     if not token.isascii():
         raise ServiceError(_("The registration token is not valid."))
     # Canvas wants the token on both requests.
@@ -86,10 +85,10 @@ def _negotiate(addresses: Addresses, configuration_url: str, token: str) -> dict
     }
 
 
-def _tool_description(addresses: Addresses, offer: Fields) -> dict[str, Any]:
+def _tool_description(addresses: Addresses, offer: Fields) -> dict[str, object]:
     common = {"target_link_uri": addresses.launch, "label": "Peerlight"}
-    deep_linking: dict[str, Any] = {"type": words.DEEP_LINKING, **common}
-    resource_link: dict[str, Any] = {"type": words.RESOURCE_LINK, **common}
+    deep_linking: dict[str, object] = {"type": words.DEEP_LINKING, **common}
+    resource_link: dict[str, object] = {"type": words.RESOURCE_LINK, **common}
     extras = {}
     if offer.part(PLATFORM_CONFIGURATION).text("product_family_code") == "canvas":
         deep_linking["placements"] = ["assignment_selection", "link_selection", "editor_button"]

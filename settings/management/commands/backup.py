@@ -17,7 +17,7 @@ class Command(PeerlightCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, help="a new .zip file, or a folder in which to name one by the time")
 
-    def handle(self, *args: Any, path: Path, **options: Any) -> None:
+    def handle(self, *args: str, path: Path, **options: Any) -> None:
         if path.suffix.lower() != ".zip":
             path /= f"peerlight-{timezone.now():%Y%m%d-%H%M%S}.zip"
         if path.exists():

@@ -18,7 +18,7 @@ class Command(PeerlightCommand):
         parser.add_argument("path", type=Path)
         parser.add_argument("--replace", action="store_true", help="delete everything that this site holds now")
 
-    def handle(self, *args: Any, path: Path, replace: bool, **options: Any) -> None:
+    def handle(self, *args: str, path: Path, replace: bool, **options: Any) -> None:
         if not path.is_file():
             raise CommandError(f"{path}: There is no such file.")
         self.doing("Preparing the database")

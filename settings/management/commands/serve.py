@@ -26,7 +26,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
         parser.add_argument("--only", choices=ROLES, help="run one part, for a service manager; it does not migrate")
 
-    def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
+    def handle(self, *args: str, host: str, port: int, only: str | None, **options: Any) -> None:
         for problem in check_mail():
             self.tell(f"{problem.msg} {problem.hint}")
         parts = site_parts(f"{host}:{port}")

@@ -74,7 +74,7 @@ class Command(PeerlightCommand):
         parser.add_argument("filled", nargs="*", type=Path, help="earlier output, with its translations filled in")
         parser.add_argument("--language", default="fr")
 
-    def handle(self, *args: Any, filled: list[Path], language: str, **options: Any) -> None:
+    def handle(self, *args: str, filled: list[Path], language: str, **options: Any) -> None:
         if not shutil.which("xgettext"):
             raise CommandError("This needs GNU gettext.")
         paths = {app: catalogue(app, language) for app in CATALOGUES}

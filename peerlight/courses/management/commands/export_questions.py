@@ -19,7 +19,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--format", choices=list(FORMATS), default="peerlight")
         parser.add_argument("--tag", default="", help="only questions with this tag")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: str, **options: Any) -> None:
         self.prepare_database()
         course = course_called(options["course"])
         bank = bank_of(course, search(course.questions.filter(is_archived=False), tag=options["tag"]))

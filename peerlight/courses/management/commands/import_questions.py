@@ -20,7 +20,7 @@ class Command(PeerlightCommand):
         target.add_argument("--dry-run", action="store_true", help="print what was found, as JSON")
         target.add_argument("--course", help="the title or id of the course to add them to; a new title makes one")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: str, **options: Any) -> None:
         bank = read_path(options["file"])
         if options["dry_run"]:
             self.stdout.write(json.dumps(_summary(bank), indent=2))

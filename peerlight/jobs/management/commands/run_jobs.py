@@ -21,7 +21,7 @@ class Command(PeerlightCommand):
         parser.add_argument("--queue", choices=QUEUES, help="all of them when left out")
         parser.add_argument("--until-idle", action="store_true", help="run what is waiting, then stop")
 
-    def handle(self, *args: Any, queue: str | None, until_idle: bool, **options: Any) -> None:
+    def handle(self, *args: str, queue: str | None, until_idle: bool, **options: Any) -> None:
         kinds = kinds_on(QUEUES.get(queue or ""))
         if until_idle:
             return run_waiting_jobs(kinds)

@@ -95,6 +95,16 @@ def test_more_time_reopens_the_review_unless_they_have_seen_the_result(classroom
     assert [everywhere(student) for student in students] == [75, 100, 75]
 
 
+def test_the_teachers_pages_count_as_finished_those_whom_a_grade_does(classroom, hours_later):
+    right, wrong = classroom.seed()
+    adjustments.extend(classroom.assignment, wrong.member, classroom.assignment.due_at + 3 * HOUR)
+    for hours, finished in [(0, 0), (2, 1), (5, 2)]:
+        hours_later(hours)
+        assert grade_of(right).finished + grade_of(wrong).finished == finished
+        assertContains(classroom.teacher.get("assignment", classroom.assignment.pk), f"{finished} of 2 finished")
+        assert classroom.teacher.get("course").context["rows"][0]["percent_done"] == 50 * finished
+
+
 def test_a_vote_that_follows_the_key_is_marked(classroom, hours_later):
     update(classroom, reveal="due")
     right, wrong = classroom.seed()

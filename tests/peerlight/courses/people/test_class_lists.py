@@ -1,31 +1,26 @@
 import csv
 import io
 import re
-from datetime import timedelta
 from unicodedata import normalize
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
-from django.urls import reverse
-from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
 
 from peerlight.courses.grading import adjustments
 from peerlight.courses.mail.delivery import DELIVER_MAIL
-from peerlight.courses.models import Course, Member
+from peerlight.courses.models import Member
 from peerlight.courses.people.class_list_files import Entry, read_class_list
 from peerlight.courses.people.personal_links import MAIL_LINKS
-from peerlight.courses.reminders.sending import SEND_REMINDERS
 from peerlight.formats.errors import InputError
 from peerlight.formats.spreadsheets import write_xlsx
-from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_waiting_jobs
 from tests.classroom import Person, make_user, signed_in
 from tests.peerlight.courses.people.test_people import sign_up
-from tests.peerlight.courses.term import finish, grade_of, rows_of, submit, update
+from tests.peerlight.courses.term import finish, grade_of, rows_of, submit
 
 LIST = "Name,Email,Student ID,Section\nÉlève Un,one@example.org,007,A\nStudent Two,two@example.org,008,B\n"
 FIRST = Entry("Élève Un", "one@example.org", "007", "A")
@@ -171,28 +166,3 @@ def test_sections_are_added_renamed_and_removed(classroom):
     assertContains(submit(classroom.teacher, "sections", section=section.pk, name="Tuesday"), "1 student")
     classroom.teacher.post("sections", section=section.pk, remove="")
     assert Member.objects.get(pk=student.pk).section is None
-
-
-def test_a_reminder_goes_once_to_each_student_who_needs_and_wants_it(classroom, with_mail, mailoutbox):
-    Course.objects.update(reminder_hours=24)
-    update(classroom, due_at=timezone.now() + timedelta(hours=3))
-    idle, done, unwilling, extended, excused = students = [classroom.enrol() for _ in range(5)]
-    for student in students:
-        Member.objects.filter(pk=student.member.pk).update(email=f"{student.member.pk}@example.org")
-    finish(done, classroom.right)
-    unwilling.client.post(reverse("peerlight:due"))
-    adjustments.extend(classroom.assignment, extended.member, timezone.now() + timedelta(days=3))
-    adjustments.adjust(classroom.assignment, excused.member, None, "Away")
-
-    def remind():
-        enqueue(SEND_REMINDERS)
-        run_waiting_jobs([SEND_REMINDERS.name, DELIVER_MAIL.name])
-        return [message.to[0] for message in mailoutbox]
-
-    assert remind() == remind() == [f"{idle.member.pk}@example.org"]
-    stop = re.search(r"/reminders/stop/\S+", mailoutbox[0].body)[0]
-    assertContains(Client().get(stop), "Stop reminders")
-    assert Client().post(stop[:-3] + "/").status_code == 404
-    assertContains(Client(enforce_csrf_checks=True).post(stop), "no reminders")
-    update(classroom, due_at=timezone.now() + timedelta(hours=4))
-    assert len(remind()) == 1

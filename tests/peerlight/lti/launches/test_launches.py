@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from peerlight.courses.models import Course, Member
 from peerlight.courses.models.courses import counted
 from peerlight.lti.launches import pages
-from peerlight.lti.messages.claims import Launch
+from peerlight.lti.messages.claims import Fields, Launch
 from peerlight.lti.messages.roles import role_from
 from peerlight.lti.models import Failure, Platform
 from tests.classroom import make_user, signed_in
@@ -235,7 +235,7 @@ JSON = st.recursive(
 
 @given(st.dictionaries(KEYS, JSON))
 def test_any_claims_read_as_storable_text(claims):
-    launch = Launch(claims)
+    launch = Launch(Fields(claims))
     texts = [launch.person.subject, launch.person.name, launch.context_id, launch.token, *launch.course_history]
     assert b"\0" not in "".join(texts).encode()
 
