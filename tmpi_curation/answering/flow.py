@@ -13,7 +13,6 @@ from peerlight.courses.availability.deadlines import has_closed, require_open
 from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
-from peerlight.courses.models.lookups import one_or_none
 from peerlight.courses.web.access import writing_own_rows
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.kinds import LIVE_QUESTION, PEER_QUESTION, REFIT_QUESTION
@@ -26,7 +25,6 @@ from tmpi_curation.selection.drawing import Drawn, draw_for
 # How long a thin review is put off while classmates' texts are being screened.
 LONGEST_WAIT = timedelta(seconds=20)
 
-_WITH_REVIEW = Explanation.objects.select_related("review")
 _SHOWN = Shown.objects.select_related("explanation").annotate(is_showable=showable("explanation"))  # type: ignore[no-redef]
 
 
@@ -55,10 +53,9 @@ def visible_version(attempt: Attempt) -> QuestionVersion | None:
 
 
 def open_question(member: Member, activity: Activity) -> Attempt:
-    attempt = attempts.open_attempt(member, activity)
-    if attempt.answered_at and (own := one_or_none(_WITH_REVIEW.filter(attempt=attempt.pk))):
-        attempt.explanation = own
-    return attempt
+    # The round is read first. A reveal between the two reads then gives a result, and not "closed" with none.
+    live_phase(activity)
+    return attempts.open_attempt(member, activity, "explanation__review")
 
 
 def step_of(attempt: Attempt) -> Step:

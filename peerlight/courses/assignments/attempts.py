@@ -14,12 +14,13 @@ from peerlight.courses.models.lookups import one_or_none
 from peerlight.courses.web.access import writing_own_rows
 
 
-def open_attempt(member: Member, activity: Activity) -> Attempt:
+def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
     """The student's attempt, started now if need be. `activity` comes from `visible_activities`.
 
     Once the assignment has closed a new attempt is left unsaved, since looking is not starting.
     """
-    attempt = one_or_none(Attempt.objects.filter(activity=activity.pk, member=member.pk))
+    rows = Attempt.objects.select_related(*related) if related else Attempt.objects.all()
+    attempt = one_or_none(rows.filter(activity=activity.pk, member=member.pk))
     if attempt is None:
         attempt = Attempt(activity=activity, member=member, question=activity.question)
         if not has_closed(activity):
