@@ -1,8 +1,8 @@
 """Versions of trained models, one of them active for each kind and scope."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
 from uuid import uuid4
 
 from django.core.files.base import ContentFile
@@ -18,7 +18,7 @@ STRAY_AFTER = timedelta(days=1)
 
 
 def store_model(
-    kind: str, scope: object, data: bytes, *, name: str = "", figures: dict[str, Any], promote: bool
+    kind: str, scope: object, data: bytes, *, name: str = "", figures: Mapping[str, object], promote: bool
 ) -> StoredModel:
     file = ContentFile(data, name=f"{kind}-{uuid4().hex}")
     model = StoredModel.objects.create(kind=kind, scope=str(scope), name=name, file=file, figures=figures)

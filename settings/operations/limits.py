@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from http import HTTPStatus
 from ipaddress import ip_address
-from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
@@ -61,7 +60,7 @@ class WriteLimits:
         return None
 
 
-def _writers(request: Any) -> list[tuple[Hashable, int]]:
+def _writers(request: HttpRequest) -> list[tuple[Hashable, int]]:
     """Whose allowances a write comes out of, and how many people's worth each is. The view loads the user anyway."""
     if visit := getattr(request, "peerlight_visit", None):
         return [(("member", visit.person_id), 1)]

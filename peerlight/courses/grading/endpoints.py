@@ -80,7 +80,7 @@ class AuditEntrySerializer(serializers.ModelSerializer):
         fields = ["id", "at", "kind", "assignment", "member", "subject", "before", "after", "reason", "actor_name"]
 
 
-def _mark(grade: Grade, window: Window) -> dict[str, Any]:
+def _mark(grade: Grade, window: Window) -> dict[str, object]:
     facts = ("finished", "points", "possible", "is_excused", "is_late", "follows_key")
     others = {"assignment": window.assignment.pk, "is_overridden": grade.override is not None}
     return {name: getattr(grade, name) for name in facts} | others

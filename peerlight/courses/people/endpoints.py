@@ -114,7 +114,7 @@ class Sections(CourseEndpoint, ListCreateAPIView):
     def get_queryset(self) -> QuerySet[Section]:
         return self.member.course.sections.all()
 
-    def perform_create(self, serializer: Any) -> None:
+    def perform_create(self, serializer: serializers.BaseSerializer[Section]) -> None:
         serializer.instance = membership.save_section(Section(course=self.member.course, **serializer.validated_data))
 
 

@@ -1,6 +1,5 @@
 import json
 
-from django import forms
 from django.contrib import messages
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponseBase
@@ -10,36 +9,14 @@ from django.views.decorators.http import require_POST
 
 from peerlight.courses.models import Member, Role
 from peerlight.courses.privacy.consent import set_consent, withdraw_consents
+from peerlight.courses.privacy.forms import ConsentForm
 from peerlight.courses.privacy.personal import erase_person, has_only_student_roles, personal_data
 from peerlight.courses.privacy.research import research_archive
 from peerlight.courses.web.access import AUTHORS, TEACHERS, course_view, site_admin_view
 from peerlight.courses.web.downloads import download
 from peerlight.courses.web.filters import search_words
-from peerlight.courses.web.forms import Form
 from peerlight.courses.web.paging import page_of
 from peerlight.courses.web.searching import people_matching
-from peerlight.courses.writes.basis_forms import Based
-
-
-class ConsentForm(Based, Form):
-    allows_reuse = forms.BooleanField(
-        label=_("My best explanations may help students in later terms"),
-        help_text=_("Only those that you share, and never with your name. Turning this off removes them again."),
-        required=False,
-    )
-    allows_research = forms.BooleanField(
-        label=_("My work may be used for research"),
-        help_text=_(
-            "Your teacher can then export your answers, explanations and highlights without your name. "
-            "Turning this off keeps you out of later exports."
-        ),
-        required=False,
-    )
-    stops_sharing = forms.BooleanField(
-        label=_("Stop sharing everything that I have written so far"),
-        help_text=_("You can also choose for each explanation, when you write it or on its result page."),
-        required=False,
-    )
 
 
 @course_view(AUTHORS)

@@ -117,7 +117,7 @@ class DecisionSerializer(serializers.Serializer):
     options = EffectSerializer(many=True, help_text="For `earlier_answers`. Empty while a choice needs a `change`.")
 
 
-def _decision(edit: Edit) -> dict[str, Any]:
+def _decision(edit: Edit) -> dict[str, object]:
     effects = effects_of(edit) if edit.answered and not (edit.unexplained or edit.has_new_meaning) else []
     if edit.unexplained:
         detail = _("Send “change”, as “typo” or “different”, with each choice listed here.")

@@ -37,7 +37,7 @@ class Command(PeerlightCommand):
         )
 
 
-def _summary(bank: Bank) -> dict[str, Any]:
+def _summary(bank: Bank) -> dict[str, object]:
     return {
         "format": bank.format,
         "questions": [_question(question) for question in bank.questions],
@@ -46,7 +46,7 @@ def _summary(bank: Bank) -> dict[str, Any]:
     }
 
 
-def _question(question: QuestionDraft) -> dict[str, Any]:
+def _question(question: QuestionDraft) -> dict[str, object]:
     choices = [] if question.is_open else question.choices
     return {
         "stem": to_text(question.stem),
