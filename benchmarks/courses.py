@@ -258,7 +258,7 @@ def _store_truth(question: "Question", work: _Work, explanations: Ints, key: int
     """The rows that a refit would store."""
     from tmpi_curation.counting.tallies import store_counts
     from tmpi_curation.models import Pool
-    from tmpi_curation.ranking.showing.selection import DEFAULT_POLICY, Candidate, build_shortlist
+    from tmpi_curation.ranking.showing.shortlist import DEFAULT_POLICY, Candidate, build_shortlist
 
     count, now, options = len(explanations), timezone.now(), list(question.version.options)
     is_right = work.first == key

@@ -16,8 +16,8 @@ from benchmarks.simulation.worlds import CORRECT, World
 from peerlight.ml import metrics
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.showing.fingerprints import fingerprint
-from tmpi_curation.ranking.showing.selection import Candidate, Pick, Shortlist, build_shortlist, draw
-from tmpi_curation.ranking.showing.shortlist import CONTENDERS, MYDALITE
+from tmpi_curation.ranking.showing.selection import Pick, draw
+from tmpi_curation.ranking.showing.shortlist import CONTENDERS, MYDALITE, Candidate, Shortlist, build_shortlist
 
 QUESTIONS = 4  # in a course; the first starts with no stored effects
 COURSES, HOSTILE_COURSES = 6, 2

@@ -4,16 +4,24 @@ from peerlight.courses import events, slots
 from peerlight.courses.copying.content import assignments_left_behind, content_copied
 from peerlight.courses.plugins import Feature, Tab
 from peerlight.courses.web.access import EVERYONE, STAFF
-from tmpi_curation import kinds, panels
-from tmpi_curation.answering.forms import RankingSettingsForm
+from tmpi_curation import kinds
+from tmpi_curation.answering.exports import answer_columns
+from tmpi_curation.answering.panels import attempt_detail
 from tmpi_curation.live.copying import unplanned_lectures
+from tmpi_curation.live.panels import editing_while_live, live_now
 from tmpi_curation.live.wording import keep_wording
-from tmpi_curation.records import exports, personal
-from tmpi_curation.records.merging import merge_members
+from tmpi_curation.moderation.panels import comments, unread_comments
+from tmpi_curation.privacy import personal
+from tmpi_curation.privacy.merging import merge_members
 from tmpi_curation.reports import freshness
 from tmpi_curation.reports import kinds as report_kinds
+from tmpi_curation.reports.course.students import habits_for_download
+from tmpi_curation.reports.panels import briefing_link, question_actions
 from tmpi_curation.scoring import following as scoring
+from tmpi_curation.scoring.panels import convincing_link, hints, reference_text
 from tmpi_curation.selection import following as selection
+from tmpi_curation.selection.forms import RankingSettingsForm
+from tmpi_curation.vote_sets import exporting
 
 FEATURE = Feature(
     activity_kinds=[kinds.PEER_QUESTION, kinds.LIVE_QUESTION],
@@ -35,16 +43,16 @@ FEATURE = Feature(
     ],
     site_tabs=[Tab(_("Text models"), "peerlight:text_models", 30)],
     panels=[
-        slots.STUDENT_COURSE.calls(panels.unread_comments),
-        slots.STUDENT_COURSE.calls(panels.live_now),
-        slots.PEER_STEP.calls(panels.comments),
-        slots.OWN_EXPLANATION.calls(panels.hints),
-        slots.COURSE_SETTINGS.calls(panels.reference_text),
-        slots.REPORT_ACTIONS.calls(panels.convincing_link),
-        slots.ASSIGNMENT_ACTIONS.calls(panels.briefing_link),
-        slots.QUESTION_ACTIONS.calls(panels.question_actions),
-        slots.EDIT_QUESTION.calls(panels.editing_while_live),
-        slots.ATTEMPT_DETAIL.calls(panels.attempt_detail),
+        slots.STUDENT_COURSE.calls(unread_comments),
+        slots.STUDENT_COURSE.calls(live_now),
+        slots.PEER_STEP.calls(comments),
+        slots.OWN_EXPLANATION.calls(hints),
+        slots.COURSE_SETTINGS.calls(reference_text),
+        slots.REPORT_ACTIONS.calls(convincing_link),
+        slots.ASSIGNMENT_ACTIONS.calls(briefing_link),
+        slots.QUESTION_ACTIONS.calls(question_actions),
+        slots.EDIT_QUESTION.calls(editing_while_live),
+        slots.ATTEMPT_DETAIL.calls(attempt_detail),
     ],
     receivers=[
         events.question_saved.calls(selection.follow_question),
@@ -65,12 +73,12 @@ FEATURE = Feature(
     ],
     settings_forms=[RankingSettingsForm.for_course],
     personal_data={
-        "explanations": exports.personal_data,
+        "explanations": personal.explanations,
         "text_scores": personal.text_scores,
-        "habits": personal.habits,
+        "habits": habits_for_download,
         "comments": personal.comments,
         "reports_made": personal.reports_made,
     },
-    research_tables=[exports.vote_set],
-    answer_columns=[exports.answer_columns],
+    research_tables=[exporting.vote_set],
+    answer_columns=[answer_columns],
 )

@@ -4,8 +4,8 @@ from collections import Counter
 
 from benchmarks.courses import build_course
 from benchmarks.report import Report
+from tmpi_curation.insight.counts import WarningSign
 from tmpi_curation.reports.briefing.contents import Topic, brief
-from tmpi_curation.reports.insight.counts import WarningSign
 from tmpi_curation.reports.watching import rebuild_reports
 
 QUESTIONS = 20

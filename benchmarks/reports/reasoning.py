@@ -13,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.report import Report
 from peerlight.ml.encoder import Encoder
 from peerlight.ml.vector_cache import SqliteCache
-from tmpi_curation.reports.insight.reasoning import find_lines
+from tmpi_curation.insight.reasoning import find_lines
 
 TARGET = 0.6
 METHODS = ["Peerlight", "k-means on the same encoder, told k", "k-means on TF-IDF, told k"]

@@ -11,14 +11,9 @@ from benchmarks.simulation.worlds import CORRECT, Answers, World, draw_answers, 
 from peerlight.ml.arrays import Bools, Floats
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.results import Effects
-from tmpi_curation.ranking.showing.selection import (
-    DEFAULT_POLICY,
-    Candidate,
-    Shortlist,
-    build_shortlist,
-    draw,
-    misleading,
-)
+from tmpi_curation.ranking.showing.selection import draw
+from tmpi_curation.ranking.showing.setting_aside import misleading
+from tmpi_curation.ranking.showing.shortlist import DEFAULT_POLICY, Candidate, Shortlist, build_shortlist
 from tmpi_curation.ranking.votes import Review, Votes
 
 NEWCOMERS = 10

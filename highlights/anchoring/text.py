@@ -10,7 +10,7 @@ import zlib
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self, TypedDict
 
 PRIVATE_USE_START, PRIVATE_USE_SIZE = 0xF0000, 0xFFFE
 
@@ -24,6 +24,12 @@ class Sentence(NamedTuple):
     start: int
     end: int
     paragraph: int
+
+
+class StoredText(TypedDict):
+    content: str
+    sentences: list[list[int]]
+    spellings: list[tuple[int, str]]
 
 
 @dataclass(frozen=True)
@@ -61,14 +67,14 @@ class Text:
     def _ends(self) -> list[int]:
         return [sentence.end for sentence in self.sentences]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> StoredText:
         return {
             "content": self.content,
             "sentences": [list(sentence) for sentence in self.sentences],
-            "spellings": [list(spelling) for spelling in self.spellings],
+            "spellings": list(self.spellings),
         }
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
+    def from_json(cls, stored: StoredText) -> Self:
         sentences = tuple(Sentence(*sentence) for sentence in stored["sentences"])
         return cls(stored["content"], sentences, tuple((offset, spelling) for offset, spelling in stored["spellings"]))

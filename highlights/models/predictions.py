@@ -24,7 +24,9 @@ class QuestionLink(models.Model):
     question = models.OneToOneField(Question, models.CASCADE, related_name="reading_link")
     reading = models.ForeignKey(Reading, models.CASCADE, related_name="links")
     match = models.JSONField(null=True, blank=True, help_text=_("Its match score with each sentence."))
-    passages = models.JSONField(default=list, blank=True, help_text=_("The sentences that bear on it, best first."))
+    passages: "models.JSONField[list[StoredPassage], list[StoredPassage]]" = models.JSONField(
+        default=list, blank=True, help_text=_("The sentences that bear on it, best first.")
+    )
     highlighters = models.PositiveIntegerField(default=0, help_text=_("Students who marked anything in the reading."))
 
     def __str__(self) -> str:

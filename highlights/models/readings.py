@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import TypedDict
 from uuid import uuid4
 
 from django.db import models
@@ -93,6 +94,14 @@ def upload_path(upload: "Upload", name: str) -> str:
     return f"peerlight/courses/{upload.course_id}/uploads/{uuid4().hex}"
 
 
+class OutlineSection(TypedDict):
+    title: str
+    chapter: str
+    words: int
+    questions: int
+    has_namesake: bool
+
+
 class Upload(models.Model):
     """A file on its way to becoming readings. The file itself is deleted once it has."""
 
@@ -108,7 +117,9 @@ class Upload(models.Model):
     revises = models.ForeignKey(Reading, models.CASCADE, null=True, blank=True, related_name="+")
     basis = models.TextField(blank=True, help_text=_("Of the text that it is to replace."))
     state = models.CharField(max_length=10, choices=State, default=State.WORKING)
-    outline = models.JSONField(default=list, blank=True, help_text=_("The sections found in it."))
+    outline: "models.JSONField[list[OutlineSection], list[OutlineSection]]" = models.JSONField(
+        default=list, blank=True, help_text=_("The sections found in it.")
+    )
     chosen = models.JSONField(default=list, blank=True, help_text=_("Positions in the outline."))
     revises_namesakes = models.BooleanField(default=False)
     reading_ids = models.JSONField(default=list, blank=True, help_text=_("One for each chosen section done so far."))

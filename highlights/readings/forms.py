@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from highlights.models import Reading
@@ -63,8 +64,8 @@ class SectionForm(Based, Form):
         Reading.objects.none(), label=_("The reading that it is about"), required=False, empty_label=_("None")
     )
 
-    def __init__(self, question: Question, *args: Any) -> None:
-        super().__init__(*args, initial={"reading": reading_id_of(question)})
+    def __init__(self, question: Question, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={"reading": reading_id_of(question)})
         self.readings = self.fields["reading"].queryset = current_readings(question.course_id)  # type: ignore[attr-defined]
 
 
@@ -73,9 +74,9 @@ class LinkForm(Based, Form):
         Question.objects.none(), label=_("Questions"), required=False, widget=forms.CheckboxSelectMultiple
     )
 
-    def __init__(self, reading: Reading, *args: Any) -> None:
+    def __init__(self, reading: Reading, data: QueryDict | None = None) -> None:
         questions = Question.objects.filter(course=reading.course_id, is_archived=False).order_by("pk")
         own = questions.filter(reading_link__reading=reading)
-        super().__init__(*args, initial={"questions": own})
+        super().__init__(data, initial={"questions": own})
         self.available = own | questions.filter(reading_link=None)
         self.fields["questions"].queryset = self.available  # type: ignore[attr-defined]

@@ -101,7 +101,7 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
     context = {
         "job": job,
         "upload": shown,
-        "sections": [section | {"position": position} for position, section in enumerate(shown.outline)],
+        "sections": [{**section, "position": position} for position, section in enumerate(shown.outline)],
         "has_namesakes": any(section["has_namesake"] for section in shown.outline),
         "readings": _described(visible_readings(member).filter(pk__in=shown.reading_ids)),
         "ticks_all": len({section["chapter"] for section in chosen}) == 1,

@@ -13,6 +13,7 @@ from peerlight.courses.grading.adjustments import adjust, extend
 from peerlight.courses.models import Activity, Assignment, Attempt, Member, Question
 from peerlight.courses.questions.editing import Change, EarlierAnswers, Intent
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, draft_of, save_question
+from tmpi_curation.activities import open_question
 from tmpi_curation.answering import flow
 from tmpi_curation.kinds import PEER_QUESTION
 from tmpi_curation.models import Explanation, Review
@@ -65,7 +66,7 @@ def add_last_week(teacher: Member, classmates: list[Member], newcomer: Member) -
 
 def _work(student: Member, activities: list[Activity], answers: tuple[str, ...]) -> None:
     for activity, answer in zip(activities, answers, strict=False):
-        attempt, picked = flow.open_question(student, get_activity(student, activity.pk)), answer.rstrip("…")
+        attempt, picked = open_question(student, get_activity(student, activity.pk)), answer.rstrip("…")
         version, text = attempt.version_seen, REASONS[picked]
         (choice,) = (option.id for option in version.option_list if option.text == picked)
         # Shared once, or the moderation queue would fill with copies.

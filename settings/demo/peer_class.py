@@ -8,6 +8,7 @@ from typing import Any
 
 from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.models import Activity, Attempt, Member
+from tmpi_curation.activities import open_question
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation, Review
 from tmpi_curation.refitting.jobs import rank_question
@@ -35,7 +36,7 @@ def simulate_answers(
         (first,) = rng.choices(list(by_id), weights)
         text, quality[text] = unused[first].pop()
         text = rng.choice(THIN) if rng.random() < THIN_SHARE else text
-        attempt = flow.open_question(member, get_activity(member, activity.pk))
+        attempt = open_question(member, get_activity(member, activity.pk))
         flow.submit_answer(
             attempt, version=question.version.number, choice=first, text=text, is_shared=rng.random() < 0.92
         )

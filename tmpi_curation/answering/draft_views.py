@@ -1,7 +1,6 @@
 """The pages' side of drafts: saving as the student types, and what each step shows of them."""
 
 from contextlib import suppress
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, JsonResponse, QueryDict
@@ -14,7 +13,8 @@ from peerlight.courses.web.access import STUDENTS, Visitor, course_view, writing
 from peerlight.courses.web.expired_forms import take_held_form
 from peerlight.courses.web.forms import Form
 from peerlight.courses.writes.basis import Conflict, basis_of
-from tmpi_curation.answering import drafts, flow
+from tmpi_curation.activities import get_question_activity, open_question
+from tmpi_curation.answering import drafts
 from tmpi_curation.answering.drafts import REWRITE, TEXT
 from tmpi_curation.answering.forms import DraftForm, RewriteForm
 from tmpi_curation.screening.verdicts import nudge
@@ -23,7 +23,7 @@ from tmpi_curation.screening.verdicts import nudge
 @course_view(STUDENTS)
 @require_POST
 def draft(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
-    attempt = flow.open_question(member, flow.get_question_activity(member, activity_id))
+    attempt = open_question(member, get_question_activity(member, activity_id))
     form = draft_form(request.POST)
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
@@ -46,7 +46,7 @@ def draft_form(data: QueryDict) -> DraftForm | RewriteForm:
 
 def draft_context(
     request: HttpRequest, attempt: Attempt, form: Form | None, conflict: Conflict | None
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """`form` is the one that the page shows, if it has a box to type in."""
     stored = drafts.stored_draft(attempt)
     box = drafts.box_of(stored)
@@ -68,7 +68,7 @@ def take_back_held_form(request: HttpRequest, attempt: Attempt) -> bool:
     if held is None or not (form := draft_form(held)).is_valid():
         return False
     with writing_as(attempt.member) as member, suppress(Conflict):
-        drafts.save_draft(flow.open_question(member, attempt.activity), form.cleaned_data, held.get("basis"))
+        drafts.save_draft(open_question(member, attempt.activity), form.cleaned_data, held.get("basis"))
     messages.warning(request, _("What you typed is back on this page. It has not been sent."))
     return True
 

@@ -1,4 +1,4 @@
-"""What a student has typed and not sent. No tab replaces a newer draft, and text that cannot be used is set aside."""
+"""What a student has typed and not sent. No tab replaces a newer draft, and text that cannot be used is kept."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from tmpi_curation.answering.flow import Step
 # The two boxes that a student types in. A draft is one of them, with the other fields of its form.
 TEXT, REWRITE = "text", "rewritten_text"
 BLANK = {"choice": None, TEXT: "", "confidence": None, "is_shared": True}
-MOST_SET_ASIDE = 20
+MOST_UNSENT = 20
 
 Draft = dict[str, Any]
 
@@ -38,15 +38,15 @@ def is_open(attempt: Attempt, box: str) -> bool:
 
 
 def save_draft(attempt: Attempt, sent: Draft, basis: str | None = None) -> None:
-    """Also once time is up, since an extension may follow. On a `Conflict`, the sent text has been set aside."""
+    """Also once time is up, since an extension may follow. On a `Conflict`, the sent text has been kept as unsent."""
     box, stored = box_of(sent), stored_draft(attempt)
     if box not in stored:
-        _set_aside(attempt, sent, basis)
+        _keep_unsent(attempt, sent, basis)
         return
     try:
         _spare_newer_text(sent, stored, basis)
     except Conflict:
-        _set_aside(attempt, sent, basis)
+        _keep_unsent(attempt, sent, basis)
         if is_open(attempt, box):
             raise
         return
@@ -62,7 +62,7 @@ def send_answer(attempt: Attempt, *, version: int, basis: str | None = None, **s
 
 
 def send_vote(attempt: Attempt, position: int | None, rewritten_text: str = "", basis: str | None = None) -> bool:
-    """False if a rewrite came with it that could not be used, and was set aside."""
+    """False if a rewrite came with it that could not be used, and was kept as unsent."""
     if not rewritten_text or not attempt.answered_at:
         flow.submit_vote(attempt, position)
         return True
@@ -72,7 +72,7 @@ def send_vote(attempt: Attempt, position: int | None, rewritten_text: str = "", 
     if was_open:
         _store(attempt, draft={})
     elif rewritten_text not in (own.text, own.rewritten_text):
-        _set_aside(attempt, sent, basis)
+        _keep_unsent(attempt, sent, basis)
         return False
     return True
 
@@ -108,14 +108,14 @@ def _spare_newer_text(sent: Draft, stored: Draft, basis: str | None) -> None:
         merge(basis, {box: sent[box]}, {box: stored[box]})
 
 
-def _set_aside(attempt: Attempt, sent: Draft, basis: str | None) -> None:
+def _keep_unsent(attempt: Attempt, sent: Draft, basis: str | None) -> None:
     """It takes the place of the text that it grew from, so that typing on leaves one text and not many."""
     box = box_of(sent)
     text = sent[box]
     if not text or _was_sent(attempt, text):
         return
     others = [each for each in attempt.unsent_texts if each not in text and not is_based_on(basis, box, each)]
-    _store(attempt, unsent_texts=[*others, text][-MOST_SET_ASIDE:])
+    _store(attempt, unsent_texts=[*others, text][-MOST_UNSENT:])
 
 
 def _was_sent(attempt: Attempt, text: str) -> bool:

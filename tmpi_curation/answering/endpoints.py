@@ -1,7 +1,5 @@
 """The student's flow. Every endpoint answers with the state that the attempt is now in."""
 
-from typing import Any
-
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,6 +12,7 @@ from peerlight.courses.web.access import STUDENTS
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
 from peerlight.courses.writes.basis import basis_of
 from peerlight.courses.writes.basis_serializers import BasisField
+from tmpi_curation.activities import get_question_activity, open_question
 from tmpi_curation.answering import drafts, flow
 from tmpi_curation.answering.flow import Step
 from tmpi_curation.answering.results import Result, result_of
@@ -110,7 +109,7 @@ class FlowEndpoint(CourseEndpoint):
     roles = STUDENTS
 
     def attempt(self) -> Attempt:
-        return flow.open_question(self.member, flow.get_question_activity(self.member, self.kwargs["activity_id"]))
+        return open_question(self.member, get_question_activity(self.member, self.kwargs["activity_id"]))
 
     def state(self) -> Response:
         attempt = self.attempt()
@@ -139,14 +138,14 @@ class FlowEndpoint(CourseEndpoint):
 
 class State(FlowEndpoint):
     @extend_schema(responses=StateSerializer)
-    def get(self, request: Request, **ids: Any) -> Response:
+    def get(self, request: Request, **ids: int) -> Response:
         """Where you are in a question. The key comes only with the result."""
         return self.state()
 
 
 class Draft(FlowEndpoint):
     @extend_schema(request=DraftSerializer, responses=RESPONSES)
-    def put(self, request: Request, **ids: Any) -> Response:
+    def put(self, request: Request, **ids: int) -> Response:
         """Keeps an answer that you have not sent yet."""
         sent = self.validated(DraftSerializer)
         basis = sent.pop("basis", None)
@@ -156,7 +155,7 @@ class Draft(FlowEndpoint):
 
 class Answer(FlowEndpoint):
     @extend_schema(request=AnswerSerializer, responses=RESPONSES)
-    def post(self, request: Request, **ids: Any) -> Response:
+    def post(self, request: Request, **ids: int) -> Response:
         """Your first answer, which is final. Sending the same one again is safe."""
         drafts.send_answer(self.attempt(), **self.validated(AnswerSerializer))
         return self.state()
@@ -164,7 +163,7 @@ class Answer(FlowEndpoint):
 
 class Vote(FlowEndpoint):
     @extend_schema(request=VoteSerializer, responses=RESPONSES)
-    def post(self, request: Request, **ids: Any) -> Response:
+    def post(self, request: Request, **ids: int) -> Response:
         """The most convincing explanation, which is your second answer. Only the first vote counts."""
         drafts.send_vote(self.attempt(), **self.validated(VoteSerializer))
         return self.state()
@@ -172,7 +171,7 @@ class Vote(FlowEndpoint):
 
 class Finish(FlowEndpoint):
     @extend_schema(request=None, responses=RESPONSES)
-    def post(self, request: Request, **ids: Any) -> Response:
+    def post(self, request: Request, **ids: int) -> Response:
         """Goes to the result when there is nothing to review."""
         flow.finish_without_review(self.attempt())
         return self.state()
@@ -180,7 +179,7 @@ class Finish(FlowEndpoint):
 
 class Sharing(FlowEndpoint):
     @extend_schema(request=SharingSerializer, responses=RESPONSES)
-    def put(self, request: Request, **ids: Any) -> Response:
+    def put(self, request: Request, **ids: int) -> Response:
         """Shares or withdraws your explanation, at any time."""
         flow.set_sharing(self.attempt(), **self.validated(SharingSerializer))
         return self.state()

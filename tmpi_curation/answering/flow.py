@@ -10,16 +10,16 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.assignments import attempts
 from peerlight.courses.availability.deadlines import has_closed, require_open
-from peerlight.courses.availability.visibility import get_activity
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Activity, Attempt, Member, QuestionVersion
+from peerlight.courses.models import Attempt, QuestionVersion
 from peerlight.courses.web.access import writing_own_rows
 from peerlight.jobs.queueing import enqueue
-from tmpi_curation.kinds import LIVE_QUESTION, PEER_QUESTION, REFIT_QUESTION
+from tmpi_curation.activities import live_phase
+from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Review, Shown
 from tmpi_curation.models.live import Phase
 from tmpi_curation.models.records import showable
-from tmpi_curation.records.erasing import carried_forward, erase_explanations
+from tmpi_curation.privacy.erasing import carried_forward, erase_explanations
 from tmpi_curation.selection.drawing import Drawn, draw_for
 
 # How long a thin review is put off while classmates' texts are being screened.
@@ -37,25 +37,8 @@ class Step(StrEnum):
     WAITING = "waiting"
 
 
-def get_question_activity(member: Member, activity_id: int) -> Activity:
-    return get_activity(member, activity_id, PEER_QUESTION, LIVE_QUESTION)
-
-
-def live_phase(activity: Activity) -> str | None:
-    """None where students set their own pace, and "" for a live question that has not been opened."""
-    if activity.kind != LIVE_QUESTION.name:
-        return None
-    return activity.live_round.phase if hasattr(activity, "live_round") else ""
-
-
 def visible_version(attempt: Attempt) -> QuestionVersion | None:
     return None if live_phase(attempt.activity) == "" else attempt.version_seen
-
-
-def open_question(member: Member, activity: Activity) -> Attempt:
-    # The round is read first. A reveal between the two reads then gives a result, and not "closed" with none.
-    live_phase(activity)
-    return attempts.open_attempt(member, activity, "explanation__review")
 
 
 def step_of(attempt: Attempt) -> Step:

@@ -1,18 +1,9 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.assignments.answer_forms import confidence_field
-from peerlight.courses.models import Course
-from peerlight.courses.web.forms import Form, LongText, ModelForm
-from peerlight.courses.writes.basis_forms import Based
-from peerlight.jobs.queueing import enqueue
-from tmpi_curation.kinds import REFIT_COURSE
-from tmpi_curation.models import CourseRanking
+from peerlight.courses.web.forms import Form, LongText
 from tmpi_curation.models.records import MAX_EXPLANATION
-from tmpi_curation.ranking.methods import METHODS
-from tmpi_curation.ranking.showing.selection import POLICIES
 
 
 class DraftForm(Form):
@@ -54,29 +45,3 @@ class VoteForm(RewriteForm):
 
     def clean_pick(self) -> int | None:
         return None if self.cleaned_data["pick"] == "own" else int(self.cleaned_data["pick"])
-
-
-class RankingSettingsForm(Based, ModelForm):
-    heading = _("Peer instruction")
-    policy = forms.ChoiceField(
-        label=_("Which explanations students see"), choices=[(name, _(title)) for name, title in POLICIES.items()]
-    )
-    method = forms.ChoiceField(
-        label=_("How votes become a ranking"),
-        choices=[(name, _(method.title)) for name, method in METHODS.items()],
-        help_text=_("The others are there for research. None of them affects grades."),
-    )
-
-    class Meta:
-        model = CourseRanking
-        fields = ["policy", "method"]
-
-    @classmethod
-    def for_course(cls, course: Course, data: Any) -> "RankingSettingsForm":
-        return cls(data, instance=CourseRanking.of(course.pk))
-
-    def save(self, commit: bool = True) -> CourseRanking:
-        if self.has_changed():
-            CourseRanking.objects.update_or_create(course_id=self.instance.course_id, defaults=self.cleaned_data)
-            enqueue(REFIT_COURSE, self.instance.course_id)
-        return self.instance

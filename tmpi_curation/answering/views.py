@@ -14,6 +14,7 @@ from peerlight.courses.models import Attempt, Member
 from peerlight.courses.web.access import EVERYONE, STUDENTS, course_view, refuse
 from peerlight.courses.web.forms import Form
 from peerlight.courses.writes.basis import Conflict
+from tmpi_curation.activities import get_question_activity, live_phase, open_question
 from tmpi_curation.answering import drafts, flow
 from tmpi_curation.answering.draft_views import draft_context, draft_form, take_back_held_form
 from tmpi_curation.answering.drafts import REWRITE
@@ -28,10 +29,10 @@ from tmpi_curation.models.live import Phase
 
 @course_view(EVERYONE, locks_for=STUDENTS)
 def question(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
-    activity = flow.get_question_activity(member, activity_id)
+    activity = get_question_activity(member, activity_id)
     if member.is_staff:
         return preview_steps(request, activity.asked, activity)
-    attempt = flow.open_question(member, activity)
+    attempt = open_question(member, activity)
     if request.method != "POST":
         return redirect(request.path) if take_back_held_form(request, attempt) else _show(request, attempt)
     try:
@@ -67,7 +68,7 @@ def _show(
 
 def _following(request: HttpRequest, attempt: Attempt, step: Step) -> dict[str, Any]:
     """For a live question, the states in which this page is still the right one."""
-    activity, phase = attempt.activity, flow.live_phase(attempt.activity)
+    activity, phase = attempt.activity, live_phase(attempt.activity)
     if phase is None:
         return {}
     course_id = activity.assignment.course_id

@@ -1,6 +1,5 @@
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
 import segno
 from django.http import Http404, HttpRequest, HttpResponseBase
@@ -101,11 +100,11 @@ def projector(request: HttpRequest, member: Member) -> HttpResponseBase:
     return render(request, "peerlight/live/projector.html", context)
 
 
-def _following(request: HttpRequest, member: Member, current: LiveRound | None) -> dict[str, Any]:
+def _following(request: HttpRequest, member: Member, current: LiveRound | None) -> dict[str, object]:
     return {"beacon": beacon_path(request, member.course_id), "states": current.state if current else "none"}
 
 
-def _round_context(activity: Activity, current: LiveRound | None) -> dict[str, Any]:
+def _round_context(activity: Activity, current: LiveRound | None) -> dict[str, object]:
     return {
         "activity": activity,
         "version": activity.version,

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.models import Activity, Course, Member, Question
 from tmpi_curation.models.records import Explanation
 from tmpi_curation.ranking.methods import DEFAULT_METHOD
-from tmpi_curation.ranking.showing.selection import DEFAULT_POLICY
+from tmpi_curation.ranking.showing.shortlist import DEFAULT_POLICY, Shortlist
 
 
 class CourseRanking(models.Model):
@@ -31,7 +31,7 @@ class Pool(models.Model):
     """All that a review needs of a question's explanations, at a size that does not grow with the class."""
 
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="pool")
-    shortlist = models.JSONField()
+    shortlist: "models.JSONField[Shortlist, Shortlist]" = models.JSONField()
     imported_groups = models.JSONField(default=list, blank=True, help_text=_("How imported voters moved."))
     as_of = models.DateTimeField()
     method = models.CharField(max_length=20, help_text=_("What made the scores."))

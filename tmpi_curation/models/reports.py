@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Assignment, Course, Member, Question, QuestionVersion
-from tmpi_curation.reports.insight.habits import Kind
+from tmpi_curation.insight.habits import Kind
 
 HABIT_TITLES = {
     Kind.STOPPED.value: _("Have stopped"),

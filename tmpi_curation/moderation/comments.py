@@ -8,7 +8,7 @@ from peerlight.courses.availability.deadlines import window_of
 from peerlight.courses.availability.held_keys import hold_for
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Activity, Attempt, Member
-from tmpi_curation.answering import flow
+from tmpi_curation.activities import get_question_activity, live_phase
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.live import Phase
 from tmpi_curation.models.moderation import Comment
@@ -72,12 +72,12 @@ def _waits(attempt: Attempt, activity: Activity) -> bool:
 
 
 def _holds_key(attempt: Attempt, activity: Activity) -> bool:
-    return bool(hold_for(activity, attempt.member_id)) or flow.live_phase(activity) not in (None, Phase.RESULTS)
+    return bool(hold_for(activity, attempt.member_id)) or live_phase(activity) not in (None, Phase.RESULTS)
 
 
 def _as_author_sees(attempt: Attempt) -> Activity | None:
     try:
-        return flow.get_question_activity(attempt.member, attempt.activity_id)
+        return get_question_activity(attempt.member, attempt.activity_id)
     except Http404:
         return None
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from peerlight.courses.web.access import STAFF, STUDENTS
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
 from peerlight.courses.writes.basis_serializers import BasisField
-from tmpi_curation.answering import flow
+from tmpi_curation.activities import get_question_activity, open_question
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.moderation import MAX_COMMENT, Comment, Flag
 from tmpi_curation.moderation import comments, decisions, flags
@@ -83,6 +83,6 @@ class Report(CourseEndpoint):
     @extend_schema(request=FlagSerializer, responses={204: None, 409: Problem})
     def post(self, request: Request, course_id: int, activity_id: int) -> Response:
         """Reports an explanation that you were shown."""
-        attempt = flow.open_question(self.member, flow.get_question_activity(self.member, activity_id))
+        attempt = open_question(self.member, get_question_activity(self.member, activity_id))
         flags.report(attempt, **self.validated(FlagSerializer))
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from tmpi_curation.moderation import endpoints, views
 
@@ -13,8 +13,4 @@ in_course_api = [
     path("explanations/<int:explanation_id>/decision/", endpoints.Decision.as_view(), name="api_decision"),
     path("explanations/<int:explanation_id>/comments/", endpoints.Comments.as_view(), name="api_comments"),
     path("peer/<int:activity_id>/flag/", endpoints.Report.as_view(), name="api_flag"),
-]
-urlpatterns = [
-    path("courses/<int:course_id>/", include(in_course)),
-    path("api/courses/<int:course_id>/", include(in_course_api)),
 ]

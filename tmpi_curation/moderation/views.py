@@ -18,7 +18,7 @@ from peerlight.courses.web.access import STAFF, STUDENTS, course_view, refuse
 from peerlight.courses.web.forms import Form, LongText
 from peerlight.courses.web.paging import page_of
 from peerlight.courses.writes.basis import Conflict
-from tmpi_curation.answering import flow
+from tmpi_curation.activities import get_question_activity, open_question
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.moderation import MAX_COMMENT, Flag
 from tmpi_curation.models.records import showable
@@ -108,8 +108,8 @@ def comment(request: HttpRequest, member: Member, explanation_id: int) -> HttpRe
 
 @course_view(STUDENTS)
 def report(request: HttpRequest, member: Member, activity_id: int, position: int) -> HttpResponseBase:
-    activity = flow.get_question_activity(member, activity_id)
-    attempt, form = flow.open_question(member, activity), FlagForm(request.POST or None)
+    activity = get_question_activity(member, activity_id)
+    attempt, form = open_question(member, activity), FlagForm(request.POST or None)
     item = flags.shown_to(attempt, position)
     if item is None or not decisions.course_explanations(member).filter(showable(), pk=item.explanation_id).exists():
         return redirect(activity)

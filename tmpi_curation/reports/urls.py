@@ -5,7 +5,5 @@ from tmpi_curation.reports.course import urls as course
 from tmpi_curation.reports.question import urls as question
 from tmpi_curation.reports.validity import urls as validity
 
-urlpatterns = [
-    path("courses/<int:course_id>/reports/", include(briefing.pages + question.pages + course.pages + validity.pages)),
-    path("api/courses/<int:course_id>/reports/", include(briefing.api + question.api + course.api)),
-]
+in_course = [path("reports/", include(briefing.pages + question.pages + course.pages + validity.pages))]
+in_course_api = [path("reports/", include(briefing.api + question.api + course.api))]

@@ -11,7 +11,8 @@ from peerlight.courses.models import Question, QuestionVersion
 from peerlight.courses.models.lookups import one_or_none
 from tmpi_curation.models import Explanation, Pool, Shown
 from tmpi_curation.models.records import showable
-from tmpi_curation.ranking.showing.selection import Candidate, draw
+from tmpi_curation.ranking.showing.selection import draw
+from tmpi_curation.ranking.showing.shortlist import Candidate
 from tmpi_curation.screening.standing_in import encoder_has_failed, no_worker_runs, screen_by_rules
 from tmpi_curation.screening.verdicts import awaits_screening, is_settled
 

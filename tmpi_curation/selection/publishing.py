@@ -15,7 +15,8 @@ from tmpi_curation.counting.tallies import AnswerGroup, store_counts
 from tmpi_curation.kinds import EXPLANATIONS_LANE
 from tmpi_curation.models import CourseRanking, Explanation, Pool, Standing
 from tmpi_curation.ranking.results import Ranking
-from tmpi_curation.ranking.showing.selection import Candidate, build_shortlist, misleading
+from tmpi_curation.ranking.showing.setting_aside import misleading
+from tmpi_curation.ranking.showing.shortlist import Candidate, build_shortlist
 from tmpi_curation.ranking.votes import ABSENT, OWN
 from tmpi_curation.screening.standing_in import encoder_has_failed
 from tmpi_curation.screening.verdicts import is_settled

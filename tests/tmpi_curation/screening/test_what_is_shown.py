@@ -17,6 +17,7 @@ from peerlight.jobs.queueing import enqueue
 from peerlight.jobs.running import run_job, run_waiting_jobs
 from peerlight.ml.encoder import Encoder
 from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS, Classroom
+from tmpi_curation.activities import get_question_activity, open_question
 from tmpi_curation.answering import flow
 from tmpi_curation.kinds import CATCH_UP, REFIT_COURSE, REFIT_QUESTION
 from tmpi_curation.live.rounds import ask_live, move_to
@@ -94,7 +95,7 @@ def test_in_a_simulated_busy_evening_nobody_is_shown_a_text_that_is_later_withhe
     answers, members, backlog = answers_to(classroom.question, random.Random(1)), [], 0
 
     def attempt_of(member):
-        return flow.open_question(member, flow.get_question_activity(member, classroom.activity.pk))
+        return open_question(member, get_question_activity(member, classroom.activity.pk))
 
     for number in range(100):
         choice, text = next(answers)

@@ -8,7 +8,7 @@ from peerlight.commands import PeerlightCommand
 from peerlight.courses.library.naming import course_called
 from peerlight.courses.models import Course
 from peerlight.formats.vote_sets import VoteSet
-from tmpi_curation.records.importing import import_vote_set
+from tmpi_curation.vote_sets.importing import import_vote_set
 
 
 class Command(PeerlightCommand):

@@ -10,29 +10,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from tmpi_curation.ranking.showing.fingerprints import fingerprint, is_near_copy
-from tmpi_curation.ranking.showing.setting_aside import misleading
 from tmpi_curation.ranking.showing.shortlist import (
     DEFAULT_POLICY,
     HARDLY_SEEN,
     MYDALITE,
-    POLICIES,
     Candidate,
     Entry,
     Shortlist,
     as_entry,
-    build_shortlist,
 )
-
-__all__ = [
-    "DEFAULT_POLICY",
-    "POLICIES",
-    "Candidate",
-    "Pick",
-    "Shortlist",
-    "build_shortlist",
-    "draw",
-    "misleading",
-]
 
 DRAW_WIDTH = 0.35  # in standard deviations; a full Thompson draw explores too much for a class's few hundred votes
 UNTRIED_SHARE = 0.1  # of places; with less, an excellent latecomer is too seldom found

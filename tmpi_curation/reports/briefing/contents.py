@@ -17,10 +17,10 @@ from peerlight.courses.models.questions import Option
 from peerlight.ml.intervals import percent
 from tmpi_curation.counting.askings import Asking, askings_of
 from tmpi_curation.counting.tallies import WENT_THROUGH
+from tmpi_curation.insight.counts import Counts, Priority, WarningSign
 from tmpi_curation.models.reports import CourseFigures, Reasoning
 from tmpi_curation.reports.course.quality import Quality, describe_harm, quality_in
 from tmpi_curation.reports.course.students import HabitGroup, habit_groups
-from tmpi_curation.reports.insight.counts import Counts, Priority, WarningSign
 from tmpi_curation.reports.question.choosing import report_url
 from tmpi_curation.reports.question.reasoning import Arguments, Line, Quotations, scope_for, stored_lines
 

@@ -17,12 +17,12 @@ from peerlight.jobs.models import Job
 from peerlight.ml.arrays import Ints
 from peerlight.ml.metrics import group_rows
 from tmpi_curation.counting.tallies import store_counts
+from tmpi_curation.insight.counts import Row
+from tmpi_curation.insight.habits import Answers, Finding, find_habits, find_stopped
+from tmpi_curation.insight.quality import Item, analyse_items
 from tmpi_curation.models.reports import CourseFigures, Habit, QuestionFigures, StudentFigures
 from tmpi_curation.reports.course.progress import SCORES, StoredWeek
 from tmpi_curation.reports.course.work import Progress, Work, load_work
-from tmpi_curation.reports.insight.counts import Row
-from tmpi_curation.reports.insight.habits import Answers, Finding, find_habits, find_stopped
-from tmpi_curation.reports.insight.quality import Item, analyse_items
 
 # A course waits this many times as long as it took, so a huge one cannot crowd its queue.
 PAUSE = 20

@@ -11,8 +11,8 @@ from peerlight.courses.models.questions import Option
 from peerlight.courses.questions.editions import Edition, editions_of
 from peerlight.ml.intervals import Z_95
 from tmpi_curation.counting.askings import Asking
+from tmpi_curation.insight.counts import Counts, Row
 from tmpi_curation.models.reports import QuestionFigures
-from tmpi_curation.reports.insight.counts import Counts, Row
 
 WEAK_DISCRIMINATION, GOOD_DISCRIMINATION = 0.1, 0.2
 TOO_EASY_PERCENT = 90

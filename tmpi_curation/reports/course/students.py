@@ -8,15 +8,16 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from peerlight.courses.availability.held_keys import has_held_answers
 from peerlight.courses.availability.visibility import visible_activities
 from peerlight.courses.grading.grades import Outcome, grade_activities
 from peerlight.courses.models import Activity, Attempt, Course, Member, Role
 from peerlight.courses.models.courses import counted
 from peerlight.courses.models.questions import Option
 from tmpi_curation.counting.tallies import KEPT_OWN
+from tmpi_curation.insight.habits import Kind
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.reports import HABIT_TITLES, Habit
-from tmpi_curation.reports.insight.habits import Kind
 
 NAMES_SHOWN = 8
 
@@ -123,3 +124,9 @@ def history_of(student: Member, viewer: Member) -> list[Entry]:
         elif activity.assignment.is_published and activity.assignment.has_opened:
             entries.append(Entry(activity))
     return entries
+
+
+def habits_for_download(member: Member) -> list[str]:
+    """Two of them count wrong answers, and so wait for any key that is held back."""
+    waiting = [Kind.STICKS, Kind.OVERCONFIDENT] if has_held_answers(member) else []
+    return [reason_for(habit) for habit in member.habits.exclude(kind__in=waiting)]

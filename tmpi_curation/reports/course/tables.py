@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from peerlight.courses.models import Member
 from peerlight.formats.numbers import rounded
+from tmpi_curation.insight.counts import Counts
 from tmpi_curation.models.reports import Habit
 from tmpi_curation.reports.course.progress import Progress, Totals
 from tmpi_curation.reports.course.quality import Quality
 from tmpi_curation.reports.course.students import Entry, reason_for
-from tmpi_curation.reports.insight.counts import Counts
 
 Table = Iterator[list[object]]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from django.db.models import Q
+from numpy.typing import NDArray
 
 from peerlight.courses.models import Activity, Attempt, Course, Member
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
@@ -35,7 +35,7 @@ class Work:
     # By question.
     editions: dict[int, list[Edition]]
     # Of ROW, oldest first. `student` is a position in `students`. A reading has 0 for its question and answers.
-    rows: Any
+    rows: NDArray[np.void]
 
 
 def load_work(course: Course, progress: Progress) -> Work:
@@ -52,7 +52,7 @@ def load_work(course: Course, progress: Progress) -> Work:
 
 def _rows(
     students: list[Member], activities: list[Activity], edition_of: dict[int, Edition], progress: Progress
-) -> Iterator[tuple[Any, ...]]:
+) -> Iterator[tuple[float, ...]]:
     places = {student.pk: place for place, student in enumerate(students)}
     certain = Attempt.Confidence.CERTAIN.value
     # One activity at a time, which bounds the memory and holds no cursor open for long.

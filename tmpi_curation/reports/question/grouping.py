@@ -14,12 +14,12 @@ from peerlight.jobs.kinds import KINDS
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
+from tmpi_curation.insight.reasoning import find_lines
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.model_loading import NotLoaded, StillLoading, loaded_encoder
 from tmpi_curation.models import Explanation, Pool
 from tmpi_curation.models.records import from_the_class
 from tmpi_curation.models.reports import Reasoning
-from tmpi_curation.reports.insight.reasoning import find_lines
 from tmpi_curation.reports.question.movers import find_movers
 from tmpi_curation.reports.question.reasoning import StoredLine, is_usable, quotable, scope_of
 from tmpi_curation.screening.verdicts import UNSCREENED

@@ -9,8 +9,8 @@ from peerlight.courses.models import Question
 from peerlight.courses.models.courses import counted
 from peerlight.courses.questions.editions import Edition
 from peerlight.ml.intervals import wilson
+from tmpi_curation.insight.misleading import stands_out
 from tmpi_curation.models import Shown, Standing
-from tmpi_curation.reports.insight.misleading import stands_out
 from tmpi_curation.reports.question.reasoning import StoredMover, quotable, scope_of
 
 # More than a page shows, so that hiding one brings up the next at once.

@@ -2,7 +2,7 @@
 
 from peerlight.courses.models import Member
 from tmpi_curation.models import Explanation, Reliability
-from tmpi_curation.records.erasing import carried_forward
+from tmpi_curation.privacy.erasing import carried_forward
 from tmpi_curation.selection.reuse import holding_courses_of
 
 

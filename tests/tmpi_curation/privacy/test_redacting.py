@@ -6,7 +6,7 @@ from peerlight.courses.copying.next_term import roll_over
 from peerlight.courses.privacy.personal import erase_member
 from peerlight.jobs.models import Embedding
 from peerlight.ml.encoder import text_digest
-from tests.tmpi_curation.records.test_privacy import everything_stored
+from tests.tmpi_curation.privacy.test_privacy import everything_stored
 from tmpi_curation.models import Explanation
 from tmpi_curation.text.screening.names import redact_name
 

@@ -10,7 +10,7 @@ from peerlight.courses.models import Member
 from peerlight.courses.web.searching import holding
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.moderation import Comment
-from tmpi_curation.records.erasing import drop_derived
+from tmpi_curation.privacy.erasing import drop_derived
 from tmpi_curation.screening.verdicts import question_words
 from tmpi_curation.selection.reuse import holding_courses_of
 from tmpi_curation.text.screening.names import REDACTED, redact_name

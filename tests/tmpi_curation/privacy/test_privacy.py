@@ -15,7 +15,7 @@ from peerlight.courses.models import Assignment, Course, Member
 from peerlight.formats.vote_sets import VoteSet
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS, make_user, signed_in
 from tmpi_curation.models import Explanation
-from tmpi_curation.records.exports import vote_set
+from tmpi_curation.vote_sets.exporting import vote_set
 
 
 @pytest.fixture

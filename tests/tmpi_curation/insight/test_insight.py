@@ -6,11 +6,11 @@ from scipy.stats import binomtest
 
 from peerlight.ml.encoder import unit_rows
 from peerlight.ml.intervals import wilson
-from tmpi_curation.reports.insight.counts import Counts, Priority, Row, WarningSign
-from tmpi_curation.reports.insight.habits import Answers, Kind, find_habits, find_stopped
-from tmpi_curation.reports.insight.misleading import stands_out
-from tmpi_curation.reports.insight.quality import analyse_items
-from tmpi_curation.reports.insight.reasoning import MAX_LINES, NO_LINE, SAMPLE, group
+from tmpi_curation.insight.counts import Counts, Priority, Row, WarningSign
+from tmpi_curation.insight.habits import Answers, Kind, find_habits, find_stopped
+from tmpi_curation.insight.misleading import stands_out
+from tmpi_curation.insight.quality import analyse_items
+from tmpi_curation.insight.reasoning import MAX_LINES, NO_LINE, SAMPLE, group
 
 RIGHT, WRONG, OTHER = CHOICES = (1, 2, 3)
 

@@ -1,7 +1,7 @@
 from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS
-from tests.tmpi_curation.reports.test_askings import columns, finishes, report, result
+from tests.tmpi_curation.counting.test_askings import columns, finishes, report, result
 from tmpi_curation.models import AskingCount
 from tmpi_curation.models.live import LiveRound
 

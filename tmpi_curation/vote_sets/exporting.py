@@ -1,58 +1,18 @@
-"""Explanations and votes in the three exports: a teacher's, a student's own, and the one for research."""
+"""A course's explanations and votes as a vote set, for research."""
 
 import secrets
 from array import array
 from collections.abc import Iterator
 from hashlib import blake2s
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import F, QuerySet
-from django.db.models.functions import Coalesce
-from django.utils.translation import gettext as _
-
-from peerlight.courses.models import Attempt, Course, Member, Question
-from peerlight.courses.models.functions import UnixTime
+from peerlight.courses.models import Course, Question
 from peerlight.formats.markup import markdown_as_text
 from tmpi_curation.counting.tallies import transition_of
 from tmpi_curation.models import Explanation, Shown
 from tmpi_curation.text.screening.reasons import Reason
 
-Table = Iterator[list[Any]]
-
-
-def answer_columns(attempts: QuerySet[Attempt]) -> dict[str, dict[int, Any]]:
-    fields = ["pk", "attempt", "text", "rewritten_text", "is_shared", "standing__times_shown", "standing__times_chosen"]
-    fields += ["review__chosen", "review__chosen__text"]
-    reviewing = UnixTime("review__voted_at") - UnixTime("review__drawn_at")
-    headings = [_("Explanation"), _("Rewritten explanation"), _("Shared"), _("Times shown"), _("Times chosen")]
-    headings += [_("Chosen explanation"), _("Seconds reviewing")]
-    kept_own, words = _("Stuck to their own"), {True: _("Yes"), False: _("No")}
-    rows = Explanation.objects.filter(attempt__in=attempts).values_list(*fields, reviewing)
-    cells = {}
-    for pk, attempt, text, rewritten, is_shared, *times, chosen, chosen_text, took in rows:
-        seconds = took and round(took)
-        cells[attempt] = (text, rewritten, words[is_shared], *times, kept_own if chosen == pk else chosen_text, seconds)
-    return {heading: {pk: row[place] for pk, row in cells.items()} for place, heading in enumerate(headings)}
-
-
-def personal_data(member: Member) -> list[dict[str, Any]]:
-    """Classmates' words are theirs, so a vote is given by its place on the page."""
-    picks = dict(
-        Shown.objects.filter(review__own__author=member, review__chosen=F("explanation")).values_list(
-            "review__own", "position"
-        )
-    )
-    rows = member.explanations.order_by("pk").values(
-        *("pk", "question__title", "review__voted_at", "origin", "text", "rewritten_text", "is_shared", "withheld_for"),
-        written_at=F("created_at"),
-        times_shown=Coalesce("standing__times_shown", 0),
-        times_chosen=Coalesce("standing__times_chosen", 0),
-    )
-    described = []
-    for row in map(dict[str, Any], rows):
-        pick, has_voted = picks.get(row.pop("pk"), "own"), row.pop("review__voted_at")
-        described.append({"question": row.pop("question__title"), **row, "voted_for": pick if has_voted else None})
-    return described
+Table = Iterator[list[object]]
 
 
 def vote_set(course: Course, pseudonyms: dict[int, str]) -> dict[str, Table]:
