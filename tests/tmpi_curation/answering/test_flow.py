@@ -280,11 +280,12 @@ def test_each_student_request_takes_the_same_queries_with_10_and_5000_answers(cl
         for data in (None, answer, None, {"action": "vote", "pick": 1}, None):
             with CaptureQueriesContext(connection) as queries:
                 response = client.post(url, data) if data else client.get(url)
-            counts.append(len(queries))
+            # SQLite takes no lock, and only tests make savepoints here.
+            counts.append(sum(not re.search("SAVEPOINT|pg_advisory", query["sql"]) for query in queries))
         assertContains(response, EXPERT)
         return counts
 
     add_answers(classroom, 8)
     few = queries_per_request()
     add_answers(classroom, 4990)
-    assert queries_per_request() == few
+    assert queries_per_request() == few == [9, 10, 13, 10, 15]

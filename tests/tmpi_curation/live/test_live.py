@@ -8,6 +8,7 @@ from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Question
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import EXPERT, RIGHT_TEXTS, STEM, WRONG_TEXTS
+from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.live import LiveRound
 from tmpi_curation.selection.drawing import draw_for
@@ -117,3 +118,11 @@ def test_the_projector_offers_a_code_only_where_students_have_a_link(lecture, se
     lecture.course.invitations.all().delete()
     page = lecture.teacher.get("live_projector").text
     assert "the Live tab" in page and "QR code" not in page
+
+
+def test_a_page_that_meets_the_reveal_half_way_does_not_say_closed(lecture):
+    student, _other = lecture.seed()
+    move(lecture, "review")
+    attempt = flow.open_question(student.member, flow.get_question_activity(student.member, lecture.activity.pk))
+    move(lecture, "results")
+    assert flow.step_of(attempt) == flow.Step.REVIEW
