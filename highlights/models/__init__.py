@@ -1,3 +1,5 @@
+"""The tables of readings, highlights and predictions."""
+
 from highlights.models.highlights import Highlight, HighlightAlias
 from highlights.models.predictions import Analysis, Forecast, QuestionLink
 from highlights.models.readings import AssignedReading, EarlierText, Opening, Reading, Upload

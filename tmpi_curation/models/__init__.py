@@ -1,3 +1,5 @@
+"""Peer instruction's tables."""
+
 from tmpi_curation.models.live import LiveRound
 from tmpi_curation.models.moderation import Comment, Flag
 from tmpi_curation.models.rankings import AskingCount, CourseRanking, Pool, Reliability, Standing
