@@ -63,6 +63,7 @@ def work_through_celery():
     """As the host's worker would, for the job that announces grades."""
     from peerlight.jobs.models import Job
 
+    celery.loader.import_default_modules()
     with celery.connection() as connection, connection.SimpleQueue("peerlight-errands") as queue:
         while queue.qsize():
             message = queue.get_nowait()
