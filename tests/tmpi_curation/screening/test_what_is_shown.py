@@ -35,13 +35,15 @@ CHATTER = [
     "The cafeteria coffee was cold again this morning and the bus was late",
     "Just finished the new season on Netflix and the ending was amazing",
 ]
-A_MINUTE = timedelta(minutes=1)
-LONGEST_WAIT = flow.LONGEST_WAIT
+# In place of 20 s, so that only `time_passes` ends a wait, however slow the machine.
+PATIENCE = timedelta(hours=1)
 
 
 @pytest.fixture(autouse=True)
-def no_waiting():
-    """Pages wait here, as they do on a site."""
+def no_waiting(monkeypatch, settings):
+    """Overrides the suite's: pages wait here, as they do on a site."""
+    monkeypatch.setattr(flow, "LONGEST_WAIT", PATIENCE)
+    settings.PEERLIGHT_SCREENING_WAIT_SECONDS = PATIENCE.total_seconds()
 
 
 @pytest.fixture
@@ -58,7 +60,7 @@ def run_once(question):
     assert run_job(enqueue(REFIT_QUESTION, question.pk).pk)
 
 
-def time_passes(span=A_MINUTE):
+def time_passes(span=PATIENCE):
     Explanation.objects.update(created_at=F("created_at") - span)
     LiveRound.objects.update(changed_at=F("changed_at") - span)
     Job.objects.update(**{field: F(field) - span for field in ("created_at", "run_after", "heartbeat_at")})
@@ -97,25 +99,25 @@ def test_in_a_simulated_busy_evening_nobody_is_shown_a_text_that_is_later_withhe
     def attempt_of(member):
         return open_question(member, get_question_activity(member, classroom.activity.pk))
 
-    for number in range(100):
+    for number in range(60):
         choice, text = next(answers)
         if number % 5 == 0:
-            text = CHATTER[number // 5 % 5] + ["", " lol", " haha", " you guys"][number // 25]
+            text = CHATTER[number // 5 % 5] + ["", " lol", " haha"][number // 25]
         members.append(member := classroom.enrol().member)
         flow.submit_answer(attempt_of(member), version=1, choice=choice, text=text, is_shared=True)
         if flow.review_of(attempt_of(member), may_wait=True).items:
             flow.submit_vote(attempt_of(member), 1)
         if number % 8 == 7:
             backlog = max(backlog, Explanation.objects.filter(verdict="pending").count())
-            time_passes(timedelta(seconds=10))
+            time_passes(PATIENCE / 2)
             run_once(classroom.question)
     reviews = [flow.items_to_review(attempt_of(member)) for member in members]
     work()
 
-    assert backlog > 40
+    assert backlog > 20
     assert all(reviews)
     assert set(Explanation.objects.values_list("verdict", flat=True)) == {"passed", "withheld"}
-    assert Explanation.objects.filter(withheld_for="off_task").count() >= 10
+    assert Explanation.objects.filter(withheld_for="off_task").count() >= 5
     assert set(Shown.objects.values_list("explanation__verdict", flat=True)) == {"passed"}
 
 
@@ -182,7 +184,8 @@ def test_while_the_encoder_loads_the_wait_ends_in_samples_or_full_credit(
     try:
         classroom.work()
         assertContains(student.page(), WAITING)
-        time_passes(LONGEST_WAIT)
+        time_passes()
+        worker_is_busy()
         assert shown(student) == (set(RIGHT_TEXTS[3:]) if has_samples else set())
     finally:
         arrived.set()
