@@ -12,6 +12,7 @@ from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Assignment, Attempt, Member
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import EXPERT, RIGHT_TEXTS, STEM, WRONG_TEXTS
+from tmpi_curation.activities import open_question
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation, Review, Shown
 
@@ -88,7 +89,7 @@ def test_two_tabs_that_loaded_together_record_one_of_each_step(classroom):
     member = classroom.enrol().member
 
     def tabs():
-        return [flow.open_question(member, get_activity(member, classroom.activity.pk)) for _ in range(2)]
+        return [open_question(member, get_activity(member, classroom.activity.pk)) for _ in range(2)]
 
     one, two = tabs()
     flow.submit_answer(one, version=1, choice=classroom.wrong, text=WRONG_TEXTS[1], is_shared=True)

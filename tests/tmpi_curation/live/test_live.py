@@ -8,6 +8,7 @@ from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Assignment, Question
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
 from tests.classroom import EXPERT, RIGHT_TEXTS, STEM, WRONG_TEXTS
+from tmpi_curation.activities import get_question_activity, open_question
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation
 from tmpi_curation.models.live import LiveRound
@@ -123,6 +124,6 @@ def test_the_projector_offers_a_code_only_where_students_have_a_link(lecture, se
 def test_a_page_that_meets_the_reveal_half_way_does_not_say_closed(lecture):
     student, _other = lecture.seed()
     move(lecture, "review")
-    attempt = flow.open_question(student.member, flow.get_question_activity(student.member, lecture.activity.pk))
+    attempt = open_question(student.member, get_question_activity(student.member, lecture.activity.pk))
     move(lecture, "results")
     assert flow.step_of(attempt) == flow.Step.REVIEW
