@@ -42,6 +42,7 @@ admin.site.register(
         models.HintProfile,
         models.ModelState,
         models.Retraining,
+        models.Soundness,
         models.TextScore,
         models.TrainingSettings,
     ],

@@ -14,7 +14,15 @@ from tmpi_curation.models.reports import (
     Reasoning,
     StudentFigures,
 )
-from tmpi_curation.models.texts import CourseTraits, HintProfile, ModelState, Retraining, TextScore, TrainingSettings
+from tmpi_curation.models.texts import (
+    CourseTraits,
+    HintProfile,
+    ModelState,
+    Retraining,
+    Soundness,
+    TextScore,
+    TrainingSettings,
+)
 
 __all__ = [
     "AskingCount",
@@ -39,6 +47,7 @@ __all__ = [
     "Retraining",
     "Review",
     "Shown",
+    "Soundness",
     "Standing",
     "StudentFigures",
     "TextScore",

@@ -36,6 +36,23 @@ class TextScore(models.Model):
         return f"Text score of {self.explanation_id}"
 
 
+class Soundness(models.Model):
+    """How well an explanation of a right answer agrees with what is known. It never affects a grade.
+
+    That a row exists tells the key, so nothing that a student sees may read it while the key is held.
+    """
+
+    explanation = models.OneToOneField(Explanation, models.CASCADE, primary_key=True, related_name="soundness")
+    value = models.FloatField(help_text=_("The chance that it is sound, from 0 to 1."))
+    basis = models.CharField(max_length=64, help_text=_("A digest of the model, and of what it was compared with."))
+
+    class Meta:
+        verbose_name_plural = "soundness"
+
+    def __str__(self) -> str:
+        return f"Soundness of {self.explanation_id}"
+
+
 class HintProfile(models.Model):
     """What a question's convincing explanations have in common."""
 

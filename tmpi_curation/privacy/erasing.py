@@ -9,7 +9,7 @@ from peerlight.jobs.models import Embedding
 from peerlight.jobs.queueing import enqueue_all
 from peerlight.ml.encoder import text_digest
 from tmpi_curation.kinds import REFIT_QUESTION
-from tmpi_curation.models import Explanation, HintProfile, Review, Standing, TextScore
+from tmpi_curation.models import Explanation, HintProfile, Review, Soundness, Standing, TextScore
 from tmpi_curation.models.moderation import Comment, Flag
 from tmpi_curation.selection.reuse import holding_courses_of
 
@@ -54,6 +54,7 @@ def drop_derived(rows: Collection[Explanation]) -> None:
     """What was worked out from the words of these. The refit rebuilds it."""
     Embedding.objects.filter(digest__in=[text_digest(row.text) for row in rows]).delete()
     TextScore.objects.filter(explanation__in=rows).delete()
+    Soundness.objects.filter(explanation__in=rows).delete()
     questions = {row.question_id for row in rows}
     HintProfile.objects.filter(question__in=questions).delete()
     enqueue_all(REFIT_QUESTION, questions)
