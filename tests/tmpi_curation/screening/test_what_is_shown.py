@@ -114,11 +114,11 @@ def test_in_a_simulated_busy_evening_nobody_is_shown_a_text_that_is_later_withhe
     reviews = [flow.items_to_review(attempt_of(member)) for member in members]
     work()
 
+    assert set(Shown.objects.values_list("explanation__verdict", flat=True)) == {"passed"}
     assert backlog > 20
     assert all(reviews)
     assert set(Explanation.objects.values_list("verdict", flat=True)) == {"passed", "withheld"}
     assert Explanation.objects.filter(withheld_for="off_task").count() >= 5
-    assert set(Shown.objects.values_list("explanation__verdict", flat=True)) == {"passed"}
 
 
 def test_a_thin_choice_goes_first_and_the_rest_follow_in_bounded_runs(classroom, encoder):
