@@ -31,7 +31,8 @@ def draft(request: HttpRequest, member: Member, activity_id: int) -> HttpRespons
     try:
         drafts.save_draft(attempt, sent, request.POST.get("basis"))
     except Conflict as conflict:
-        clash = {"newer": conflict.current[box], "basis": conflict.basis, "unsent": _unsent(attempt, sent[box])}
+        newer = conflict.current[box]
+        clash = {"newer": newer, "basis": conflict.basis, "unsent": _unsent(attempt, sent[box], newer)}
         return JsonResponse(clash, status=409)
     is_open = drafts.is_open(attempt, box)
     kept = drafts.stored_draft(attempt) if is_open else sent
@@ -53,11 +54,12 @@ def draft_context(
     in_box = form.fields[box].to_python(form[box].value()) if form else ""
     # A form that is shown again still rests on what it was first based on.
     basis = request.POST.get("basis", "") if form and form.is_bound else basis_of(stored)
+    newer = conflict and conflict.current[box]
     return {
         "draft_key": _key_of(attempt),
         "basis": conflict.basis if conflict else basis,
-        "newer": conflict and conflict.current[box],
-        "unsent": drafts.unsent_texts(attempt, in_box or ""),
+        "newer": newer,
+        "unsent": drafts.unsent_texts(attempt, in_box or "", newer or ""),
         "from_lms": isinstance(request.user, Visitor),
     }
 
@@ -78,6 +80,6 @@ def _key_of(attempt: Attempt) -> str:
     return f"peerlight-draft-{attempt.pk}-{attempt.started_at.timestamp():.0f}"
 
 
-def _unsent(attempt: Attempt, in_box: str) -> str:
-    texts = drafts.unsent_texts(attempt, in_box)
+def _unsent(attempt: Attempt, *on_page: str) -> str:
+    texts = drafts.unsent_texts(attempt, *on_page)
     return render_to_string("peerlight/peer/parts/unsent.html", {"unsent": texts}) if texts else ""

@@ -77,10 +77,12 @@ def send_vote(attempt: Attempt, position: int | None, rewritten_text: str = "", 
     return True
 
 
-def unsent_texts(attempt: Attempt, in_box: str = "") -> list[str]:
-    """What they typed that is neither part of their answer nor in the box before them."""
+def unsent_texts(attempt: Attempt, *on_page: str) -> list[str]:
+    """What they typed that is neither part of their answer nor on the page before them."""
     typed = dict.fromkeys([*attempt.unsent_texts, attempt.draft.get(box_of(attempt.draft), "")])
-    return [text for text in typed if text not in in_box and not _was_sent(attempt, text)]
+    return [
+        text for text in typed if text and not any(text in each for each in on_page) and not _was_sent(attempt, text)
+    ]
 
 
 @contextmanager

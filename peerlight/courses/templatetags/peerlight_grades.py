@@ -50,6 +50,8 @@ def audit_subject(entry: AuditEntry) -> str:
 @register.simple_tag
 def audit_value(entry: AuditEntry, value: Any) -> str:
     setting = entry.subject if entry.kind == AuditEntry.Kind.SETTING else ""
+    if entry.kind == AuditEntry.Kind.KEY and not value:
+        return _("none of the choices that they were offered")
     if value is None or value == "":
         return _("none")
     if isinstance(value, bool):

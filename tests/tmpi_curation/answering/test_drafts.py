@@ -116,7 +116,7 @@ def test_typing_on_after_the_answer_is_in_leaves_one_text(classroom, student):
 
 
 def test_only_the_latest_unsent_texts_are_kept(classroom, student, monkeypatch):
-    monkeypatch.setattr(drafts, "MOST_SET_ASIDE", 2)
+    monkeypatch.setattr(drafts, "MOST_UNSENT", 2)
     for text in (FIRST, "One.", "Two.", "Three."):
         student.answer(classroom.right, text)
     assert attempt_of(student).unsent_texts == ["Two.", "Three."]

@@ -113,6 +113,7 @@ def test_an_overtyped_choice_that_becomes_the_key_leaves_its_pickers_wrong(db):
     assert (room.grades(), room.stored.version.number, room.audited()) == ([50, 100], 2, [])
     assert tab.press(earlier_answers="corrected_key").is_saved
     assert (room.grades(), room.audited()) == ([50, 50], [("key", "A", "")])
+    assertContains(room.teacher.get("audit_trail"), "from A to none of the choices that they were offered")
     assert marked_correct(room.students[0].page()) == []
 
 
