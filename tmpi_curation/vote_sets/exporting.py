@@ -45,7 +45,8 @@ class _VoteSet:
         for question in self.course.questions.select_related("latest").order_by("pk"):
             if texts := self._texts_of(question):
                 self.given[question] = array("q", texts)
-                yield from ([f"q{question.pk}", text.id, text.words] for text in sorted(texts.values()))
+                for text in sorted(texts.values()):
+                    yield [f"q{question.pk}", text.id, text.words]
 
     def reviews(self) -> Table:
         yield ["topic", "voter", "own", "shown", "chosen", "same", "transition"]

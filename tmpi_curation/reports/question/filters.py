@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import F, Q, QuerySet
 from django.http import QueryDict
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Course, Question
@@ -53,7 +54,7 @@ class ExplanationFilter(SectionFilter):
         self.edition = numbered(editions_of([question.pk])[question.pk], number) if number else None
         # Whose letters the list uses.
         self.wording = self.edition.version if self.edition else question.version
-        self.sets = {"": (_("All"), Q())}
+        self.sets: dict[str, tuple[str | Promise, Q]] = {"": (_("All"), Q())}
         for option in self.wording.option_list if not self.wording.is_open else []:
             self.sets[option.letter] = (_("Choice %(letter)s") % option._asdict(), Q(choice=option.id))
         self.sets |= self.SETS
