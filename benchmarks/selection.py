@@ -12,12 +12,12 @@ import numpy as np
 
 from benchmarks.report import Report
 from benchmarks.simulation.classes import Setup, SimulatedQuestion, course_votes, simulate_course
-from benchmarks.simulation.worlds import CORRECT, World
 from peerlight.ml import metrics
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.showing.fingerprints import fingerprint
 from tmpi_curation.ranking.showing.selection import Pick, draw
 from tmpi_curation.ranking.showing.shortlist import CONTENDERS, MYDALITE, Candidate, Shortlist, build_shortlist
+from tmpi_curation.ranking.simulation import TRUTH, World
 
 QUESTIONS = 4  # in a course; the first starts with no stored effects
 COURSES, HOSTILE_COURSES = 6, 2
@@ -31,7 +31,6 @@ HOSTILE = {
     "40% careless voters": replace(STANDARD, careless_share=0.4),
     "Very persuasive wrong explanation": PERSUASIVE_WRONG,
     "Everyone within one refit": replace(STANDARD, all_at_once=True, refit_every=STANDARD.students),
-    "Right answers convince more": replace(STANDARD, truth_bonus=1.0),
 }
 EARLY, HALFWAY, EXCELLENT = 20, 300, 2.5
 TWINS = replace(
@@ -155,7 +154,7 @@ def _outcome(world: World, setup: Setup, courses: int = COURSES) -> Outcome:
 @cache
 def _course(world: World, setup: Setup, seed: int) -> list[tuple[float, ...]]:
     return [
-        (*question.gains(), np.mean(question.second_choice == CORRECT), question.set_aside.sum())
+        (*question.gains(), np.mean(question.second_choice == TRUTH), question.set_aside.sum())
         for question in simulate_course(world, setup, QUESTIONS, seed)
     ]
 

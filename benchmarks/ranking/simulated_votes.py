@@ -6,12 +6,13 @@ import numpy as np
 
 from benchmarks.report import Report
 from benchmarks.simulation.classes import Setup, course_text_scores, course_votes, simulate_course
-from benchmarks.simulation.worlds import World, draw_pairs
+from benchmarks.simulation.worlds import draw_pairs
 from peerlight.ml import metrics
 from peerlight.ml.arrays import Bools, Floats
 from tmpi_curation.ranking.methods import METHODS, rank
 from tmpi_curation.ranking.results import Ranking
 from tmpi_curation.ranking.showing.shortlist import MYDALITE
+from tmpi_curation.ranking.simulation import World
 
 WORLD = World(students=300)
 RUNS = 24

@@ -7,13 +7,13 @@ from hashlib import blake2b
 
 import numpy as np
 
-from benchmarks.simulation.worlds import CORRECT, Answers, World, draw_answers, draw_careless, vote
 from peerlight.ml.arrays import Bools, Floats
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.results import Effects
 from tmpi_curation.ranking.showing.selection import draw
 from tmpi_curation.ranking.showing.setting_aside import misleading
 from tmpi_curation.ranking.showing.shortlist import DEFAULT_POLICY, Candidate, Shortlist, build_shortlist
+from tmpi_curation.ranking.simulation import TRUTH, Answers, World, appeals, draw_answers, draw_careless
 from tmpi_curation.ranking.votes import Review, Votes
 
 NEWCOMERS = 10
@@ -39,11 +39,13 @@ class SimulatedQuestion:
         self.answers: Answers = draw_answers(world, rng)
         self.reviews: list[Review] = []
         self.second_choice = self.answers.choice.copy()
+        # Given the page that each student met. Its mean varies far less between runs than the votes do.
+        self.chance_right = np.zeros(world.students)
         self.set_aside = np.zeros(world.students, dtype=bool)
         self.shortlist: Shortlist | None = None
         self._seen_by_right, self._misled = np.zeros((2, world.students), dtype=np.int64)
-        self._choice = self.answers.choice.tolist()
-        self._texts = [blake2b(b"%d" % student, digest_size=10).hexdigest() for student in range(world.students)]
+        self._choice, self._arguments = self.answers.choice.tolist(), self.answers.arguments
+        self._texts = [_text(student, length) for student, length in enumerate(self.answers.length.tolist())]
         self._rng, self._lots = rng, random.Random(int(rng.integers(2**32)))
         self._listed = 0
         for student in range(world.students):
@@ -76,7 +78,7 @@ class SimulatedQuestion:
         picks = draw(
             self.shortlist,
             first_choice=first,
-            correct=[CORRECT],
+            correct=[self.world.key],
             own_id=student,
             own_text=self._texts[student],
             count=self.setup.shown,
@@ -85,15 +87,23 @@ class SimulatedQuestion:
             rng=self._lots,
         )
         shown = [pick.id for pick in picks]
-        chosen = vote(self.world, self.answers, student, shown, careless, self._rng)
+        chosen, key = self._vote(student, shown, careless), self.world.key
         self.second_choice[student] = second = self._choice[chosen]
-        transition = "wr"[first == CORRECT] + "wr"[second == CORRECT]
+        transition = "wr"[first == key] + "wr"[second == key]
         self.reviews.append(
             Review(student, student, shown, [pick.choice == first for pick in picks], chosen, transition)
         )
-        if first == CORRECT:
-            self._seen_by_right[[pick.id for pick in picks if pick.choice != CORRECT]] += 1
-            self._misled[chosen] += second != CORRECT
+        if first == key:
+            self._seen_by_right[[pick.id for pick in picks if pick.choice != key]] += 1
+            self._misled[chosen] += second != key
+
+    def _vote(self, student: int, shown: list[int], careless: bool) -> int:
+        options = [student, *shown]
+        own, *others = (self._arguments[each] for each in options)
+        appeal = appeals(self.world, own, others, is_right=own.choice == TRUTH) * (not careless)
+        odds = np.exp(appeal)
+        self.chance_right[student] = odds @ (self.answers.choice[options] == TRUTH) / odds.sum()
+        return options[(appeal + self._rng.gumbel(size=len(options))).argmax()]
 
     def gains(self) -> tuple[float, float]:
         """The true quality shown above the pool's mean, and the most that the same places could have held."""
@@ -109,6 +119,11 @@ class SimulatedQuestion:
                 gained += shown.sum() - baseline
                 attainable += best_first[: len(shown)].sum() - baseline
         return gained, attainable
+
+
+def _text(student: int, length: int) -> str:
+    """Unlike any other. A fingerprint skips the padding, which keeps a run quick."""
+    return blake2b(b"%d" % student, digest_size=10).hexdigest().ljust(length, ".")
 
 
 def simulate_course(world: World, setup: Setup, questions: int, seed: int) -> list[SimulatedQuestion]:

@@ -6,13 +6,14 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from benchmarks.simulation.classes import Setup, course_text_scores, course_votes, simulate_course
-from benchmarks.simulation.worlds import World, draw_careless, draw_pairs
+from benchmarks.simulation.worlds import draw_pairs
 from peerlight.ml.metrics import auc, pearson
 from peerlight.ml.solver import minimise
 from tmpi_curation.ranking.bradley_terry import bradley_terry
 from tmpi_curation.ranking.choice import ChoiceModel
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.results import Effects
+from tmpi_curation.ranking.simulation import World, draw_careless
 from tmpi_curation.ranking.votes import ABSENT, Review, Votes
 
 WORLD = World(students=250, own_bias=2.5, same_bias=0.3, careless_share=0.25, refit_every=50)

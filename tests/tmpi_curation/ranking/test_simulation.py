@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.simulation.classes import Setup, simulate_course
-from benchmarks.simulation.worlds import CORRECT, World
 from tmpi_curation.ranking.showing.shortlist import MYDALITE
+from tmpi_curation.ranking.simulation import TRUTH, World
 
 SMALL = World(students=150, refit_every=15)
 
@@ -29,7 +29,7 @@ def test_resting_a_persuasive_wrong_explanation_keeps_students_right():
     world = replace(SMALL, planted=((5, 1, 6.0),))
     [checked], [unchecked] = (simulate_course(world, Setup(sets_aside=is_on), 1, seed=100) for is_on in (True, False))
     assert checked.set_aside[5]
-    assert np.mean(checked.second_choice == CORRECT) > np.mean(unchecked.second_choice == CORRECT) + 0.1
+    assert np.mean(checked.second_choice == TRUTH) > np.mean(unchecked.second_choice == TRUTH) + 0.1
 
 
 def test_a_seed_repeats_the_class():

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from benchmarks.simulation.classes import Setup, course_votes, simulate_course
-from benchmarks.simulation.worlds import World, draw_pairs
+from benchmarks.simulation.worlds import draw_pairs
 from tmpi_curation.ranking.methods import METHODS
 from tmpi_curation.ranking.plots import validity_svg
+from tmpi_curation.ranking.simulation import World
 from tmpi_curation.ranking.validity import external_validity, internal_validity
 from tmpi_curation.ranking.votes import Votes
 
