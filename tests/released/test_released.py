@@ -14,8 +14,8 @@ from django.db import connection
 from django.utils import timezone
 
 from peerlight.courses.questions.images import read_image
+from peerlight.lti.messages import keys
 from peerlight.lti.models import SigningKey
-from peerlight.lti.registration import keys
 from tests import servers
 from tests.classroom import Classroom
 from tests.released.corrections import CORRECTIONS

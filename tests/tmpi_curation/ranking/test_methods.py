@@ -124,7 +124,8 @@ def test_every_method_scores_any_mixture_of_votes(votes):
 
 
 def test_what_a_web_process_imports_needs_no_scipy():
-    modules = ", ".join(f"tmpi_curation.ranking.{name}" for name in ("methods", "selection", "validity"))
+    names = ("methods", "showing.selection", "showing.setting_aside", "showing.shortlist", "validity")
+    modules = ", ".join(f"tmpi_curation.ranking.{name}" for name in names)
     code = f"import sys, {modules}; print(*{{'scipy', 'choix', 'matplotlib'}} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True).stdout.strip() == ""
 
