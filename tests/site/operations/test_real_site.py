@@ -16,7 +16,9 @@ from tests.classroom import RIGHT_TEXTS, STEM, WRONG_TEXTS
 
 class Visitor(httpx.Client):
     def __init__(self, address):
-        super().__init__(base_url=address, follow_redirects=True, timeout=60, trust_env=False)
+        # No socket outlives its request, so a visitor needs no closing.
+        limits = httpx.Limits(max_keepalive_connections=0)
+        super().__init__(base_url=address, follow_redirects=True, timeout=60, trust_env=False, limits=limits)
 
     def submit(self, path, **fields):
         self.get(path)
