@@ -11,7 +11,19 @@ from highlights.anchoring.text import Text
 from peerlight.courses.models import Activity, Course, Member
 
 # Left out of lists, which would otherwise load a whole book.
-LONG_FIELDS = ("source", "html", "sentences")
+LONG_FIELDS = ("source", "html", "sentences", "pages")
+
+
+class StoredPage(TypedDict):
+    """A page of a PDF. Its files are named after their content and never change, so versions and copies share them."""
+
+    number: int  # in the file
+    width: float
+    height: float
+    image: str
+    words: str
+    start: int  # its words lie within this range of the text
+    end: int
 
 
 class Reading(models.Model):
@@ -24,6 +36,9 @@ class Reading(models.Model):
     source = models.TextField(help_text=_("What the teacher edits. It can hold answers, so students never get it."))
     html = models.TextField(help_text=_("Sanitised, with a span around each sentence."))
     sentences = models.JSONField(help_text=_("The text that positions are counted in, and its sentence boundaries."))
+    pages: "models.JSONField[list[StoredPage], list[StoredPage]]" = models.JSONField(
+        default=list, blank=True, help_text=_("Of a PDF, with their words placed in this version of the text.")
+    )
     words = models.PositiveIntegerField(default=0)
     version = models.PositiveIntegerField(default=1)
     is_open = models.BooleanField(_("students can read it without an assignment"), default=False)
@@ -123,6 +138,8 @@ class Upload(models.Model):
     chosen = models.JSONField(default=list, blank=True, help_text=_("Positions in the outline."))
     revises_namesakes = models.BooleanField(default=False)
     reading_ids = models.JSONField(default=list, blank=True, help_text=_("One for each chosen section done so far."))
+    pdf_survey = models.JSONField(null=True, blank=True, help_text=_("What there is to choose from in a PDF."))
+    pdf_choice = models.JSONField(null=True, blank=True, help_text=_("Empty until the teacher has been asked."))
     notes = models.JSONField(default=list, blank=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

@@ -11,6 +11,7 @@ from peerlight.formats.documents.exercises import take_questions
 from peerlight.formats.documents.images import UnusableImage, load_image
 from peerlight.formats.documents.model import Document, Note, Progress, Section
 from peerlight.formats.documents.outline import split_at_headings
+from peerlight.formats.documents.pdf.model import PdfChoice, Survey
 from peerlight.formats.documents.tidying import tidy
 from peerlight.formats.documents.trees import HtmlElement, inner_html, text_of
 from peerlight.formats.errors import InputError
@@ -33,6 +34,8 @@ class Assembly:
         self.progress = progress
         self.bundle = bundle
         self.licence = ""
+        self.pdf_choice = PdfChoice()
+        self.pdf_survey: Survey | None = None
         self.stored_images: set[str] = set()
         self._sections: list[Section] = []
         self._notes: Counter[Note] = Counter()
@@ -74,10 +77,13 @@ class Assembly:
             self.note(title, reason)
         if text_of(root) or questions:
             html = unicodedata.normalize("NFC", sanitise(inner_html(root))).strip()
-            self._sections.append(Section(title, html, images, questions, licence, chapter))
-            limits.check_count(len(self._sections), limits.SECTIONS, gettext("sections"), self.source)
+            self.add_built(Section(title, html, images, questions, licence, chapter))
         elif images:
             self.note(title, gettext("This part has pictures but no text, and was left out."))
+
+    def add_built(self, section: Section) -> None:
+        self._sections.append(section)
+        limits.check_count(len(self._sections), limits.SECTIONS, gettext("sections"), self.source)
 
     def finish(self) -> Document:
         if not self._sections:
@@ -90,7 +96,7 @@ class Assembly:
             for note, count in self._notes.items()
         ]
         self.progress(1.0)
-        return Document(_one_line(self.title)[:LONGEST_TITLE], sections, notes)
+        return Document(_one_line(self.title)[:LONGEST_TITLE], sections, notes, self.pdf_survey)
 
     def _take_images(self, root: HtmlElement, where: str, referrer: str) -> dict[str, bytes]:
         images = {}

@@ -1,7 +1,9 @@
 """What every importer returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from peerlight.formats.documents.pdf.model import Page, Survey
 
 Progress = Callable[[float], None]  # called with the share that is done, from 0 to 1
 
@@ -29,6 +31,7 @@ class Section:
     questions: list[Question]
     licence: str = ""  # plain text
     chapter: str = ""
+    pages: list[Page] = field(default_factory=list)  # of a PDF
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,4 @@ class Document:
     title: str
     sections: list[Section]
     notes: list[Note]
+    pdf: Survey | None = None

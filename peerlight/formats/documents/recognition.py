@@ -14,6 +14,7 @@ from peerlight.formats.documents.cnxml.book import read_book, read_module
 from peerlight.formats.documents.epub import CONTAINER, read_epub
 from peerlight.formats.documents.model import Document, Progress
 from peerlight.formats.documents.pages import parse_text
+from peerlight.formats.documents.pdf.model import PdfChoice
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, parse_xml
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
@@ -37,7 +38,7 @@ def _ignore(_share: float) -> None:
     pass
 
 
-def read_path(path: str | Path, progress: Progress = _ignore) -> Document:
+def read_path(path: str | Path, progress: Progress = _ignore, pdf_choice: PdfChoice | None = None) -> Document:
     """A file or a folder. Images are taken from the file's own folder or, for a CNXML module, from its book's."""
     path = Path(path)
     try:
@@ -48,6 +49,7 @@ def read_path(path: str | Path, progress: Progress = _ignore) -> Document:
         root = _folder_for(path.resolve())
         with path.open("rb") as file:
             assembly = Assembly(str(path), path.stem, progress, Folder(root))
+            assembly.pdf_choice = pdf_choice or PdfChoice()
             _read_file(file, path.resolve().relative_to(root).as_posix(), assembly)
             return assembly.finish()
     except OSError as error:
@@ -56,9 +58,10 @@ def read_path(path: str | Path, progress: Progress = _ignore) -> Document:
         ) from error
 
 
-def read_upload(name: str, data: bytes, progress: Progress = _ignore) -> Document:
+def read_upload(name: str, data: bytes, progress: Progress = _ignore, pdf_choice: PdfChoice | None = None) -> Document:
     """A file's bytes. The name gives a title where the file has none, and tells Markdown from plain text."""
     assembly = Assembly(name, PurePath(name).stem, progress)
+    assembly.pdf_choice = pdf_choice or PdfChoice()
     _read_file(io.BytesIO(data), name, assembly)
     return assembly.finish()
 
