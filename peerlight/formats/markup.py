@@ -29,10 +29,12 @@ MATHML_ATTRIBUTES = {
     *("rspace", "scriptlevel", "separator", "stretchy", "style", "symmetric", "width"),
 }
 ATTRIBUTES = {
+    "*": {"dir", "lang"},
     "a": {"href", "title"},
     "abbr": {"title"},
     "img": {"src", "alt", "title"},
-    "ol": {"start", "type", "data-task"},
+    "li": {"value"},
+    "ol": {"start", "type", "reversed", "data-task"},
     # A reading marks its exercises and objectives with this.
     **{tag: {"data-task"} for tag in ("aside", "div", "section")},
     "td": {"colspan", "rowspan"},
@@ -57,7 +59,7 @@ _cleaner = nh3.Cleaner(
     url_schemes={"http", "https", "mailto"},
 )
 # The cleaner escapes quotes inside attributes and "<" in text, so this matches real image tags only.
-_IMAGE_SOURCE = re.compile(r'(<img(?: (?:alt|title)="[^"]*")* src=")')
+_IMAGE_SOURCE = re.compile(r'(<img(?: (?:alt|title|dir|lang)="[^"]*")* src=")')
 
 
 def sanitise(markup: str) -> str:

@@ -1,0 +1,1 @@
+"""Word documents. `reading` has the entry points."""
