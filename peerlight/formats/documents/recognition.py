@@ -23,11 +23,18 @@ from peerlight.formats.wording import gettext, gettext_noop
 PAGE_SUFFIXES = (".md", ".markdown", ".html", ".htm", ".xhtml", ".txt")
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": gettext_noop(
-        "This is an old Word file, or one with a password. Save it as DOCX, with no password."
+        "This is an old Word or PowerPoint file, or one with a password. Save it as DOCX or PDF, with no password."
     ),
     b"{\\rtf": gettext_noop("This is an RTF file. Save it as DOCX."),
     b"\x89PNG": gettext_noop("This is a picture, with no text to highlight."),
     b"\xff\xd8\xff": gettext_noop("This is a picture, with no text to highlight."),
+}
+# Zips, by a file that each has.
+OTHER_PACKAGES = {
+    "ppt/presentation.xml": gettext_noop("These are PowerPoint slides. Save the slides as PDF, and import that."),
+    "xl/workbook.xml": gettext_noop("This is an Excel workbook. Save it as PDF, or import it under Questions."),
+    "content.xml": gettext_noop("This is an OpenDocument file. Save a text as DOCX, or slides as PDF."),
+    "Index/Document.iwa": gettext_noop("This is a Pages or Keynote file. Export a text as DOCX, or slides as PDF."),
 }
 PDF_HEADER = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?\s*%PDF-\d")
 # The root element's name, after any declaration, comments and DOCTYPE.
@@ -137,13 +144,15 @@ def _read_bundle(bundle: Bundle, assembly: Assembly) -> None:
     assembly.bundle = bundle
     names = bundle.names()
     if any(re.fullmatch(r"word/document\d*\.xml", name) for name in names):
-        from peerlight.formats.documents.word import read_word
+        from peerlight.formats.documents.word.reading import read_word
 
         read_word(bundle, assembly)
     elif container := next((name for name in names if name.endswith(CONTAINER)), None):
         read_epub(bundle, container, assembly)
     elif any(name.endswith(".cnxml") for name in names):
         read_book(bundle, assembly)
+    elif problem := next((problem for name, problem in OTHER_PACKAGES.items() if name in bundle), None):
+        raise InputError(gettext(problem), bundle.source)
     else:
         _read_pages(bundle, names, assembly)
 
