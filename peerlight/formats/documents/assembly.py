@@ -8,6 +8,8 @@ from dataclasses import replace
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Bundle
 from peerlight.formats.documents.exercises import take_questions
+from peerlight.formats.documents.exercises.typed import remove_answers
+from peerlight.formats.documents.footnotes import Footnotes
 from peerlight.formats.documents.images import UnusableImage, load_image
 from peerlight.formats.documents.model import Document, Note, Progress, Section
 from peerlight.formats.documents.outline import split_at_headings
@@ -54,15 +56,21 @@ class Assembly:
         for paragraph in body.xpath(".//p[not(ancestor::figure)]"):
             self.consider_notice(text_of(paragraph))
 
-    def add_page(self, body: HtmlElement, title: str, referrer: str = "") -> str:
+    def add_page(self, body: HtmlElement, title: str, referrer: str = "", *, is_one_section: bool = False) -> str:
         """Add a page as one section or, going by its headings, several. Returns the page's title."""
         self.find_notice(body)
         given_title = title
-        title, parts = split_at_headings(body, title)
+        # On the whole page, since an answer key and footnotes come at its end.
+        footnotes = Footnotes(body)
+        reasons = remove_answers(body)
+        title, parts = (title, [(title, body)]) if is_one_section else split_at_headings(body, title)
         chapter = title if len(parts) > 1 and title != given_title else ""
         limits.check_count(len(self._sections) + len(parts), limits.SECTIONS, gettext("sections"), self.source)
         for part_title, part in parts:
+            footnotes.attach(part)
             self.add_section(part, part_title, referrer, chapter)
+        for reason in [*reasons, *footnotes.left_out()]:
+            self.note(referrer or self.source, reason)
         return title
 
     def add_section(
@@ -87,7 +95,8 @@ class Assembly:
 
     def finish(self) -> Document:
         if not self._sections:
-            raise InputError(gettext("There is no text in it to read."), self.source)
+            reasons = [note.reason for note in self._notes][:3]
+            raise InputError(" ".join([gettext("There is no text in it to read."), *reasons]), self.source)
         sections = [replace(section, licence=section.licence or self.licence) for section in self._sections]
         notes = [
             note

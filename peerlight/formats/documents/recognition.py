@@ -82,8 +82,7 @@ def read_pasted(text: str, title: str, stored_images: Iterable[str] = ()) -> Doc
     assembly.stored_images.update(stored_images)
     limits.check_size(len(text), limits.MARKUP_BYTES, assembly.source)
     body, _ = parse_text(text, assembly.source, assembly)
-    assembly.find_notice(body)
-    assembly.add_section(body, title)
+    assembly.add_page(body, title, is_one_section=True)
     return assembly.finish()
 
 

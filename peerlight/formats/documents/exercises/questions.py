@@ -1,7 +1,6 @@
 """Lift keyed multiple-choice exercises out of a section, so that the reading does not give their answers away.
 
 An exercise is marked up as OpenStax's HTML marks it: `data-type="exercise"` holding a `problem` and a `solution`.
-A typed one (a stem, its choices, then "Answer: B") is first put into that form.
 """
 
 import re
@@ -17,10 +16,9 @@ from peerlight.formats.wording import gettext
 # Marks what sets the reader a task and explains nothing. The sanitiser keeps it.
 TASK = "data-task"
 LETTERED = re.compile(r"\s*\(?([a-jA-J])[.)]\s+")
-ANSWER_LINE = re.compile(r"(?:correct )?answer\s*:", re.IGNORECASE)
 KEY = re.compile(
     r"\s*(?P<announced>(?:the )?(?:correct )?(?:answer|choice|option)(?: is)?\s*:?\s*)?"
-    r"(?:\((?P<bracketed>[a-j])\)[.:;,]?|(?P<letter>[a-j])(?:[.):;,]|\s*$))(?:\s+|$)",
+    r"(?:\((?P<bracketed>[a-j])\)[.:;,]?|(?P<letter>[a-j])(?:[.):;,]|\s+[-–—](?=\s)|(?=\s+\()|(?=\s+(?:because|since|parce)\b)|\s*$))(?:\s+|$)",
     re.IGNORECASE,
 )
 PART_LABEL = re.compile(r"(?:^|[\s(])([b-j])[.)]\s")
@@ -31,7 +29,6 @@ SOLE_PARAGRAPH = re.compile(r"<p>((?:(?!</?p>).)*)</p>")
 
 def take_questions(root: HtmlElement) -> tuple[list[Question], list[str]]:
     """The questions, now gone from the tree, and notes on the exercises that stay, less their solutions."""
-    _mark_typed_exercises(root)
     for objectives in root.xpath(".//*[@data-type='abstract' or contains(@class, 'learning-objectives')]"):
         objectives.set(TASK, "")
     questions, reasons = [], []
@@ -54,6 +51,11 @@ def take_questions(root: HtmlElement) -> tuple[list[Question], list[str]]:
                 solution.drop_tree()
                 reasons.append(gettext("An exercise's solution was left out, so that students do not see it."))
     return questions, reasons
+
+
+def why_not_a_question(exercise: HtmlElement) -> str:
+    outcome = _as_question(deepcopy(exercise), exercise.get("class", ""))
+    return "" if isinstance(outcome, Question) else outcome or gettext("it has no key")
 
 
 def as_markdown(markup: str) -> str:
@@ -127,7 +129,10 @@ def _take_key(solution: HtmlElement, choices: list[str], is_choice_section: bool
         return same[0]
     key = ascii_lowercase.index((match["bracketed"] or match["letter"]).lower())
     rest = whole[match.end() :].strip()
-    if key >= len(choices) or re.match(r"(?:and |or )?\(?[a-j]\)?(?:[,.]|$| and )", rest, re.IGNORECASE):
+    # "C" may be the third choice, or the choice that reads "C".
+    if not rest and any(_bare(choice) == _bare(whole) for index, choice in enumerate(choices) if index != key):
+        return None
+    if key >= len(choices) or re.match(r"(?:and |or |et |ou )?\(?[a-j]\)?(?:[,.]|$| and )", rest, re.IGNORECASE):
         return None
     # "(a) 3 m (b) 5 s" answers the parts of an open problem, and so may "(a) 3 m" alone.
     has_parts = key == 0 and (PART_LABEL.search(rest) or solution.find(".//ol") is not None)
@@ -176,23 +181,6 @@ def _drop_characters(element: HtmlElement, count: int) -> None:
         setattr(text.getparent(), "tail" if text.is_tail else "text", text[cut.end() :])
     for emptied in element.xpath("(.//p|.//strong|.//b|.//em)[not(normalize-space() or .//img)]"):
         emptied.drop_tree()
-
-
-def _mark_typed_exercises(root: HtmlElement) -> None:
-    for answer in root.xpath(".//p[not(ancestor::*[@data-type='exercise'])]"):
-        if not ANSWER_LINE.match(text_of(answer)) or (previous := answer.getprevious()) is None:
-            continue
-        choices = [previous] if previous.tag in ("ol", "ul") else _lettered_run(previous)
-        if not choices or (stem := choices[0].getprevious()) is None or stem.tag not in ("p", *HEADINGS):
-            continue
-        exercise, problem, solution = (
-            root.makeelement("div", {"data-type": name}) for name in ("exercise", "problem", "solution")
-        )
-        stem.addprevious(exercise)
-        stem.tag = "p"
-        problem.extend([stem, *choices])
-        solution.append(answer)
-        exercise.extend([problem, solution])
 
 
 def _remove_with_empty_section(exercise: HtmlElement, root: HtmlElement) -> None:
