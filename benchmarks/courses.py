@@ -258,7 +258,8 @@ def _store_truth(question: "Question", work: _Work, explanations: Ints, key: int
     """The rows that a refit would store."""
     from tmpi_curation.counting.tallies import store_counts
     from tmpi_curation.models import Pool
-    from tmpi_curation.ranking.showing.shortlist import DEFAULT_POLICY, Candidate, build_shortlist
+    from tmpi_curation.ranking.showing.entries import Candidate
+    from tmpi_curation.ranking.showing.shortlist import build_shortlist
 
     count, now, options = len(explanations), timezone.now(), list(question.version.options)
     is_right = work.first == key
@@ -281,6 +282,6 @@ def _store_truth(question: "Question", work: _Work, explanations: Ints, key: int
     )
     columns = (explanations, np.array(options)[work.first], work.texts, work.quality, sd, shown, chosen)
     candidates = [Candidate(*row) for row in zip(*(column[:SHORTLIST].tolist() for column in columns), strict=True)]
-    shortlist = build_shortlist(candidates, DEFAULT_POLICY)
+    shortlist = build_shortlist(candidates, key=[options[key]])
     Pool.objects.create(question=question, shortlist=shortlist, as_of=now)
     store_counts(list(question.activities.values_list("pk", flat=True)))

@@ -14,9 +14,11 @@ from benchmarks.report import Report
 from benchmarks.simulation.classes import Setup, SimulatedQuestion, course_votes, simulate_course
 from peerlight.ml import metrics
 from tmpi_curation.ranking.methods import rank
+from tmpi_curation.ranking.showing.entries import CONTENDERS, Candidate
 from tmpi_curation.ranking.showing.fingerprints import fingerprint
-from tmpi_curation.ranking.showing.selection import Pick, draw
-from tmpi_curation.ranking.showing.shortlist import CONTENDERS, MYDALITE, Candidate, Shortlist, build_shortlist
+from tmpi_curation.ranking.showing.page import Pick
+from tmpi_curation.ranking.showing.selection import draw
+from tmpi_curation.ranking.showing.shortlist import MYDALITE, Shortlist, build_shortlist
 from tmpi_curation.ranking.simulation import TRUTH, World
 
 QUESTIONS = 4  # in a course; the first starts with no stored effects

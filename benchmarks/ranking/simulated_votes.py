@@ -11,7 +11,7 @@ from peerlight.ml import metrics
 from peerlight.ml.arrays import Bools, Floats
 from tmpi_curation.ranking.methods import METHODS, rank
 from tmpi_curation.ranking.results import Ranking
-from tmpi_curation.ranking.showing.shortlist import MYDALITE
+from tmpi_curation.ranking.showing.shortlist import CONVINCING, MYDALITE
 from tmpi_curation.ranking.simulation import World
 
 WORLD = World(students=300)
@@ -44,10 +44,10 @@ def _correlations(report: Report) -> None:
 
 def _coverage(report: Report) -> None:
     cases = {
-        "Course of 4 questions, 300 students": (WORLD, Setup(), 4, 4),
+        "Course of 4 questions, 300 students": (WORLD, Setup(CONVINCING), 4, 4),
         "The same under myDALITE's rule": (WORLD, Setup(MYDALITE), 4, 4),
-        "One question, 300 students": (WORLD, Setup(), 1, 12),
-        "One question, 25 students": (replace(WORLD, students=25), Setup(), 1, 100),
+        "One question, 300 students": (WORLD, Setup(CONVINCING), 1, 12),
+        "One question, 25 students": (replace(WORLD, students=25), Setup(CONVINCING), 1, 100),
     }
     coverage, rows = {}, []
     for name, (world, setup, questions, runs) in cases.items():

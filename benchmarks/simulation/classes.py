@@ -8,23 +8,28 @@ from hashlib import blake2b
 import numpy as np
 
 from peerlight.ml.arrays import Bools, Floats
+from tmpi_curation.insight.counts import Counts, Row
+from tmpi_curation.insight.quality import analyse_items
 from tmpi_curation.ranking.methods import rank
 from tmpi_curation.ranking.results import Effects
+from tmpi_curation.ranking.showing.entries import Candidate
 from tmpi_curation.ranking.showing.selection import draw
 from tmpi_curation.ranking.showing.setting_aside import misleading
-from tmpi_curation.ranking.showing.shortlist import DEFAULT_POLICY, Candidate, Shortlist, build_shortlist
+from tmpi_curation.ranking.showing.shortlist import CONVINCING, DEFAULT_POLICY, TEACHING, Shortlist, build_shortlist
 from tmpi_curation.ranking.simulation import TRUTH, Answers, World, appeals, draw_answers, draw_careless
 from tmpi_curation.ranking.votes import Review, Votes
 
 NEWCOMERS = 10
+RANKED = (TEACHING, CONVINCING)
 
 
 @dataclass(frozen=True)
 class Setup:
-    """The course's settings. Only the default policy ranks, and rests explanations that mislead."""
+    """The course's settings. Only the policies that need scores rank, and set aside explanations that mislead."""
 
     policy: str = DEFAULT_POLICY
     sets_aside: bool = True
+    doubts_keys: bool = True
     shown: int = 6
     max_choices: int | None = None
 
@@ -43,7 +48,8 @@ class SimulatedQuestion:
         self.chance_right = np.zeros(world.students)
         self.set_aside = np.zeros(world.students, dtype=bool)
         self.shortlist: Shortlist | None = None
-        self._seen_by_right, self._misled = np.zeros((2, world.students), dtype=np.int64)
+        self.doubts_key, self.scores = False, np.zeros(0)
+        self._shown_to_other_side, self._won_over = np.zeros((2, world.students), dtype=np.int64)
         self._choice, self._arguments = self.answers.choice.tolist(), self.answers.arguments
         self._texts = [_text(student, length) for student, length in enumerate(self.answers.length.tolist())]
         self._rng, self._lots = rng, random.Random(int(rng.integers(2**32)))
@@ -60,17 +66,50 @@ class SimulatedQuestion:
         return self.answers.text_score
 
     def _refit(self, written: int) -> None:
-        votes = Votes.from_reviews(np.zeros(written), self.reviews)
+        votes, answers, key = Votes.from_reviews(np.zeros(written), self.reviews), self.answers, self.world.key
         scores = sds = [None] * written
-        if self.setup.policy == DEFAULT_POLICY:
+        is_key, crossings = answers.choice == key, (self._shown_to_other_side, self._won_over)
+        if self.setup.policy in RANKED:
             ranking = rank(votes, text_scores=self.text_scores[:written], effects=self.effects)
-            scores, sds = ranking.score.tolist(), np.asarray(ranking.sd).tolist()
+            self.scores, scores, sds = ranking.score, ranking.score.tolist(), np.asarray(ranking.sd).tolist()
+            self.doubts_key = self.setup.doubts_keys and self._alarm(written)
             if self.setup.sets_aside:
-                self.set_aside |= misleading(self._seen_by_right.tolist(), self._misled.tolist())
-        counts = votes.times_shown().tolist(), votes.times_chosen().tolist()
-        everyone = map(Candidate, range(written), self._choice, self._texts, scores, sds, *counts)
-        available = [candidate for candidate, set_aside in zip(everyone, self.set_aside, strict=False) if not set_aside]
-        self.shortlist, self._listed = build_shortlist(available, self.setup.policy, self._lots), written
+                self.set_aside |= misleading(*((counts * ~is_key).tolist() for counts in crossings))
+                self.set_aside &= not self.doubts_key
+        columns = {
+            "score": scores,
+            "sd": sds,
+            "shown": votes.times_shown().tolist(),
+            "chosen": votes.times_chosen().tolist(),
+            # The site judges only the key's explanations.
+            "soundness": [
+                score if judged else None
+                for score, judged in zip(answers.soundness_score.tolist(), is_key.tolist(), strict=True)
+            ],
+            "line": answers.line_found.tolist(),
+            "shown_to_other_side": crossings[0].tolist(),
+            "won_over": crossings[1].tolist(),
+        }
+        available = [
+            Candidate(
+                each, self._choice[each], self._texts[each], **{name: column[each] for name, column in columns.items()}
+            )
+            for each in np.flatnonzero(~self.set_aside[:written]).tolist()
+        ]
+        self.shortlist = build_shortlist(
+            available, self.setup.policy, self._lots, key=[key], doubts_key=self.doubts_key
+        )
+        self._listed = written
+
+    def _alarm(self, written: int) -> bool:
+        """As on the site, from first answers: to this question, and to the few that the class has met before."""
+        first, key, choices = self.answers.choice[:written], self.world.key, range(len(self.world.choice_shares))
+        counts = Counts([Row(each, each, int(np.sum(first == each)), 0, 0) for each in choices], choices, [key])
+        right_elsewhere = len(choices)
+        table = np.column_stack([first, right_elsewhere + ~self.answers.right_elsewhere[:written]])
+        student, question = np.indices(table.shape)
+        item = analyse_items(student.ravel(), question.ravel(), table.ravel(), [key, right_elsewhere]).get(0)
+        return counts.landslide is not None or (item is not None and item.rival is not None)
 
     def _review(self, student: int, written: int, careless: bool) -> None:
         first = self._choice[student]
@@ -93,9 +132,8 @@ class SimulatedQuestion:
         self.reviews.append(
             Review(student, student, shown, [pick.choice == first for pick in picks], chosen, transition)
         )
-        if first == key:
-            self._seen_by_right[[pick.id for pick in picks if pick.choice != key]] += 1
-            self._misled[chosen] += second != key
+        self._shown_to_other_side[[pick.id for pick in picks if (pick.choice == key) != (first == key)]] += 1
+        self._won_over[chosen] += (second == key) != (first == key)
 
     def _vote(self, student: int, shown: list[int], careless: bool) -> int:
         options = [student, *shown]
@@ -131,7 +169,7 @@ def simulate_course(world: World, setup: Setup, questions: int, seed: int) -> li
     careless = draw_careless(world, np.random.default_rng(seed))
     done: list[SimulatedQuestion] = []
     for number in range(questions):
-        nightly = done and setup.policy == DEFAULT_POLICY
+        nightly = done and setup.policy in RANKED
         effects = rank(course_votes(done), text_scores=course_text_scores(done)).effects if nightly else None
         done.append(SimulatedQuestion(world, setup, careless, np.random.default_rng([seed, number + 1]), effects))
     return done

@@ -12,6 +12,8 @@ ENOUGH_ANSWERS = 10
 # Peer instruction's rule of thumb is to move on above 70% right.
 UNDERSTOOD, SETTLED = 0.7, 0.85
 LINGERING_SHARE, CERTAIN_SHARE, UNLIKE_SHARE, UNUSED_SHARE, LANDSLIDE_SHARE = 0.25, 0.15, 0.25, 0.05, 0.85
+# A hard question can draw two students to its misconception for each who is right. Credibly three is another matter.
+LANDSLIDE_AGAINST_KEY = 0.75
 ENOUGH_FOR_UNUSED = 30
 
 
@@ -100,9 +102,16 @@ class Counts:
 
     @property
     def landslide(self) -> int | None:
-        """A wrong choice that nearly everyone ends on. It questions the key even with no other question to go by."""
-        leader = self.leading_distractor
-        return leader if leader and self.is_enough and self.final[leader] >= LANDSLIDE_SHARE * self.students else None
+        """A wrong choice that swamps the key, which questions it even with no other question to go by.
+
+        Only first answers count, since what students are shown afterwards depends on the key.
+        """
+        leader = max(self.distractors, key=self.first.__getitem__, default=None)
+        if leader is None or not self.is_enough:
+            return None
+        votes = self.first[leader]
+        outnumbers_key = wilson(votes, votes + self.first_right)[0] > LANDSLIDE_AGAINST_KEY
+        return leader if outnumbers_key or votes >= LANDSLIDE_SHARE * self.students else None
 
     @property
     def unused_distractors(self) -> list[int]:

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Assignment, Course, Member, Question, QuestionVersion
+from peerlight.courses.questions.editions import Edition
 from tmpi_curation.insight.habits import Kind
 
 HABIT_TITLES = {
@@ -47,6 +48,10 @@ class QuestionFigures(models.Model):
 
     def __str__(self) -> str:
         return str(self.question)
+
+    def hold_for(self, edition: Edition) -> bool:
+        """Not if they are of another edition, or were worked out under another key."""
+        return edition.includes(self.version_id) and edition.key == set(self.key)
 
 
 class Reasoning(models.Model):

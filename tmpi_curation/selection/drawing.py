@@ -11,8 +11,9 @@ from peerlight.courses.models import Question, QuestionVersion
 from peerlight.courses.models.lookups import one_or_none
 from tmpi_curation.models import Explanation, Pool, Shown
 from tmpi_curation.models.records import showable
+from tmpi_curation.ranking.showing.entries import Candidate
 from tmpi_curation.ranking.showing.selection import draw
-from tmpi_curation.ranking.showing.shortlist import Candidate
+from tmpi_curation.ranking.showing.shortlist import under_policy
 from tmpi_curation.screening.standing_in import encoder_has_failed, no_worker_runs, screen_by_rules
 from tmpi_curation.screening.verdicts import awaits_screening, is_settled
 
@@ -43,9 +44,13 @@ _ROWS = Explanation.objects.values_list("author_id", *_Text._fields)
 _SHOWABLE, _SHOWABLE_SOON = _ROWS.filter(showable()), _ROWS.filter(showable() | awaits_screening())
 
 
-def draw_for(own: Explanation, question: Question, version: QuestionVersion, count: int) -> Drawn:
-    """The items are unsaved."""
-    shortlist = one_or_none(Pool.objects.filter(pk=question.pk).values_list("shortlist", flat=True))
+def draw_for(
+    own: Explanation, question: Question, version: QuestionVersion, count: int, policy: str | None = None
+) -> Drawn:
+    """The items are unsaved. `policy` stands in for the course's."""
+    shortlist = under_policy(
+        one_or_none(Pool.objects.filter(pk=question.pk).values_list("shortlist", flat=True)), policy
+    )
     listed = {entry["id"] for entry in shortlist["entries"]} if shortlist else set()
     is_sample = Q(question=question, origin=Explanation.Origin.SAMPLE)
     texts = _read(_SHOWABLE.filter(Q(pk__in=listed) | is_sample), own, version.options)

@@ -14,12 +14,15 @@ from peerlight.ml.arrays import Ints
 from tmpi_curation.counting.tallies import AnswerGroup, store_counts
 from tmpi_curation.kinds import EXPLANATIONS_LANE
 from tmpi_curation.models import CourseRanking, Explanation, Pool, Standing
+from tmpi_curation.models.reports import Reasoning
 from tmpi_curation.ranking.results import Ranking
+from tmpi_curation.ranking.showing.entries import Candidate
 from tmpi_curation.ranking.showing.setting_aside import misleading
-from tmpi_curation.ranking.showing.shortlist import Candidate, build_shortlist
+from tmpi_curation.ranking.showing.shortlist import build_shortlist
 from tmpi_curation.ranking.votes import ABSENT, OWN
 from tmpi_curation.screening.standing_in import encoder_has_failed
 from tmpi_curation.screening.verdicts import is_settled
+from tmpi_curation.selection.doubting import doubts_key
 from tmpi_curation.selection.stored_votes import StoredVotes
 
 STANDING_FIELDS = ["score", "sd", "times_shown", "times_chosen", "shown_to_other_side", "won_over"]
@@ -35,8 +38,12 @@ class Fit:
 
     def publish(self, question: Question) -> None:
         indices = self.stored.by_question[question.pk]
-        set_aside = self._set_aside(indices)
-        shortlist = build_shortlist(self._candidates(question, indices, set_aside), self.settings.policy)
+        key = question.current_key if question.current_key.is_graded else frozenset()
+        is_in_doubt = bool(key) and doubts_key(question)
+        # If the key is wrong, what pulls students off it is the best case for the right answer.
+        set_aside = set() if is_in_doubt else self._set_aside(indices)
+        candidates = self._candidates(question, indices, set_aside)
+        shortlist = build_shortlist(candidates, self.settings.policy, key=key, doubts_key=is_in_doubt)
         store_counts(list(question.activities.values_list("pk", flat=True)))
         imported_groups = self._imported_groups(question)
         before = set(Standing.objects.filter(explanation__question=question).values_list("pk", *STANDING_FIELDS))
@@ -91,7 +98,9 @@ class Fit:
         }
 
     def _candidates(self, question: Question, indices: list[int], set_aside: set[int]) -> list[Candidate]:
-        shown, chosen, _, _ = self._counts
+        shown, chosen, shown_to_other_side, won_over = self._counts
+        lines = Reasoning.objects.filter(question=question).values_list("members", flat=True).first() or []
+        line_of = {pk: line for line, members in enumerate(lines) for pk in members}
         rules_suffice = encoder_has_failed()
         return [
             Candidate(
@@ -104,6 +113,10 @@ class Fit:
                 chosen=int(chosen[index]),
                 pinned=row.decision == Explanation.Decision.PINNED,
                 sample=row.origin == Explanation.Origin.SAMPLE,
+                soundness=row.soundness_value,
+                line=line_of.get(row.pk),
+                shown_to_other_side=int(shown_to_other_side[index]),
+                won_over=int(won_over[index]),
             )
             for index in indices
             if (row := self.stored.rows[index]).is_showable

@@ -49,6 +49,7 @@ class Row(NamedTuple):
     is_learnable: bool
     reference_score: float | None
     prior: float | None
+    soundness_value: float | None
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,12 @@ def load_votes(question_ids: Collection[int]) -> StoredVotes:
     shown = _shown_sets(question_ids, [review[:2] for review in reviews])
     imported = ImportedPair.objects.filter(winner__question__in=question_ids).order_by("pk")
     pairs = list(imported.values_list("winner", "loser", "voter", "transition"))
-    derived = {"is_showable": showable(), "is_learnable": learnable(), "prior": F("text_score__value")}
+    derived = {
+        "is_showable": showable(),
+        "is_learnable": learnable(),
+        "prior": F("text_score__value"),
+        "soundness_value": F("soundness__value"),
+    }
     explanations = Explanation.objects.filter(question__in=question_ids).annotate(**derived)
     rows = list(map(Row._make, explanations.order_by("pk").values_list(*Row._fields)))
 

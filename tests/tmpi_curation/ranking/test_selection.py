@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tmpi_curation.ranking.showing.entries import Candidate
 from tmpi_curation.ranking.showing.fingerprints import fingerprint, is_near_copy
 from tmpi_curation.ranking.showing.selection import draw
 from tmpi_curation.ranking.showing.setting_aside import misleading
-from tmpi_curation.ranking.showing.shortlist import MYDALITE, POLICIES, Candidate, build_shortlist
+from tmpi_curation.ranking.showing.shortlist import MYDALITE, POLICIES, build_shortlist
 
 FALLING = "Both balls land together because gravity gives every mass the same acceleration when we ignore the air."
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.simulation.classes import Setup, simulate_course
-from tmpi_curation.ranking.showing.shortlist import MYDALITE
+from tmpi_curation.ranking.showing.shortlist import CONVINCING, MYDALITE
 from tmpi_curation.ranking.simulation import TRUTH, World
 
 SMALL = World(students=150, refit_every=15)
@@ -17,21 +17,23 @@ def share_of_gain(world, setup):
 
 def test_the_default_shows_better_explanations_than_the_baselines():
     assert share_of_gain(SMALL, Setup("random")) == pytest.approx(0, abs=0.06)
-    assert share_of_gain(SMALL, Setup()) > share_of_gain(SMALL, Setup(MYDALITE)) + 0.25
+    assert share_of_gain(SMALL, Setup(CONVINCING)) > share_of_gain(SMALL, Setup(MYDALITE)) + 0.25
 
 
 def test_a_perfect_text_model_attains_nearly_all_in_a_rush():
     rush = replace(SMALL, text_correlation=1.0, all_at_once=True, refit_every=SMALL.students)
-    assert 0.6 < share_of_gain(rush, Setup()) <= 1
+    assert 0.6 < share_of_gain(rush, Setup(CONVINCING)) <= 1
 
 
 def test_resting_a_persuasive_wrong_explanation_keeps_students_right():
     world = replace(SMALL, planted=((5, 1, 6.0),))
-    [checked], [unchecked] = (simulate_course(world, Setup(sets_aside=is_on), 1, seed=100) for is_on in (True, False))
+    [checked], [unchecked] = (
+        simulate_course(world, Setup(CONVINCING, sets_aside=is_on), 1, seed=100) for is_on in (True, False)
+    )
     assert checked.set_aside[5]
     assert np.mean(checked.second_choice == TRUTH) > np.mean(unchecked.second_choice == TRUTH) + 0.1
 
 
 def test_a_seed_repeats_the_class():
-    [first], [second] = (simulate_course(World(students=30), Setup(), 1, seed=100) for _ in range(2))
+    [first], [second] = (simulate_course(World(students=30), Setup(CONVINCING), 1, seed=100) for _ in range(2))
     assert first.reviews == second.reviews

@@ -7,27 +7,11 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
-from tmpi_curation.ranking.showing.fingerprints import fingerprint, is_near_copy
-from tmpi_curation.ranking.showing.shortlist import (
-    DEFAULT_POLICY,
-    HARDLY_SEEN,
-    MYDALITE,
-    Candidate,
-    Entry,
-    Shortlist,
-    as_entry,
-)
-
-DRAW_WIDTH = 0.35  # in standard deviations; a full Thompson draw explores too much for a class's few hundred votes
-UNTRIED_SHARE = 0.1  # of places; with less, an excellent latecomer is too seldom found
-
-
-class Pick(NamedTuple):
-    id: int
-    choice: int
-    reason: str  # pinned, convincing, untried, most-voted, random or sample
+from tmpi_curation.ranking.showing.entries import HARDLY_SEEN, Candidate, Entry, as_entry
+from tmpi_curation.ranking.showing.even_page import draw_evenly
+from tmpi_curation.ranking.showing.page import DRAW_WIDTH, UNTRIED_SHARE, Page, Pick
+from tmpi_curation.ranking.showing.shortlist import CONVINCING, DEFAULT_POLICY, MYDALITE, TEACHING, Shortlist
 
 
 def draw(
@@ -43,10 +27,10 @@ def draw(
     newcomers: Iterable[Candidate] = (),
     max_choices: int | None = None,
 ) -> list[Pick]:
-    """Up to `count` explanations in page order: grouped by answer choice, with groups and their members shuffled.
+    """The explanations in page order: grouped by answer choice, with groups and their members shuffled.
 
-    Every choice that has an explanation appears, so the key has no effect on the draw. Only where `count` or
-    `max_choices` leaves too little room is it used, to keep a correct choice beside the student's own.
+    Every choice that has an explanation appears. The default policy rounds `count` to give each the same number. The
+    others show up to `count`, and where that or `max_choices` leaves too little room, keep a `correct` choice.
     """
     policy = shortlist["policy"] if shortlist else DEFAULT_POLICY
     entries = {
@@ -57,7 +41,9 @@ def draw(
         if entry["id"] != own_id and entry["id"] not in exclude:
             pools[entry["choice"]].append(entry)
 
-    page = _Page(first_choice, own_text)
+    page = Page(first_choice, own_text)
+    if policy == TEACHING:
+        return draw_evenly(page, pools, shortlist.get("favoured", ()) if shortlist else (), count, rng)
     queues = {choice: _queue(pool, policy, rng) for choice, pool in pools.items()}
     room = min(count, max_choices or count)
     others = rng.sample(sorted(queues.keys() - {first_choice}), len(queues.keys() - {first_choice}))
@@ -76,30 +62,7 @@ def draw(
     turns.sort(key=lambda choice: choice == first_choice)
     while turns:
         turns = [choice for choice in turns if len(page) < count and page.add_from(queues[choice])]
-    groups = rng.sample(list(page.groups.values()), len(page.groups))
-    return [pick for group in groups for pick in rng.sample(group, len(group))][:count]
-
-
-class _Page:
-    def __init__(self, first_choice: int, own_text: str) -> None:
-        self.groups: dict[int, list[Pick]] = {}
-        self._read = [(first_choice, fingerprint(own_text))]
-
-    def __len__(self) -> int:
-        return len(self._read) - 1
-
-    def add_from(self, queue: Iterator[tuple[Entry, str]]) -> bool:
-        """Adds the next entry that says something new, if there is one."""
-        for entry, reason in queue:
-            if not self._repeats(entry["choice"], entry["fingerprint"]):
-                self._read.append((entry["choice"], entry["fingerprint"]))
-                self.groups.setdefault(entry["choice"], []).append(Pick(entry["id"], entry["choice"], reason))
-                return True
-        return False
-
-    def _repeats(self, choice: int, text: int) -> bool:
-        # Texts for different answers can differ in one word, such as "increases", and still both be worth reading.
-        return any(is_near_copy(text, read) if choice == backed else text == read for backed, read in self._read)
+    return page.shuffled(rng)[:count]
 
 
 def _queue(pool: list[Entry], policy: str, rng: random.Random) -> Iterator[tuple[Entry, str]]:
@@ -107,7 +70,7 @@ def _queue(pool: list[Entry], policy: str, rng: random.Random) -> Iterator[tuple
     pool.sort(key=lambda _: rng.random())
     yield from ((entry, "pinned") for entry in pool if entry["pinned"])
     peers = [entry for entry in pool if not entry["sample"] and not entry["pinned"]]
-    if policy == DEFAULT_POLICY:
+    if policy == CONVINCING:
         yield from _adaptive(peers, rng)
     elif policy == "most-voted":
         yield from ((entry, "most-voted") for entry in sorted(peers, key=lambda entry: -entry["chosen"]))

@@ -28,10 +28,7 @@ class Quality:
 
     @property
     def _analysis(self) -> QuestionFigures | None:
-        """Unless it was of another edition, or made under another key."""
-        figures = self.figures
-        is_valid = figures and self.edition.includes(figures.version_id) and self.edition.key == set(figures.key)
-        return figures if is_valid else None
+        return self.figures if self.figures and self.figures.hold_for(self.edition) else None
 
     @property
     def discrimination(self) -> float | None:
@@ -60,7 +57,7 @@ class Quality:
             return ""
         if self._preferred:
             return _("Check the key: students who do well on other questions chose %(letter)s.") % self.rival._asdict()
-        return _("Check the key: nearly everyone ended on %(letter)s.") % self.rival._asdict()
+        return _("Check the key: far more students chose %(letter)s at first.") % self.rival._asdict()
 
     @cached_property
     def remarks(self) -> list[str]:

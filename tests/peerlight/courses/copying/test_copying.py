@@ -68,7 +68,7 @@ def test_a_course_that_is_over_leaves_what_is_due_and_its_copy_does_not(classroo
         "title": course.title,
         "discipline": "physics",
         "time_zone": "UTC",
-        "policy": "adaptive",
+        "policy": "teaching",
         "method": "choice",
     }
     classroom.teacher.post("course_settings", is_over="on", **fields)
