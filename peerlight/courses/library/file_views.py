@@ -24,7 +24,7 @@ from peerlight.courses.web.downloads import download
 from peerlight.courses.web.paging import page_of
 from peerlight.formats.banks.exporting import FORMATS
 from peerlight.formats.banks.native import from_record
-from peerlight.formats.banks.sheet import TEMPLATE
+from peerlight.formats.banks.sheets.columns import TEMPLATE
 from peerlight.formats.errors import InputError
 from peerlight.formats.spreadsheets import write_csv, write_xlsx
 

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from lxml import etree
 
-from peerlight.formats.banks import aiken, gift, native, reasons
+from peerlight.formats.banks import native, reasons
 from peerlight.formats.banks.model import Bank, Remark
-from peerlight.formats.banks.moodle import read_moodle
-from peerlight.formats.banks.qti1 import read_qti1
-from peerlight.formats.banks.qti2 import read_qti2
 from peerlight.formats.banks.reading import MAX_QUESTIONS, OUR_MARK, Reading
-from peerlight.formats.banks.sheet import read_sheet
-from peerlight.formats.banks.ubcpi import read_ubcpi
+from peerlight.formats.banks.sheets.columns import read_sheet
+from peerlight.formats.banks.typed import gift, lettered
+from peerlight.formats.banks.xml.moodle import read_moodle
+from peerlight.formats.banks.xml.qti1 import read_qti1
+from peerlight.formats.banks.xml.qti2 import read_qti2
+from peerlight.formats.banks.xml.ubcpi import read_ubcpi
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Archive, Bundle, Folder
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, Element, local_name, parse_xml
@@ -145,10 +146,10 @@ def _declared(data: bytes) -> str:
 
 def _read_typed(text: str, as_table: MissingColumns, source: str, reading: Reading) -> str:
     uncommented = re.sub(r"(?m)^[^\S\n]*//.*", "", text)
-    answer_blocks, answer_lines = len(gift.ANSWER_BLOCK.findall(uncommented)), len(aiken.ANSWER_LINE.findall(text))
-    has_choices = bool(aiken.CHOICE_LINE.search(text))
+    answer_blocks, answer_lines = len(gift.ANSWER_BLOCK.findall(uncommented)), len(lettered.ANSWER_LINE.findall(text))
+    has_choices = bool(lettered.CHOICE_LINE.search(text))
     if has_choices and answer_lines and (answer_lines >= answer_blocks or not re.search(r"\{\s*[=~]", uncommented)):
-        aiken.read_aiken(text, reading)
+        lettered.read_aiken(text, reading)
         return "Aiken"
     if answer_blocks or re.search(r"(?m)^::.*::|^\$CATEGORY:|\{[^{}=~]*+[=~]", uncommented):
         gift.read_gift(text, reading)

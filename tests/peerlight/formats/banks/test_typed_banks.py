@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from peerlight.formats.banks import reasons
 from peerlight.formats.banks.from_markdown import to_text
-from peerlight.formats.banks.sheet import TEMPLATE
+from peerlight.formats.banks.sheets.columns import TEMPLATE
 from peerlight.formats.errors import InputError
 from peerlight.formats.spreadsheets import write_csv, write_xlsx
 from tests.banks import moodle, outline, png, read, zipped

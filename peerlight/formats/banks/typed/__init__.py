@@ -1,0 +1,1 @@
+"""Formats that people type, in a text editor or in Word."""

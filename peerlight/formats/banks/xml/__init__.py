@@ -1,0 +1,1 @@
+"""XML that other systems export."""
