@@ -33,9 +33,14 @@ def main() -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("name", nargs="?", choices=MINUTES, metavar="NAME", help="all of them when left out")
+    parser.add_argument("part", nargs="?", metavar="PART", help="only this part of it, such as: text soundness")
     parser.add_argument("--missed", type=Path, metavar="FILE", help="also add the missed targets to this file")
     chosen = parser.parse_args()
-    missed = _run_one(chosen.name) if chosen.name else _run_all()
+    if chosen.part:
+        parts = getattr(importlib.import_module(f"benchmarks.{chosen.name}"), "PARTS", ())
+        if chosen.part not in parts:
+            parser.error(f"{chosen.name} has " + (f"these parts: {', '.join(parts)}" if parts else "no parts"))
+    missed = _run_one(chosen.name, chosen.part) if chosen.name else _run_all()
     if chosen.missed:
         with chosen.missed.open("a", encoding="utf-8") as file:
             file.writelines(f"{chosen.name}: {line}\n" for line in missed)
@@ -47,12 +52,13 @@ def _durations(names: list[str]) -> str:
     return "\n".join(f"  {name:12} about {MINUTES[name]} min" for name in names)
 
 
-def _run_one(name: str) -> list[str]:
+def _run_one(name: str, part: str | None) -> list[str]:
     report = Report()
-    report.progress(f"The {name} benchmark takes about {MINUTES[name]} min on two cores.")
+    if not part:
+        report.progress(f"The {name} benchmark takes about {MINUTES[name]} min on two cores.")
     print(f"\n# {name}", flush=True)
     try:
-        importlib.import_module(f"benchmarks.{name}").run(report)
+        importlib.import_module(f"benchmarks.{name}.{part}" if part else f"benchmarks.{name}").run(report)
     except DataMissing as error:
         report.missed.append(f"{name} could not finish: {error}")
     return report.missed

@@ -20,6 +20,8 @@ class Options:
     SIGN_UP_URL_NAME: str = ""
     # A model on the Hugging Face hub, or a folder. It screens explanations and matches sentences with questions.
     ENCODER: str = "sentence-transformers/all-MiniLM-L6-v2"
+    # This model, or a folder that holds it. Empty judges soundness by the encoder alone.
+    ENTAILMENT_MODEL: str = "cross-encoder/nli-deberta-v3-base"
     # How long work waits with no sign of a worker before the rules alone let an explanation be shown.
     SCREENING_WAIT_SECONDS: float = 20
 

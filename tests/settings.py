@@ -17,6 +17,7 @@ from settings.base import DATA, DATABASES  # noqa: E402
 
 # Loading torch is slow, so only the tests of the text models turn them on.
 PEERLIGHT_ENCODER = ""
+PEERLIGHT_ENTAILMENT_MODEL = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that a live server's threads each have a connection, as they do on a real site.

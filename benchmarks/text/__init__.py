@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 from benchmarks.report import Report
 
-PARTS = ("arguments", "classroom", "starter", "screening", "retraining", "fine_tuning")
+PARTS = ("arguments", "classroom", "starter", "screening", "soundness", "retraining", "fine_tuning")
 
 
 def run(report: Report) -> None:
