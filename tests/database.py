@@ -1,6 +1,7 @@
 """A pytest plug-in that picks the database before Django reads its settings."""
 
 import os
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -23,6 +24,8 @@ def pytest_load_initial_conftests(early_config):
     if chosen == "sqlite":
         os.environ.pop("DATABASE_URL", None)
     elif "DATABASE_URL" not in os.environ and (chosen or servers.find_program("initdb")):
+        # So that a run which is told to stop also stops its server.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         stack = ExitStack()
         early_config.add_cleanup(stack.close)
         # Autovacuum sees only the empty tables between tests, and plans made for those take minutes on a test's rows.
