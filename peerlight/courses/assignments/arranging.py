@@ -39,6 +39,7 @@ def save_assignment(assignment: Assignment) -> Assignment:
         assignment.key_released_at = _key_release_time(before, assignment)
         if Window(before).closes_at != Window(assignment).closes_at:
             note_verdicts([before])
+    assignment.predates_explanation_rule &= not assignment.requires_explanation
     assignment.save()
     if before and held_keys.holds_keys(assignment) and not held_keys.holds_keys(before):
         held_keys.note_start(assignment.live_activities())

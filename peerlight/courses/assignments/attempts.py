@@ -36,8 +36,11 @@ def open_attempt(member: Member, activity: Activity, *related: str) -> Attempt:
 
 
 @transaction.atomic(savepoint=False)
-def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None = None) -> bool:
-    """False if there was one already; the first answer is final. Call `check_first_answer` before it."""
+def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None = None, non_attempt: str = "") -> bool:
+    """False if there was one already; the first answer is final. Call `check_first_answer` before it.
+
+    `non_attempt` says why the explanation that came with it earns nothing for taking part.
+    """
     version = attempt.activity.version
     answered = _advance(
         attempt,
@@ -47,6 +50,8 @@ def record_first_answer(attempt: Attempt, choice_id: int, confidence: int | None
         first_choice_id=choice_id,
         confidence=confidence if attempt.activity.assignment.asks_confidence else None,
         draft={},
+        credit=Attempt.Credit.MISSING if non_attempt else "",
+        non_attempt=non_attempt,
     )
     if answered:
         first_answer_recorded.send(attempt)

@@ -55,6 +55,9 @@ class AssignmentSerializer(serializers.Serializer):
     is_withheld = serializers.BooleanField(
         source="grade.is_withheld", help_text="Points for right answers are left out until the key is shown."
     )
+    lacks_explanation = serializers.BooleanField(
+        source="grade.lacks_explanation", help_text="Some answer earns nothing for taking part, for want of one."
+    )
     settings = AssignmentSettingsSerializer(
         source="shown_assignment", allow_null=True, help_text="Null until it opens."
     )

@@ -13,8 +13,18 @@ from peerlight.courses.writes.basis_forms import Based
 
 
 class AssignmentForm(Based, DefaultingForm):
-    optional = ("late_hours", "late_penalty", "weight", "drop_lowest", "reveal")
+    optional = ("late_hours", "late_penalty", "weight", "drop_lowest", "reveal", "requires_explanation")
     instructions = LongText(label=_("Instructions"), required=False, max_length=10_000, rows=2, preview="markdown")
+    # No tick box, since a request that left it out would turn it off.
+    requires_explanation = forms.TypedChoiceField(
+        label=_("Taking part in peer instruction needs"),
+        choices=[(True, _("An answer and a real attempt at explaining")), (False, _("An answer alone"))],
+        coerce=lambda value: value == "True",
+        help_text=_(
+            "A blank, mashed keys, giving up or a copied question is no attempt. Quality is never judged, "
+            "and students can rewrite until it closes. Answers already sent keep their credit when you turn this on."
+        ),
+    )
 
     class Meta:
         model = Assignment
@@ -22,7 +32,7 @@ class AssignmentForm(Based, DefaultingForm):
             *("title", "instructions", "opens_at", "due_at", "is_published"),
             *("grace_minutes", "late_hours", "late_penalty"),
             *("completion_weight", "first_answer_weight", "final_answer_weight", "weight", "drop_lowest"),
-            *("explanations_shown", "reveal", "asks_confidence", "allows_rewriting"),
+            *("explanations_shown", "reveal", "asks_confidence", "allows_rewriting", "requires_explanation"),
         ]
         widgets = {"opens_at": local_time_input(), "due_at": local_time_input()}
 

@@ -54,7 +54,8 @@ def copy_content(copies: Copies, assignments: Iterable[Assignment] = (), questio
     _copy_questions(asked.union(question.pk for question in questions) - set(copies.questions), copies)
     for assignment in originals:
         copy_images(assignment.instructions, copies.source.pk, copies.target.pk)
-        copies.assignments[assignment.pk] = duplicate(assignment, course=copies.target)
+        requires = assignment.requires_explanation or assignment.predates_explanation_rule
+        copies.assignments[assignment.pk] = duplicate(assignment, course=copies.target, requires_explanation=requires)
     new_activities = Activity.objects.bulk_create(
         _unsaved_copy(
             each,

@@ -10,6 +10,7 @@ Kind = AuditEntry.Kind
 
 ASSIGNMENT_SETTINGS = (
     *("completion_weight", "first_answer_weight", "final_answer_weight", "weight", "drop_lowest"),
+    "requires_explanation",
     *("opens_at", "due_at", "grace_minutes", "late_hours", "late_penalty", "reveal", "is_published", "is_archived"),
 )
 

@@ -33,6 +33,9 @@ class MarkSerializer(serializers.Serializer):
     is_overridden = serializers.BooleanField()
     is_late = serializers.BooleanField()
     follows_key = serializers.BooleanField(help_text="Some answer came after the key had reached the class.")
+    lacks_explanation = serializers.BooleanField(
+        help_text="Some answer earns nothing for taking part, for want of one."
+    )
 
 
 class GradeSerializer(MarkSerializer):
@@ -81,7 +84,7 @@ class AuditEntrySerializer(serializers.ModelSerializer):
 
 
 def _mark(grade: Grade, window: Window) -> dict[str, object]:
-    facts = ("finished", "points", "possible", "is_excused", "is_late", "follows_key")
+    facts = ("finished", "points", "possible", "is_excused", "is_late", "follows_key", "lacks_explanation")
     others = {"assignment": window.assignment.pk, "is_overridden": grade.override is not None}
     return {name: getattr(grade, name) for name in facts} | others
 

@@ -49,6 +49,8 @@ class Outcome(NamedTuple):
     days_late: int
     # They answered after a key that was held back had reached the class, or voted knowing how they had done.
     follows_key: bool
+    # They made no attempt at explaining, so taking part earns nothing.
+    lacks_explanation: bool
     attempt_id: int
 
     def without_verdict(self) -> "Outcome":
@@ -111,6 +113,10 @@ class Grade:
         return any(outcome.follows_key for outcome in self.outcomes.values())
 
     @property
+    def lacks_explanation(self) -> bool:
+        return any(outcome.lacks_explanation for outcome in self.outcomes.values())
+
+    @property
     def is_adjusted(self) -> bool:
         return self.is_excused or self.override is not None
 
@@ -126,11 +132,17 @@ class Grade:
 
 
 def parts_for(
-    assignment: Assignment, is_finished: bool, is_complete: bool, first: bool | None, final: bool | None, days_late: int
+    assignment: Assignment,
+    is_finished: bool,
+    is_complete: bool,
+    first: bool | None,
+    final: bool | None,
+    days_late: int,
+    lacks_explanation: bool = False,
 ) -> Parts:
     """Nothing for being right until the student has finished, or the grade would give the key away."""
     return Parts(
-        assignment.completion_weight * (1 if is_complete else 0.5),
+        assignment.completion_weight * (0 if lacks_explanation else 1 if is_complete else 0.5),
         assignment.first_answer_weight * (is_finished and first is not False),
         assignment.final_answer_weight * (is_finished and final is not False),
         min(assignment.late_penalty * days_late, 100),
@@ -245,20 +257,23 @@ def grade_activities(
     attempts = Attempt.objects.filter(of_members(member_ids), activity__in=by_id)
     rows = attempts.filter(Q(answered_at__isnull=False) | Q(finished_at__isnull=False)).values_list(
         *("pk", "member", "activity", "version", "first_choice", Coalesce("final_choice", "first_choice")),
-        *("is_complete", IsNull(F("finished_at"), False), _follows_key(by_id.values())),
+        *("is_complete", IsNull(F("finished_at"), False), _follows_key(by_id.values()), "credit"),
         SENT_AT if member_ids and len(member_ids) <= FEW else _time_if_late(by_id.values()),
     )
     grades: defaultdict[int, Grade] = defaultdict(lambda: Grade(len(by_id)))
-    for pk, member_id, activity_id, version_id, first_id, final_id, is_complete, is_finished, follows, sent_at in rows:
+    for pk, member_id, activity_id, version_id, first_id, final_id, *progress in rows:
+        is_complete, is_finished, follows, credit, sent_at = progress
         assignment = assignments[by_id[activity_id].assignment_id]
         is_finished = is_finished or window_for(assignment, member_id).has_closed
         key = keys.get(version_id) if is_finished else None
         first, final = (None, None) if key is None else (key.is_right(first_id), key.is_right(final_id))
         days_late = window_for(assignment, member_id).days_late(sent_at) if sent_at else 0
-        points, parts = score(assignment.pk, is_finished, is_complete or activity_id in live, first, final, days_late)
+        is_complete = is_complete or activity_id in live
+        lacks = bool(credit) and assignment.requires_explanation and credit in Attempt.WITHOUT_CREDIT
+        points, parts = score(assignment.pk, is_finished, is_complete, first, final, days_late, lacks)
         has_switched = is_finished and first_id != final_id
         grades[member_id].outcomes[activity_id] = Outcome(
-            is_finished, first, final, has_switched, points, parts, days_late, follows, pk
+            is_finished, first, final, has_switched, points, parts, days_late, follows, lacks, pk
         )
     return grades
 

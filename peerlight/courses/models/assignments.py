@@ -71,6 +71,9 @@ class Assignment(models.Model):
     completion_weight = models.PositiveSmallIntegerField(_("taking part"), default=50, validators=PERCENT)
     first_answer_weight = models.PositiveSmallIntegerField(_("first answer right"), default=0, validators=PERCENT)
     final_answer_weight = models.PositiveSmallIntegerField(_("final answer right"), default=50, validators=PERCENT)
+    requires_explanation = models.BooleanField(_("taking part needs an attempt at explaining"), default=True)
+    # It is off only because the assignment is older than the setting, so a copy takes the default.
+    predates_explanation_rule = models.BooleanField(default=False, db_default=False, editable=False)
     explanations_shown = models.PositiveSmallIntegerField(
         _("peers' explanations to show"), default=6, validators=[MinValueValidator(2), MaxValueValidator(12)]
     )
@@ -213,6 +216,16 @@ class Attempt(models.Model):
         FAIRLY_SURE = 2, _("Fairly sure")
         CERTAIN = 3, _("Certain")
 
+    class Credit(models.TextChoices):
+        """For explaining, where that has been in question."""
+
+        MISSING = "missing", _("No attempt at explaining")
+        REWRITTEN = "rewritten", _("Earned by a rewrite")
+        GRANTED = "granted", _("Granted by a teacher")
+        WITHHELD = "withheld", _("Withheld by a teacher")
+
+    WITHOUT_CREDIT = (Credit.MISSING, Credit.WITHHELD)
+
     activity = models.ForeignKey(Activity, models.PROTECT, related_name="attempts")
     member = models.ForeignKey(Member, models.PROTECT, related_name="attempts")
     # The activity's question again, so that a question's recent attempts are one index range.
@@ -232,9 +245,14 @@ class Attempt(models.Model):
     is_complete = models.BooleanField(default=False, help_text=_("Every step on offer was done in time."))
     # Closing had marked their first answer before they were given more time.
     had_verdict = models.BooleanField(default=False, db_default=False, editable=False)
+    # Stored when a text is sent, so that no later change to the rules or the question moves a grade.
+    credit = models.CharField(max_length=10, choices=Credit, blank=True, default="", db_default="", editable=False)
+    # Why their latest text was no attempt at explaining, if it was none.
+    non_attempt = models.CharField(max_length=30, blank=True, default="", db_default="", editable=False)
 
     class Meta:
         indexes = [
+            models.Index(fields=["activity"], condition=~Q(credit=""), name="peerlight_attempt_credit"),
             models.Index(fields=["question", "finished_at"]),
             # So that counting who has finished never reads the table.
             models.Index(fields=["activity", "finished_at", "member"]),
@@ -248,3 +266,7 @@ class Attempt(models.Model):
     def version_seen(self) -> QuestionVersion:
         """The activity's, until they answer."""
         return self.version or self.activity.version
+
+    @property
+    def lacks_explanation(self) -> bool:
+        return self.credit in self.WITHOUT_CREDIT and self.activity.assignment.requires_explanation

@@ -47,6 +47,8 @@ class AuditEntry(models.Model):
         OVERRIDE = "override", _("Overrode the grade")
         EXCUSED = "excused", _("Excused the student")
         RESTORED = "restored", _("Went back to the calculated grade")
+        GRANTED = "granted", _("Granted the credit for taking part")
+        WITHHELD = "withheld", _("Withheld the credit for taking part")
         UPGRADE = "upgrade", _("Regraded by an upgrade of Peerlight")
         MATCHED = "matched", _("Matched an account with a place on the roster")
         MERGED = "merged", _("Merged two places of one student")

@@ -53,7 +53,7 @@ def _attempts(member: Member) -> Iterator[dict[str, object]]:
     """Without the key, which may not be theirs to know yet."""
     rows = member.attempts.order_by("pk").values(
         *("confidence", "draft", "started_at", "answered_at", "finished_at", "first_choice", "final_choice"),
-        "unsent_texts",
+        *("unsent_texts", "credit", "non_attempt"),
         assignment=F("activity__assignment__title"),
         title=Coalesce("activity__question__title", "activity__label"),
         wording=F("version__wording"),

@@ -28,7 +28,7 @@ def grade_from(assignment, works, size=8, drop_lowest=0):
     outcomes = {}
     for number, (is_finished, _, first, final, days) in enumerate(works):
         parts = parts_for(assignment, *works[number])
-        outcomes[number] = Outcome(is_finished, first, final, False, parts.points, parts, days, False, number)
+        outcomes[number] = Outcome(is_finished, first, final, False, parts.points, parts, days, False, False, number)
     return Grade(size, outcomes, drop_lowest)
 
 
