@@ -89,7 +89,11 @@ class StateSerializer(serializers.Serializer):
         child=serializers.CharField(), help_text="What you typed that is in neither your draft nor your answer."
     )
     answer = OwnAnswerSerializer(allow_null=True)
-    review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review yet.")
+    review = ItemSerializer(many=True, allow_null=True, help_text="Empty when there is nothing to review.")
+    sets_drawn = serializers.IntegerField(
+        help_text="0 until there is something to review. 2 once all of the first set was reported or hidden, and a "
+        "second replaced it. There is no third."
+    )
     is_screening = serializers.BooleanField(
         help_text="The review is empty because classmates' explanations are being screened. Ask again in two seconds."
     )
@@ -128,6 +132,7 @@ class FlowEndpoint(CourseEndpoint):
             "unsent_texts": drafts.unsent_texts(attempt, draft["text"] if draft else ""),
             "answer": attempt.explanation if attempt.answered_at else None,
             "review": review and review.items,
+            "sets_drawn": flow.sets_drawn(attempt),
             "is_screening": bool(review and review.more_are_coming),
             "result": result,
             "hold": hold_on(attempt) if result and not result.is_revealed else None,

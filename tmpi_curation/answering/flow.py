@@ -1,5 +1,6 @@
 """A student's three steps through a question. The pages and the API both come here, so each rule stands once."""
 
+from collections.abc import Collection
 from datetime import timedelta
 from enum import StrEnum
 
@@ -87,26 +88,62 @@ def items_to_review(attempt: Attempt) -> list[Shown]:
 def review_of(attempt: Attempt, *, may_wait: bool) -> Drawn:
     """Drawn on the first call that finds something to show, and the same ever after, less any since hidden.
 
+    If all of it has been reported or hidden, a second set is drawn, and never a third.
     While texts are being screened, an empty review briefly says so. With `may_wait`, a thin one is put off too.
     """
-    own, activity = attempt.explanation, attempt.activity
+    own = attempt.explanation
     if not hasattr(own, "review"):
-        drawn, more_are_coming = draw_for(
-            own, activity.asked, attempt.version_seen, activity.assignment.explanations_shown
-        )
-        if more_are_coming and (may_wait or not drawn) and _review_has_just_begun(attempt):
-            return Drawn([], more_are_coming=True)
-        if not drawn:
-            return Drawn([])
-        try:
-            with writing_own_rows(attempt.member):
-                review = Review.objects.create(own=own)
-                for item in drawn:
-                    item.review = review
-                return Drawn(Shown.objects.bulk_create(drawn))
-        except IntegrityError:
-            own.review = Review.objects.get(own=own)
-    return Drawn([item for item in _drawn(own.review.pk) if item.is_offered])
+        return _first_set(attempt, may_wait)
+    drawn = list(_drawn(own.review.pk))
+    offered = [item for item in drawn if item.is_offered]
+    return Drawn(offered) if offered or own.review.redrawn_at else _second_set(attempt, drawn)
+
+
+def sets_drawn(attempt: Attempt) -> int:
+    """Tells an empty review that has lost its explanations from one that never had any."""
+    if not attempt.answered_at or not hasattr(attempt.explanation, "review"):
+        return 0
+    return 2 if attempt.explanation.review.redrawn_at else 1
+
+
+def _first_set(attempt: Attempt, may_wait: bool) -> Drawn:
+    own = attempt.explanation
+    drawn, more_are_coming = _draw(attempt)
+    if more_are_coming and (may_wait or not drawn) and _review_has_just_begun(attempt):
+        return Drawn([], more_are_coming=True)
+    if not drawn:
+        return Drawn([])
+    try:
+        with writing_own_rows(attempt.member):
+            review = Review.objects.create(own=own)
+            for item in drawn:
+                item.review = review
+            return Drawn(Shown.objects.bulk_create(drawn))
+    except IntegrityError:
+        own.review = Review.objects.get(own=own)
+    return review_of(attempt, may_wait=may_wait)
+
+
+def _second_set(attempt: Attempt, first: list[Shown]) -> Drawn:
+    review = attempt.explanation.review
+    if not (drawn := _draw(attempt, seen={item.explanation_id for item in first}).items):
+        return Drawn([])
+    undecided = Review.objects.filter(pk=review.pk, redrawn_at=None, voted_at=None, own__attempt__finished_at=None)
+    with writing_own_rows(attempt.member):
+        if undecided.update(redrawn_at=timezone.now()):
+            # For good, since one that a teacher shows again would otherwise join the second set's page.
+            review.shown.update(was_withdrawn=True)
+            for item in drawn:
+                item.review, item.position, item.is_in_second_set = review, len(first) + item.position, True
+            Shown.objects.bulk_create(drawn)
+        review.refresh_from_db(fields=["redrawn_at"])
+        return Drawn([item for item in _drawn(review.pk) if item.is_offered])
+
+
+def _draw(attempt: Attempt, seen: Collection[int] = ()) -> Drawn:
+    activity = attempt.activity
+    count = activity.assignment.explanations_shown
+    return draw_for(attempt.explanation, activity.asked, attempt.version_seen, count, seen=seen)
 
 
 def _review_has_just_begun(attempt: Attempt) -> bool:

@@ -32,4 +32,4 @@ def render_review(
     if form is None and context["activity"].assignment.allows_rewriting:
         form = VoteForm(initial={"rewritten_text": own.text})
     review = {"own": own, "own_option": options[own.choice_id], "groups": groups, "form": form}
-    return render_step(request, Step.REVIEW, context | review)
+    return render_step(request, Step.REVIEW, {"sets_drawn": 0} | context | review)

@@ -53,6 +53,7 @@ def _show(
     context |= _following(request, attempt, step)
     if step == Step.REVIEW:
         items, context["is_screening"] = flow.review_of(attempt, may_wait=True)
+        context["sets_drawn"] = flow.sets_drawn(attempt)
         form = form if isinstance(form, RewriteForm) else None
         has_box = bool(items) and attempt.activity.assignment.allows_rewriting
         if has_box and form is None:

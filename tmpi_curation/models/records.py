@@ -102,11 +102,12 @@ class Explanation(models.Model):
 
 
 class Review(models.Model):
-    """The set drawn for one answer, and the vote on it. `chosen` is `own` for "I stick to my own"."""
+    """What was drawn for one answer, and the vote on it. `chosen` is `own` for "I stick to my own"."""
 
     own = models.OneToOneField(Explanation, models.PROTECT, related_name="review")
     chosen = models.ForeignKey(Explanation, models.PROTECT, null=True, blank=True, related_name="+")
     drawn_at = models.DateTimeField(default=timezone.now)
+    redrawn_at = models.DateTimeField(null=True, blank=True, help_text=_("When a second set replaced the first."))
     voted_at = models.DateTimeField(null=True, blank=True)
     # An imported review has no attempt to take these from.
     imported_voter = models.TextField(blank=True)
@@ -123,7 +124,9 @@ class Review(models.Model):
 class Shown(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="shown", db_index=False)
     explanation = models.ForeignKey(Explanation, models.PROTECT, related_name="showings")
+    # A second set's positions follow the first's, so that an older tab cannot vote for a text that it never showed.
     position = models.PositiveSmallIntegerField()
+    is_in_second_set = models.BooleanField(default=False, db_default=False)
     reason = models.CharField(max_length=20, blank=True, help_text=_("Why it was picked."))
     backs_first_answer = models.BooleanField()
     was_withdrawn = models.BooleanField(

@@ -45,17 +45,22 @@ _SHOWABLE, _SHOWABLE_SOON = _ROWS.filter(showable()), _ROWS.filter(showable() | 
 
 
 def draw_for(
-    own: Explanation, question: Question, version: QuestionVersion, count: int, policy: str | None = None
+    own: Explanation,
+    question: Question,
+    version: QuestionVersion,
+    count: int,
+    policy: str | None = None,
+    seen: Collection[int] = (),
 ) -> Drawn:
-    """The items are unsaved. `policy` stands in for the course's."""
+    """The items are unsaved. `policy` stands in for the course's, and the explanations `seen` are left out."""
     shortlist = under_policy(
         one_or_none(Pool.objects.filter(pk=question.pk).values_list("shortlist", flat=True)), policy
     )
     listed = {entry["id"] for entry in shortlist["entries"]} if shortlist else set()
     is_sample = Q(question=question, origin=Explanation.Origin.SAMPLE)
-    texts = _read(_SHOWABLE.filter(Q(pk__in=listed) | is_sample), own, version.options)
+    texts = _read(_SHOWABLE.filter(Q(pk__in=listed) | is_sample), own, version.options, seen)
     if thin := _thin_choices(texts - _unsettled(texts), version, count):
-        texts |= _read(_SHOWABLE_SOON.filter(_is_among_latest(question)), own, thin)
+        texts |= _read(_SHOWABLE_SOON.filter(_is_among_latest(question)), own, thin, seen)
     ready, waiting = _ready_and_waiting(question, texts)
     by_id = {text.pk: text for text in ready}
     picks = draw(
@@ -87,9 +92,11 @@ def draw_for(
     return Drawn(items, any(text.choice_id in thin for text in waiting))
 
 
-def _read(rows: Iterable[tuple[Any, ...]], own: Explanation, choices: Collection[int]) -> set[_Text]:
+def _read(
+    rows: Iterable[tuple[Any, ...]], own: Explanation, choices: Collection[int], seen: Collection[int]
+) -> set[_Text]:
     others = (_Text._make(row[1:]) for row in rows if not own.author_id or row[0] != own.author_id)
-    return {text for text in others if text.choice_id in choices}
+    return {text for text in others if text.choice_id in choices and text.pk not in seen}
 
 
 def _is_among_latest(question: Question) -> Q:
