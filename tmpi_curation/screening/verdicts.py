@@ -39,6 +39,10 @@ REASONS = {
         _("Has contact details"), _("Leave out contact details, so that you stay anonymous.")
     ),
     Reason.CLASSMATE_NAME: Wording(_("Names a classmate"), _("Leave out names, so that everyone stays anonymous.")),
+    Reason.CHAT_RESIDUE: Wording(
+        _("Has a greeting, a sign-off or raw headings"),
+        _("Classmates need only your reasoning. Leave out greetings, offers of more help and marks such as ##."),
+    ),
 }
 
 

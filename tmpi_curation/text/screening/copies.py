@@ -23,11 +23,11 @@ def is_pasted(words: list[str], sources: Sequence[list[str]]) -> bool:
     if words and words in sources:
         return True
     runs = [set(phrases(source, RUN)) for source in sources]
-    if any(is_term(word) or word.isdigit() for word in _not_covered(words, set().union(*runs))):
+    if any(is_term(word) or word.isdigit() for word in not_covered(words, set().union(*runs))):
         return False
     # A reason may well be put in the question's words, so a borrowed phrase is not enough.
     return any(
-        len(words) - len(_not_covered(words, source_runs)) >= min(0.6 * len(source), 14)
+        len(words) - len(not_covered(words, source_runs)) >= min(0.6 * len(source), 14)
         for source, source_runs in zip(sources, runs, strict=True)
         if source_runs
     )
@@ -69,7 +69,7 @@ class PeerTexts:
 
 
 def _is_copy(words: list[str], original: list[str]) -> bool:
-    own = _not_covered(words, set(phrases(original, RUN)))
+    own = not_covered(words, set(phrases(original, RUN)))
     if len(own) > OWN_SHARE * len(words) and Indel.normalized_similarity(words, original) < LIGHTLY_EDITED:
         return False
     # Swapping "strong" and "weak" in a peer's sentence makes another claim, which readers should get to weigh.
@@ -77,7 +77,7 @@ def _is_copy(words: list[str], original: list[str]) -> bool:
     return sum(edit.tag == "insert" and is_term(words[edit.dest_pos]) for edit in edits) <= 1 + len(words) // 40
 
 
-def _not_covered(words: list[str], runs: Container[tuple[str, ...]]) -> list[str]:
+def not_covered(words: list[str], runs: Container[tuple[str, ...]]) -> list[str]:
     starts = [start for start, run in enumerate(phrases(words, RUN)) if run in runs]
     covered = {start + offset for start in starts for offset in range(RUN)}
     return [word for place, word in enumerate(words) if place not in covered]

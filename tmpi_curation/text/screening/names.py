@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tmpi_curation.text.screening.dictionary import word_counts
 from tmpi_curation.text.screening.vocabulary import FILLER
-from tmpi_curation.text.screening.words import TYPED_WORD, WORD, fold, phrases, split_words, unaccent, word_set
+from tmpi_curation.text.screening.words import TYPED_WORD, fold, phrases, split_words, unaccent, word_set
 
 REDACTED = "[…]"
 
@@ -43,11 +43,27 @@ _ARTICLES = word_set("the a an this that each its of in at to per le la un une d
 _ADDRESSED = word_set("ask asked thanks thank hi hey dear friend classmate partner mr mrs ms merci salut ami amie")
 _SAID = word_set("told helped copied thinks wrote picked chose said says explained dit pense")
 _JUDGED = {"is right", "is wrong", "s answer", "s explanation", "s idea", "s notes", "a raison", "a tort"}
+# Said only of people, so the name needs no capital.
+_PERSONAL = word_set("""
+    clueless stupid dumb smart lazy annoying confused cheating cheated lying ugly cute hopeless
+    copying idiot moron loser genius nul nulle bete perdu perdue
+""")
+_DOES_AS_A_PERSON = re.compile(
+    r"(?:and i|et moi|(?:told|helped|gave|showed|taught|asked) (?:me|us)|ha[sd] no (?:idea|clue)|knows|believes|agrees"
+    r"|disagrees|guessed|cheated|(?:doesn t|didn t|does not|did not|doesnt|didnt|never|can t) "
+    r"(?:know|understand|get (?:it|this)|stud|listen)\w*|got (?:it|this) (?:wrong|right)|sucks at"
+    r"|(?:should|needs to) study)\b"
+)
+_LINKS = word_set("is was s est so such a an just really totally completely very too being un une trop vraiment")
+_VERBS = word_set("is was has had did does doesn didn got can could will would should and s")
+# Ordinary words that take a capital in science, wherever they stand.
+_PROPER = word_set("alpha beta chi delta gamma mars max mercury min omega phi rho sigma sin sol tau theta vega venus")
+_SENTENCE_END = re.compile(r"[.!?:\n]")
 _PRONOUNS = word_set("he you ma il elle on")
 
 
 def names_classmate(text: str, names: Sequence[str], question_words: frozenset[str]) -> bool:
-    return bool(names) and any(True for _ in _mentions(WORD.findall(unaccent(text)), tuple(names), question_words))
+    return bool(names) and any(True for _ in _mentions(text, tuple(names), question_words))
 
 
 def redact_name(text: str, name: str, others: Sequence[str], question_words: frozenset[str]) -> str:
@@ -56,7 +72,7 @@ def redact_name(text: str, name: str, others: Sequence[str], question_words: fro
     tokens = [unaccent(match[0]) for match in matches]
     words, own = [fold(token) for token in tokens], set(split_words(name))
     namesakes = [parts for other in others if own & (parts := set(split_words(other)))]
-    mentions = set(_mentions(tokens, (name,), question_words))
+    mentions = set(_mentions(text, (name,), question_words))
     # Once a word is known to be the name here, it is so wherever it has a capital.
     known = {words[place] for place in mentions} - question_words - _EPONYMS
     mentions |= {place for place, token in enumerate(tokens) if words[place] in known and token.istitle()}
@@ -90,8 +106,10 @@ def redact_name(text: str, name: str, others: Sequence[str], question_words: fro
     return "".join([*kept, text[done:]])
 
 
-def _mentions(tokens: Sequence[str], names: tuple[str, ...], question_words: frozenset[str]) -> Iterator[int]:
-    """The places of the tokens that name someone."""
+def _mentions(text: str, names: tuple[str, ...], question_words: frozenset[str]) -> Iterator[int]:
+    """The places, among the typed words, of those that name someone."""
+    matches = list(TYPED_WORD.finditer(text))
+    tokens = [unaccent(match[0]) for match in matches]
     parts, pairs = _index(names)
     words = ["", "", *(token.casefold() for token in tokens), "", "", ""]
     for place, token in enumerate(tokens, start=2):
@@ -108,10 +126,17 @@ def _mentions(tokens: Sequence[str], names: tuple[str, ...], question_words: fro
             continue
         if word in question_words:
             continue
-        if word in _EPONYMS:
+        if (
+            before[1] not in _ARTICLES
+            and word not in _PRONOUNS
+            and _acts_as_a_person(word, words[place + 1 : place + 6], capital)
+        ):
+            found = True
+        elif word in _EPONYMS:
             found = before[1] in _ADDRESSED or after[:2] in (["told", "me"], ["helped", "me"], ["gave", "me"])
         elif _is_ordinary(word):
-            found = capital and before[1] not in _ARTICLES and _is_spoken_of(word, before, after)
+            is_named = _is_spoken_of(word, before, after) or _has_a_names_capital(matches, place - 2, after[0])
+            found = capital and before[1] not in _ARTICLES and is_named
         else:
             found = True
         if found:
@@ -134,6 +159,31 @@ def _is_spoken_of(word: str, before: list[str], after: list[str]) -> bool:
     if before[1] in _ADDRESSED or before in (["agree", "with"], ["disagree", "with"], ["accord", "avec"]):
         return True
     return word not in _PRONOUNS and (after[0] in _SAID or " ".join(after[:2]) in _JUDGED)
+
+
+def _acts_as_a_person(word: str, after: list[str], has_capital: bool) -> bool:
+    """As in "grace is clueless" and "Max doesn't get it". A scientist may well know or believe something."""
+    described = next((each for each in after if each not in _LINKS), "")
+    if after[0] in ("is", "was", "s", "est") and described in _PERSONAL:
+        return True
+    is_plain = word not in _EPONYMS and len(word) > 2 and (has_capital or word not in FILLER)
+    return is_plain and bool(_DOES_AS_A_PERSON.match(" ".join(after))) and (has_capital or after[0] != "and")
+
+
+def _has_a_names_capital(matches: Sequence[re.Match[str]], place: int, following: str) -> bool:
+    """It is the subject of a verb inside a sentence, from a writer who gives no other ordinary word there a capital."""
+
+    def stands_out(at: int) -> bool:
+        gap = matches[at].string[matches[at - 1].end() : matches[at].start()]
+        return at > 0 and len(matches[at][0]) > 2 and matches[at][0].istitle() and not _SENTENCE_END.search(gap)
+
+    word = fold(matches[place][0])
+    if word in _PROPER or not stands_out(place) or following not in _VERBS:
+        return False
+    if matches[place - 1][0].istitle() and stands_out(place - 1):
+        return False
+    nearby = range(max(place - 20, 0), min(place + 20, len(matches)))
+    return not any(stands_out(at) and (other := fold(matches[at][0])) != word and _is_ordinary(other) for at in nearby)
 
 
 def _names_a_law(before: list[str], after: list[str]) -> bool:

@@ -14,6 +14,7 @@ class Reason(StrEnum):
     ABUSIVE = "abusive"
     CONTACT_DETAILS = "contact_details"
     CLASSMATE_NAME = "classmate_name"
+    CHAT_RESIDUE = "chat_residue"
 
     @property
     def is_harmful(self) -> bool:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tmpi_curation.text.screening.conduct import has_contact_details, is_abusive
+from tmpi_curation.text.screening.conduct import is_abusive
+from tmpi_curation.text.screening.contact import has_contact_details
 from tmpi_curation.text.screening.copies import is_pasted
 from tmpi_curation.text.screening.names import names_classmate
 from tmpi_curation.text.screening.reasons import Reason
+from tmpi_curation.text.screening.residue import has_chat_residue
 from tmpi_curation.text.screening.substance import check_substance
 from tmpi_curation.text.screening.words import LINK, split_words
 
@@ -18,12 +20,14 @@ def check_rules(text: str, question: str = "", choices: Sequence[str] = (), name
     """
     words = split_words(text)
     sources, question_words = _read_question(question, tuple(choices))
-    if is_abusive(text, words, question_words):
+    if is_abusive(text, words, "\n".join([question, *choices])):
         return Reason.ABUSIVE
     if has_contact_details(text):
         return Reason.CONTACT_DETAILS
     if names_classmate(text, names, question_words):
         return Reason.CLASSMATE_NAME
+    if has_chat_residue(text):
+        return Reason.CHAT_RESIDUE
     if is_pasted(words, sources):
         return Reason.QUESTION_COPIED
     # A link is no reason in itself, and its letters would pass for mashed keys or maths.

@@ -18,10 +18,8 @@ _MISTYPED_FILLER = sorted(word for word in FILLER if len(word) > 1)
 _KEYBOARD_ROWS = "qwertyuiop azertyuiop asdfghjkl qsdfghjklm zxcvbnm"
 _LABELS = frozenset("abcdexyz")
 _STRETCHED = re.compile(r"(.)\1{2,}")
-_CLAUSE_END = re.compile(
-    r"[.,;:!?\n]|\b(?:but|because|since|so|however|though|maybe|think|mais|car|parce|donc|pense)\b"
-)
-_GIVING_UP = re.compile(
+CLAUSE_END = re.compile(r"[.,;:!?\n]|\b(?:but|because|since|so|however|though|maybe|think|mais|car|parce|donc|pense)\b")
+GIVING_UP = re.compile(
     r"\b(?:i|we) (?:\w+ ){0,2}(?:do not|don t|dont|did not|didn t|didnt|can t|cant|cannot|haven t|havent) (?:\w+ )?"
     r"(?:know|understand|get|remember|recall|care|explain|study|studied|read)\b"
     r"|^(?:do not|don t|dont) (?:know|understand|care)\b|\bno (?:\w+ )?(?:idea|clue)\b|\bnot (?:\w+ )?sure\b"
@@ -37,7 +35,7 @@ def check_substance(text: str, question_words: frozenset[str]) -> Reason | None:
     tokens = WORD.findall(unaccent(text))
     if not tokens:
         return Reason.BLANK
-    if _is_repetitive(tokens) or "lorem ipsum" in " ".join(tokens).lower():
+    if is_repetitive(tokens) or "lorem ipsum" in " ".join(tokens).lower():
         return Reason.GIBBERISH
     if has_maths(text):
         return None
@@ -96,7 +94,7 @@ def _is_about_labels(tokens: list[str]) -> bool:
     return labelled and len(words) > 4 and not {"i", "answer", "je", "reponse"} & set(words)
 
 
-def _is_repetitive(tokens: list[str]) -> bool:
+def is_repetitive(tokens: list[str]) -> bool:
     """One word or phrase typed over and over, as students do to pass a minimum length."""
     plain = sum(len(token) > 1 and token.isalpha() and not _is_notation(token) for token in tokens)
     if plain < 0.4 * len(tokens):  # Working such as 1/2 * 1/2 * 1/2 repeats for good reason.
@@ -109,9 +107,9 @@ def _without_giving_up(text: str) -> list[str] | None:
     """The words outside clauses such as "I don't know why it floats", or None where there is no such clause."""
     kept: list[str] = []
     found = False
-    for clause in _CLAUSE_END.split(fold(text)):
+    for clause in CLAUSE_END.split(fold(text)):
         words = split_words(clause)
-        if match := _GIVING_UP.search(" ".join(words)):
+        if match := GIVING_UP.search(" ".join(words)):
             found = True
             after = match.string[match.end() :].split()
             # Without punctuation, a reason can follow straight on: "not sure heavier objects have more inertia".
