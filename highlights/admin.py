@@ -28,11 +28,13 @@ admin.site.register(
     [
         models.Analysis,
         models.AssignedReading,
+        models.EarlierPlace,
         models.EarlierText,
         models.Forecast,
         models.HighlightAlias,
         models.Opening,
         models.QuestionLink,
+        models.ReadingRevision,
     ],
     RecordAdmin,
 )

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, groupby, pairwise
 
 from highlights.anchoring.boundaries import sentence_ranges
 from highlights.anchoring.text import Sentence, Text, equation_character
@@ -15,14 +16,17 @@ INLINE = {
 }
 WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
 DISPLAYED = re.compile(r'<math[^>]*\sdisplay="block"')
-NEW_SENTENCE = re.compile(r"\s+\(?[A-Z]")
-EXPONENT = re.compile(r"[0-9+\-−– ]+")
+NEW_SENTENCE = re.compile(r"\s+\(?[A-ZÀ-Ý]")
+EXPONENT = re.compile(r"[0-9+\-−–, ]+")
 SPACE = Token("text", " ")
 
 
-def segment(html: str, language: str = "en") -> tuple[str, Text]:
-    """The HTML to store for a section's sanitised HTML, and its canonical text."""
-    reading = _Reading(language)
+def segment(html: str, language: str = "en", earlier: Text | None = None) -> tuple[str, Text]:
+    """The HTML to store for a section's sanitised HTML, and its canonical text.
+
+    A paragraph that was in the `earlier` text keeps its sentences, whichever rules found them.
+    """
+    reading = _Reading(language, _sentence_lengths(earlier) if earlier else {})
     run: list[Token] = []
     preformatted = 0
     for token in tokenise(html):
@@ -38,11 +42,28 @@ def segment(html: str, language: str = "en") -> tuple[str, Text]:
     return "".join(reading.html), Text("".join(reading.content), tuple(reading.sentences), tuple(reading.spellings))
 
 
+def _sentence_lengths(text: Text) -> dict[str, list[int]]:
+    """By each paragraph's characters. White space is not counted, since the canonical text evens it out."""
+    paragraphs = (list(sentences) for _, sentences in groupby(text.sentences, key=lambda each: each.paragraph))
+    parts = ([_squeezed(text.content[each.start : each.end]) for each in paragraph] for paragraph in paragraphs)
+    return {"".join(sentences): list(map(len, sentences)) for sentences in parts}
+
+
+def _ranges_of(paragraph: str, lengths: list[int]) -> list[tuple[int, int]]:
+    visible = [at for at, character in enumerate(paragraph) if not character.isspace()]
+    edges = pairwise(accumulate(filter(None, lengths), initial=0))
+    return [(visible[start], visible[end - 1] + 1) for start, end in edges]
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
 class _Reading:
     """Collects the output, one run of inline content at a time."""
 
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self, language: str, known: dict[str, list[int]]) -> None:
+        self.language, self.known = language, known
         self.html: list[str] = []
         self.content: list[str] = []
         self.sentences: list[Sentence] = []
@@ -50,11 +71,13 @@ class _Reading:
 
     def add_run(self, run: list[Token], *, preformatted: bool) -> None:
         tokens = run if preformatted else list(_collapse_spaces(run))
-        paragraph, spellings, known_ends = _flatten(tokens)
+        paragraph, spellings, known_ends, raised = _flatten(tokens)
         if preformatted:
             ranges = [line.span() for line in re.finditer(r"\S(?:[^\n]*\S)?", paragraph)]
+        elif lengths := self.known.get(_squeezed(paragraph)):
+            ranges = _ranges_of(paragraph, lengths)
         else:
-            ranges = sentence_ranges(paragraph, known_ends, self.language)
+            ranges = sentence_ranges(paragraph, known_ends, self.language, raised)
         self.html.extend(_wrap(tokens, ranges, first_number=len(self.sentences)))
         number = self.sentences[-1].paragraph + 1 if self.sentences else 0
         for start, end in ranges:
@@ -88,9 +111,9 @@ def _with_implied_spaces(run: list[Token]) -> Iterator[Token]:
         yield from (SPACE, token, SPACE) if breaks_line else (token,)
 
 
-def _flatten(tokens: list[Token]) -> tuple[str, dict[int, str], list[int]]:
-    """A run's characters, its spellings by offset, and the sentence ends that are hidden inside equations."""
-    parts, possible_ends = [], []
+def _flatten(tokens: list[Token]) -> tuple[str, dict[int, str], list[int], list[tuple[int, int]]]:
+    """A run's characters, its spellings by offset, the sentence ends inside its equations, and its superscripts."""
+    parts, possible_ends, superscripts = [], [], []
     spellings: dict[int, str] = {}
     length = raised = 0
     for token in tokens:
@@ -98,6 +121,8 @@ def _flatten(tokens: list[Token]) -> tuple[str, dict[int, str], list[int]]:
             raised += 1 if token.kind == "open" else -1
         elif token.kind == "text":
             parts.append(token.value)
+            if raised > 0:
+                superscripts.append((length, length + len(token.value)))
             if raised > 0 and EXPONENT.fullmatch(token.value):  # or 10³ would read as 103
                 spellings.update(enumerate(token.value.translate(SUPERSCRIPTS), length))
             length += len(token.value)
@@ -108,7 +133,7 @@ def _flatten(tokens: list[Token]) -> tuple[str, dict[int, str], list[int]]:
             if linear.endswith((".", "?")) or DISPLAYED.match(token.value):
                 possible_ends.append(length)
     paragraph = "".join(parts)
-    return paragraph, spellings, [end for end in possible_ends if NEW_SENTENCE.match(paragraph, end)]
+    return paragraph, spellings, [end for end in possible_ends if NEW_SENTENCE.match(paragraph, end)], superscripts
 
 
 def _wrap(tokens: list[Token], ranges: list[tuple[int, int]], first_number: int) -> Iterator[str]:

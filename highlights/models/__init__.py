@@ -3,10 +3,12 @@
 from highlights.models.highlights import Highlight, HighlightAlias
 from highlights.models.predictions import Analysis, Forecast, QuestionLink
 from highlights.models.readings import AssignedReading, EarlierText, Opening, Reading, Upload
+from highlights.models.revisions import EarlierPlace, ReadingRevision
 
 __all__ = [
     "Analysis",
     "AssignedReading",
+    "EarlierPlace",
     "EarlierText",
     "Forecast",
     "Highlight",
@@ -14,5 +16,6 @@ __all__ = [
     "Opening",
     "QuestionLink",
     "Reading",
+    "ReadingRevision",
     "Upload",
 ]

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 from uuid import uuid4
 
 from django.db import models
@@ -33,6 +33,7 @@ class Reading(models.Model):
     title = models.CharField(_("title"), max_length=200)
     chapter = models.CharField(_("chapter"), max_length=200, blank=True)
     licence = models.TextField(_("licence notice"), blank=True)
+    file_name = models.CharField(max_length=255, blank=True, help_text=_("Of the file that it last came from."))
     source = models.TextField(help_text=_("What the teacher edits. It can hold answers, so students never get it."))
     html = models.TextField(help_text=_("Sanitised, with a span around each sentence."))
     sentences = models.JSONField(help_text=_("The text that positions are counted in, and its sentence boundaries."))
@@ -63,6 +64,11 @@ class Reading(models.Model):
         """What a teacher writes, by the names that the editor and the API give it."""
         fields = ("title", "chapter", "licence", "is_open")
         return {name: getattr(self, name) for name in fields} | {"text": self.source}
+
+    @property
+    def is_imported(self) -> bool:
+        """Then its source is HTML that no teacher wrote."""
+        return self.source.startswith("<body>")
 
     @property
     def minutes(self) -> int:
@@ -115,6 +121,7 @@ class OutlineSection(TypedDict):
     words: int
     questions: int
     has_namesake: bool
+    is_same_file: NotRequired[bool]  # as its namesake came from
 
 
 class Upload(models.Model):

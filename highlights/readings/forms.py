@@ -13,6 +13,7 @@ from peerlight.courses.web.forms import Form, LongText, ModelForm
 from peerlight.courses.writes.basis_forms import Based
 
 MAX_PASTED = 1_000_000
+MAX_PASSAGE = 20_000
 SUFFIXES = ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf,.epub,.cnxml,.xml,.zip"
 
 
@@ -30,6 +31,32 @@ class ReadingForm(Based, ModelForm):
     class Meta:
         model = Reading
         fields = ["title", "chapter", "licence", "is_open"]
+
+
+class ImportedReadingForm(ReadingForm):
+    """Its text is edited by the passage. A text that is pasted here replaces all of it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["text"].required = False
+        self.initial["text"] = ""
+
+    def clean_text(self) -> str:
+        return self.cleaned_data["text"] or self.instance.source
+
+
+class PassageForm(Form):
+    text = LongText(
+        label=_("Text"),
+        rows=8,
+        required=False,
+        max_length=MAX_PASSAGE,
+        help_text=_(
+            "Its formatting and links are kept. Leave equations and pictures as they are, between ⟦ and ⟧, and put new "
+            "maths between dollar signs. To remove the passage, delete all of it."
+        ),
+    )
+    text.widget.attrs |= {"dir": "auto", "autofocus": True}
 
 
 class UploadForm(Form):

@@ -6,7 +6,8 @@ from dataclasses import asdict
 from django.utils.translation import gettext as _
 
 from highlights.models import Upload
-from highlights.readings.importing import find_namesake, reading_for, record_upload, save_section
+from highlights.readings.editions import find_namesake, is_same_file
+from highlights.readings.importing import new_reading, record_upload, save_section
 from peerlight.courses.writes.basis import Conflict
 from peerlight.formats.documents.model import Document
 from peerlight.formats.documents.recognition import read_upload
@@ -48,15 +49,18 @@ def _import(upload: Upload, job: Job) -> None:
 def _outline(upload: Upload, document: Document) -> None:
     """Also makes the choice, where there is only one to make."""
     upload.notes = [asdict(note) for note in document.notes]
+    namesakes = [find_namesake(upload.course, document, section) for section in document.sections]
+    has_come_before = is_same_file(namesakes, upload.name)
     upload.outline = [
         {
             "title": section.title,
             "chapter": section.chapter,
             "words": len(text_of(parse_html(f"<div>{section.html}</div>", upload.name)).split()),
             "questions": len(section.questions),
-            "has_namesake": find_namesake(upload.course, section) is not None,
+            "has_namesake": namesake is not None,
+            "is_same_file": namesake is not None and has_come_before,
         }
-        for section in document.sections
+        for section, namesake in zip(document.sections, namesakes, strict=True)
     ]
     if upload.revises:
         same = [position for position, each in enumerate(document.sections) if each.title == upload.revises.title]
@@ -72,9 +76,8 @@ def _save_chosen(upload: Upload, document: Document, job: Job) -> None:
     """A section at a time, so that a long book never holds up a class's answers. A second try carries on."""
     for position in upload.chosen[len(upload.reading_ids) :]:
         section = document.sections[position]
-        reading = upload.revises or reading_for(
-            upload.course, document, section, revise_namesake=upload.revises_namesakes
-        )
+        namesake = find_namesake(upload.course, document, section) if upload.revises_namesakes else None
+        reading = upload.revises or (namesake.reading if namesake else new_reading(upload.course, section))
         try:
             save_section(reading, section, upload=upload)
         except Conflict as conflict:

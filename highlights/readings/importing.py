@@ -12,18 +12,18 @@ from django.utils.translation import gettext as _
 
 from highlights.kinds import IMPORT_READING
 from highlights.models import Reading, Upload
-from highlights.readings.library import link_questions, saving_text
+from highlights.readings.exercises import add_exercises
+from highlights.readings.library import saving_text
 from peerlight.courses.errors import Refusal
-from peerlight.courses.models import Course, QuestionVersion
+from peerlight.courses.models import Course
 from peerlight.courses.questions.images import store_image
-from peerlight.courses.questions.saving import MAX_CHOICES, ChoiceDraft, QuestionDraft, create_questions
 from peerlight.courses.writes.basis import basis_of, require_current
 from peerlight.courses.writes.locks import hold_course
 from peerlight.formats.documents import limits
-from peerlight.formats.documents.model import Document, Note, Question, Section
+from peerlight.formats.documents.model import Note, Section
 from peerlight.formats.documents.recognition import read_pasted
 from peerlight.formats.errors import InputError
-from peerlight.formats.markup import markdown_as_text, stored_images
+from peerlight.formats.markup import stored_images
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 
@@ -36,6 +36,9 @@ def save_pasted(reading: Reading, text: str, loaded: str | None = None) -> list[
 
     `loaded` is the reading's basis as it was loaded, since another teacher can save while the text is being parsed.
     """
+    if reading.pk and text.strip() == reading.source.strip():
+        with saving_text(reading, None, loaded):
+            return []
     document = read_pasted(text, reading.title, stored_images=stored_images(reading.source))
     return document.notes + save_section(reading, document.sections[0], source=text, loaded=loaded)
 
@@ -52,13 +55,13 @@ def save_section(
     if upload:
         # A teacher can edit the reading while the file waits for the worker, and while it is being saved.
         require_current(upload.basis, {}, reading.editable)
-        loaded = basis_of(reading.editable)
+        loaded, reading.file_name = basis_of(reading.editable), upload.name
     html, notes = _store_images(section, reading.course_id)
-    reading.source = source or _editable(html)
+    reading.source = source or as_source(html)
     if section.licence and not (source and reading.licence):
         reading.licence = section.licence
     with saving_text(reading, html, loaded):
-        notes += _add_questions(reading, section.questions)
+        notes += add_exercises(reading, section.questions)
         if upload:
             upload.notes += map(asdict, notes)
             upload.reading_ids.append(reading.pk)
@@ -66,16 +69,8 @@ def save_section(
     return notes
 
 
-def reading_for(course: Course, document: Document, section: Section, *, revise_namesake: bool) -> Reading:
-    """Where several sections share a name, there is no telling which of them an earlier reading was."""
-    is_unique = sum((s.title, s.chapter) == (section.title, section.chapter) for s in document.sections) == 1
-    namesake = find_namesake(course, section) if revise_namesake and is_unique else None
-    return namesake or Reading(course=course, title=section.title, chapter=section.chapter[:200])
-
-
-def find_namesake(course: Course, section: Section) -> Reading | None:
-    """The chapter counts too, since a book has many sections called "Introduction"."""
-    return course.readings.filter(title=section.title, chapter=section.chapter[:200], is_archived=False).last()
+def new_reading(course: Course, section: Section) -> Reading:
+    return Reading(course=course, title=section.title, chapter=section.chapter[:200])
 
 
 def text_basis(reading: Reading) -> str:
@@ -130,7 +125,7 @@ def follow_upload(upload: Upload) -> Job | None:
     return job
 
 
-def _editable(html: str) -> str:
+def as_source(html: str) -> str:
     """A block to a line, inside a tag that marks it as HTML."""
     return "<body>\n{}\n</body>".format(BLOCK_END.sub(r"\1\n\n", html).strip())
 
@@ -145,27 +140,3 @@ def _store_images(section: Section, course_id: int) -> tuple[str, list[Note]]:
             html = html.replace(f' src="{name}"', "")
             notes.append(Note(section.title, _("An image was left out. %(reason)s") % {"reason": error}))
     return html, notes
-
-
-def _add_questions(reading: Reading, found: list[Question]) -> list[Note]:
-    """An exercise that came with an earlier version of the text is not added again, even if since edited."""
-    versions = QuestionVersion.objects.filter(question__reading_link__reading=reading).select_related("question")
-    known = {(version.stem, *(option.text for option in version.option_list)): version for version in versions}
-    drafts, notes = [], []
-    for each in found:
-        opening = {"opening": markdown_as_text(each.stem)[:50], "limit": MAX_CHOICES}
-        if version := known.get((each.stem, *(choice.text for choice in each.choices))):
-            key = version.question.key_of(version)
-            if [option.id in key for option in version.option_list] != [choice.correct for choice in each.choices]:
-                reason = _(
-                    "“%(opening)s…” is a question already, and keeps its key. Change that on the question's page."
-                )
-                notes.append(Note(reading.title, reason % opening))
-        elif len(each.choices) > MAX_CHOICES:
-            reason = _("The exercise “%(opening)s…” was left out, as it has more than %(limit)d choices.")
-            notes.append(Note(reading.title, reason % opening))
-        else:
-            choices, tags = [ChoiceDraft(c.text, c.correct) for c in each.choices], [reading.chapter]
-            drafts.append(QuestionDraft(each.stem, choices, each.explanation, tags=tags, label=reading.title))
-    link_questions(reading, create_questions(reading.course, drafts))
-    return notes

@@ -7,10 +7,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from highlights.anchoring import segment
+from highlights.anchoring import Text, segment
 from highlights.kinds import PREDICT_COURSE, READING
-from highlights.models import QuestionLink, Reading
+from highlights.models import QuestionLink, Reading, ReadingRevision
 from highlights.models.readings import LONG_FIELDS
+from highlights.models.revisions import KEPT_FIELDS
 from highlights.readings.revising import Relocation
 from peerlight.courses.availability.visibility import get_activity, given_activities
 from peerlight.courses.models import Activity, Member, Question, ReferenceText
@@ -50,22 +51,28 @@ def latest_activity(member: Member, reading: Reading) -> Activity | None:
 
 
 @contextmanager
-def saving_text(reading: Reading, html: str, basis: str | None = None) -> Iterator[None]:
+def saving_text(
+    reading: Reading, html: str | None, basis: str | None = None, *, restored: ReadingRevision | None = None
+) -> Iterator[None]:
     """Saves it with this sanitised HTML as its text, in one transaction with the block. Do not call it within another.
 
-    In a revision, every highlight follows or becomes unplaced. Raises `Conflict` if `basis` is out of date.
+    With None, its `html` and `sentences` are saved as they stand. In a revision, every highlight follows or becomes
+    unplaced, and the earlier text is kept. Raises `Conflict` if `basis` is out of date.
     """
-    reading.html, text = segment(html)
+    same_row = Reading.objects.filter(pk=reading.pk)
+    earlier = same_row.first()
+    if html is None:
+        text = Text.from_json(reading.sentences)
+    else:
+        reading.html, text = segment(html, earlier=earlier.text if earlier else None)
     reading.sentences, reading.text = text.as_json(), text
     reading.words = len(text.readable(0, len(text.content)).split())
-    same_row = Reading.objects.filter(pk=reading.pk).defer("source")
-    earlier = same_row.first()
-    relocation = Relocation(earlier, text) if earlier and earlier.text != text else None
+    relocation = Relocation(earlier, text, restored) if earlier and earlier.text != text else None
     with hold_course(reading.course_id):
         if stored := same_row.first():
             if basis:
                 require_current(basis, {}, stored.editable)
-            _revise(stored, reading, relocation)
+            _revise(stored, reading, relocation, restored)
         reading.save()
         keep_reference_text(reading)
         yield
@@ -119,15 +126,17 @@ def _assigned(member: Member) -> QuerySet[Activity]:
     return given_activities(member.course_id).filter(kind=READING.name)
 
 
-def _revise(stored: Reading, reading: Reading, relocation: Relocation | None) -> None:
+def _revise(stored: Reading, reading: Reading, relocation: Relocation | None, restored: ReadingRevision | None) -> None:
     reading.version, reading.is_archived = stored.version, stored.is_archived
-    if stored.text != reading.text:
+    has_changed = any(getattr(stored, name) != getattr(reading, name) for name in ("html", "source", "pages", "text"))
+    kept = stored.revisions.create(**{name: getattr(stored, name) for name in KEPT_FIELDS}) if has_changed else None
+    if kept and stored.text != reading.text:
         reading.version += 1
         stored.earlier_texts.create(version=stored.version, sentences=stored.sentences)
         if not relocation or relocation.stored.version != stored.version:
             # Another revision came in between.
-            relocation = Relocation(stored, reading.text)
-        relocation.apply()
+            relocation = Relocation(stored, reading.text, restored)
+        relocation.apply(kept)
     if (stored.html, stored.is_open) != (reading.html, reading.is_open):
         forget_matches(reading.links.all(), reading.course_id)
     Activity.objects.filter(assigned_reading__reading=reading).update(label=reading.title)

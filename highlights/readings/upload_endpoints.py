@@ -25,6 +25,7 @@ class OutlineSerializer(serializers.Serializer):
     words = serializers.IntegerField()
     questions = serializers.IntegerField()
     has_namesake = serializers.BooleanField()
+    is_same_file = serializers.BooleanField(default=False, help_text="Its namesake seems to have come from this file.")
 
 
 class ImportNoteSerializer(serializers.Serializer):

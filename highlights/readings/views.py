@@ -6,14 +6,20 @@ from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from highlights.models import AssignedReading, Reading, Upload
 from highlights.models.readings import LONG_FIELDS
 from highlights.readings import importing
-from highlights.readings.forms import ReadingForm, UploadForm
+from highlights.readings.excerpts import with_images
+from highlights.readings.forms import ImportedReadingForm, ReadingForm, UploadForm
 from highlights.readings.library import get_reading, set_archived, visible_readings
+from highlights.readings.passages import Passages
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.web.access import EVERYONE, NOBODY, TEACHERS, course_view, refuse
@@ -59,7 +65,8 @@ def _edit(request: HttpRequest, member: Member, reading_id: int | None) -> HttpR
     is_upload, loaded = "upload" in request.POST, basis_of(reading.editable)
     sent = (request.POST, request.FILES) if is_upload else (None, None)
     upload_form = UploadForm(*sent, initial={"text_basis": importing.text_basis(reading)})
-    form = ReadingForm(None if is_upload else request.POST or None, instance=reading, initial={"text": reading.source})
+    form_class = ImportedReadingForm if reading.is_imported else ReadingForm
+    form = form_class(None if is_upload else request.POST or None, instance=reading, initial={"text": reading.source})
     try:
         if upload_form.is_valid():
             file, basis = upload_form.cleaned_data["file"], upload_form.cleaned_data["text_basis"]
@@ -71,8 +78,29 @@ def _edit(request: HttpRequest, member: Member, reading_id: int | None) -> HttpR
             return redirect(reading)
     except InputError as error:
         (upload_form if is_upload else form).add_error("file" if is_upload else "text", str(error))
-    context = {"reading": reading, "form": form, "upload_form": upload_form}
+    context = {
+        "reading": reading,
+        "form": form,
+        "upload_form": upload_form,
+        "text": _with_edit_links(reading) if reading.is_imported else "",
+        "revisions": reading.revisions.defer(*LONG_FIELDS) if reading_id else (),
+    }
     return render(request, "peerlight/readings/edit_reading.html", context)
+
+
+def _with_edit_links(reading: Reading) -> SafeString:
+    passages = Passages(reading)
+    for passage in passages.all:
+        address = reverse("peerlight:edit_passage", args=[reading.course_id, reading.pk, passage.number])
+        attributes = {
+            "id": f"passage-{passage.number}",
+            "class": "edit-passage",
+            "href": f"{address}?{urlencode({'basis': passage.basis})}",
+            "aria-label": _("Edit “%(opening)s”") % {"opening": Truncator(passage.text).chars(40)},
+        }
+        passage.element.append(link := passage.element.makeelement("a", attributes))
+        link.text = _("Edit")
+    return with_images(passages.html(), reading.course_id)
 
 
 @course_view(TEACHERS)
@@ -103,6 +131,7 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
         "upload": shown,
         "sections": [{**section, "position": position} for position, section in enumerate(shown.outline)],
         "has_namesakes": any(section["has_namesake"] for section in shown.outline),
+        "is_same_file": any(section.get("is_same_file") for section in shown.outline),
         "readings": _described(visible_readings(member).filter(pk__in=shown.reading_ids)),
         "ticks_all": len({section["chapter"] for section in chosen}) == 1,
         "notes": [note for note in shown.notes if note["where"] not in left_out],

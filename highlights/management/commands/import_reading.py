@@ -1,12 +1,14 @@
 import json
 from argparse import ArgumentParser
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
 
 from highlights.anchoring import segment
-from highlights.readings.importing import reading_for, save_section
+from highlights.readings.editions import find_namesake
+from highlights.readings.importing import new_reading, save_section
 from peerlight.commands import PeerlightCommand
 from peerlight.courses.library.naming import course_called
 from peerlight.formats.documents.model import Document, Question, Section
@@ -23,6 +25,7 @@ class Command(PeerlightCommand):
         action.add_argument("--dry-run", action="store_true", help="print what was found, as JSON")
         action.add_argument("--course", help="add it to the course with this title, which is made if there is none")
         parser.add_argument("--section", action="append", default=[], help="only this section or chapter; repeatable")
+        parser.add_argument("--revise", action="store_true", help="revise readings of the same title, however unlike")
 
     def handle(self, *args: object, **options: Any) -> None:
         document = read_path(options["path"])
@@ -30,14 +33,19 @@ class Command(PeerlightCommand):
         if options["dry_run"]:
             self.stdout.write(json.dumps(_document_summary(document), indent=2))
         else:
-            self._add(document, options["course"])
+            self._add(document, options["course"], Path(options["path"]).resolve().name, revises_all=options["revise"])
 
-    def _add(self, document: Document, course_title: str) -> None:
+    def _add(self, document: Document, course_title: str, file_name: str, *, revises_all: bool) -> None:
         """A section that the course already has is revised, so a second import adds nothing."""
         self.prepare_database()
         course, notes = course_called(course_title, may_create=True), list(document.notes)
         for section in document.sections:
-            reading = reading_for(course, document, section, revise_namesake=True)
+            namesake = find_namesake(course, document, section)
+            if namesake and (revises_all or namesake.is_continued_by(file_name)):
+                reading = namesake.reading
+            else:
+                reading = new_reading(course, section)
+            reading.file_name = file_name
             verb = "Revised" if reading.pk else "Added"
             notes += save_section(reading, section)
             self.stdout.write(f"{verb} {reading.title} ({reading.words} words, {len(section.questions)} questions)")

@@ -45,7 +45,7 @@ def splice(element: HtmlElement, start: int, end: int, insertion: str = "") -> N
             if start <= left < end:
                 removed.append(piece.element)
         elif left <= end and right >= start:
-            is_the_place = right > start or start == end or right == left > start
+            is_the_place = right > start or (start == end and not _is_set_apart(piece))
             before, after = piece.text[: max(0, start - left)], piece.text[end - left :]
             setattr(piece.element, piece.part, before + (insertion if is_the_place else "") + after)
             insertion = "" if is_the_place else insertion
@@ -54,6 +54,12 @@ def splice(element: HtmlElement, start: int, end: int, insertion: str = "") -> N
     for emptied in reversed(element.xpath(".//*[not(ancestor-or-self::*[local-name()='math'])]")):
         if emptied.tag not in ("img", "br") and not emptied.text and not len(emptied) and not emptied.get("data-note"):
             emptied.drop_tree()
+
+
+def _is_set_apart(piece: Piece) -> bool:
+    """What is typed after a power or a link is not part of it."""
+    around = [piece.element] if piece.part == "text" else []
+    return any(each.tag in ("sup", "sub", "a") for each in (*around, *piece.element.iterancestors()))
 
 
 def split(element: HtmlElement, offsets: list[int]) -> list[HtmlElement]:

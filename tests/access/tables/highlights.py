@@ -10,6 +10,8 @@ def rows(room):
     reading, assigned, quiz = (lesson.reading.pk,), (lesson.activity.pk,), (lesson.quizzes[0].pk,)
     assignment, question, highlight = (lesson.assignment.pk,), (room.question.pk,), (lesson.reading.pk, uuid4())
     upload = (Upload.objects.create(course=room.course, name="book.zip", state="done").pk,)
+    lesson.revise(lesson.reading.source + "\nA last line.")
+    passage, revision = (*reading, 1), (*reading, lesson.reading.revisions.get().pk)
     table = {
         "readings": Row(MEMBERS),
         "new_reading": Row(TEACHERS),
@@ -21,6 +23,12 @@ def rows(room):
         "assigned_report": Row(STAFF, assigned, statuses=(302,)),
         "reading": Row(MEMBERS, reading),
         "edit_reading": Row(TEACHERS, reading),
+        "edit_passage": Row(TEACHERS, passage),
+        "reading_revision": Row(TEACHERS, revision),
+        "api_passages": Row(TEACHERS, reading),
+        "api_passage": Row(TEACHERS, passage, "put", (409,), {"text": "It was pasted."}),
+        "api_reading_revisions": Row(TEACHERS, reading),
+        "api_reading_revision": Row(TEACHERS, revision),
         "archive_reading": Row(TEACHERS, reading, "post", (302,), {"restore": ""}),
         "reading_questions": Row(TEACHERS, reading),
         "reading_report": Row(STAFF, reading),
