@@ -8,6 +8,7 @@ from pathlib import Path
 import benchmarks
 from benchmarks.data import DataMissing
 from benchmarks.report import Report
+from benchmarks.text import PARTS
 
 # Roughly how many minutes each takes on two cores. They run in this order.
 MINUTES = {
@@ -33,13 +34,11 @@ def main() -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("name", nargs="?", choices=MINUTES, metavar="NAME", help="all of them when left out")
-    parser.add_argument("part", nargs="?", metavar="PART", help="only this part of it, such as: text soundness")
+    parser.add_argument("part", nargs="?", choices=PARTS, metavar="PART", help=f"of text: {', '.join(PARTS)}")
     parser.add_argument("--missed", type=Path, metavar="FILE", help="also add the missed targets to this file")
     chosen = parser.parse_args()
-    if chosen.part:
-        parts = getattr(importlib.import_module(f"benchmarks.{chosen.name}"), "PARTS", ())
-        if chosen.part not in parts:
-            parser.error(f"{chosen.name} has " + (f"these parts: {', '.join(parts)}" if parts else "no parts"))
+    if chosen.part and chosen.name != "text":
+        parser.error("only text has parts")
     missed = _run_one(chosen.name, chosen.part) if chosen.name else _run_all()
     if chosen.missed:
         with chosen.missed.open("a", encoding="utf-8") as file:

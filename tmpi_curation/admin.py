@@ -40,6 +40,7 @@ admin.site.register(
     [
         models.CourseTraits,
         models.HintProfile,
+        models.Inference,
         models.ModelState,
         models.Retraining,
         models.Soundness,

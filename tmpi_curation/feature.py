@@ -7,6 +7,7 @@ from peerlight.courses.web.access import EVERYONE, STAFF
 from tmpi_curation import kinds
 from tmpi_curation.answering.exports import answer_columns
 from tmpi_curation.answering.panels import attempt_detail
+from tmpi_curation.judging import following as judging
 from tmpi_curation.live.copying import unplanned_lectures
 from tmpi_curation.live.panels import editing_while_live, live_now
 from tmpi_curation.live.wording import keep_wording
@@ -27,6 +28,7 @@ FEATURE = Feature(
     activity_kinds=[kinds.PEER_QUESTION, kinds.LIVE_QUESTION],
     job_kinds=[
         kinds.REFIT_QUESTION,
+        kinds.JUDGE_QUESTION,
         kinds.REFIT_COURSE,
         kinds.RETRAIN_TEXTS,
         kinds.CATCH_UP,
@@ -57,6 +59,7 @@ FEATURE = Feature(
     receivers=[
         events.question_saved.calls(selection.follow_question),
         events.question_saved.calls(scoring.drop_hints),
+        events.question_saved.calls(judging.drop_outdated),
         events.question_saved.calls(freshness.follow_question),
         events.question_saved.calls(keep_wording),
         events.choices_sought.calls(selection.choices_argued_for),
@@ -75,6 +78,7 @@ FEATURE = Feature(
     personal_data={
         "explanations": personal.explanations,
         "text_scores": personal.text_scores,
+        "soundness": judging.soundness_for_download,
         "habits": habits_for_download,
         "comments": personal.comments,
         "reports_made": personal.reports_made,

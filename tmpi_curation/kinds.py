@@ -38,6 +38,13 @@ REFIT_QUESTION = JobKind(
     delay_seconds=1,
     works_on="peerlight_courses.Question",
 )
+JUDGE_QUESTION = JobKind(
+    "judge_question",
+    _("Judge soundness"),
+    "tmpi_curation.judging.jobs.judge_question",
+    delay_seconds=5,
+    works_on="peerlight_courses.Question",
+)
 REFIT_COURSE = JobKind(
     "refit_course",
     _("Rank course"),

@@ -104,6 +104,7 @@ def _scopes(scene: Scene) -> dict[str, Any]:
         "catch_up": "",
         "retrain_texts": course.discipline,
         "refit_question": new_answers,
+        "judge_question": scene.question.pk,
         "group_reasoning": scene.question.pk,
         "mail_briefing": falling_due,
         "release-grades": falling_due,

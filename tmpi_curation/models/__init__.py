@@ -17,6 +17,7 @@ from tmpi_curation.models.reports import (
 from tmpi_curation.models.texts import (
     CourseTraits,
     HintProfile,
+    Inference,
     ModelState,
     Retraining,
     Soundness,
@@ -38,6 +39,7 @@ __all__ = [
     "Habit",
     "HintProfile",
     "ImportedPair",
+    "Inference",
     "LiveRound",
     "ModelState",
     "Pool",

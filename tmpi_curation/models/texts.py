@@ -53,6 +53,21 @@ class Soundness(models.Model):
         return f"Soundness of {self.explanation_id}"
 
 
+class Inference(models.Model):
+    """What the entailment model made of two texts, so that it reads them once. It holds their hash and no words."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="+", db_index=False)
+    model = models.CharField(max_length=300)
+    digest = models.CharField(max_length=64)
+    vector = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question", "digest", "model"], name="peerlight_inferred_once")]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
 class HintProfile(models.Model):
     """What a question's convincing explanations have in common."""
 

@@ -9,7 +9,7 @@ from peerlight.jobs.models import Embedding
 from peerlight.jobs.queueing import enqueue_all
 from peerlight.ml.encoder import text_digest
 from tmpi_curation.kinds import REFIT_QUESTION
-from tmpi_curation.models import Explanation, HintProfile, Review, Soundness, Standing, TextScore
+from tmpi_curation.models import Explanation, HintProfile, Inference, Review, Soundness, Standing, TextScore
 from tmpi_curation.models.moderation import Comment, Flag
 from tmpi_curation.selection.reuse import holding_courses_of
 
@@ -56,5 +56,6 @@ def drop_derived(rows: Collection[Explanation]) -> None:
     TextScore.objects.filter(explanation__in=rows).delete()
     Soundness.objects.filter(explanation__in=rows).delete()
     questions = {row.question_id for row in rows}
-    HintProfile.objects.filter(question__in=questions).delete()
+    for of_question in (HintProfile, Inference):
+        of_question.objects.filter(question__in=questions).delete()
     enqueue_all(REFIT_QUESTION, questions)

@@ -11,6 +11,7 @@ from peerlight.courses.models import Course, Question
 from peerlight.courses.writes.locks import share_course
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue, enqueue_all
+from tmpi_curation.judging.following import enqueue_judging
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.model_loading import NotLoaded, loaded_encoder, wait_briefly
 from tmpi_curation.models import CourseRanking, Explanation, Reliability
@@ -34,6 +35,7 @@ def refit_question(job: Job) -> None:
         enqueue(REFIT_QUESTION, question.pk)
     job.report(0.5, gettext("Ranking %(question)s") % {"question": question.title})
     rank_question(question)
+    enqueue_judging([question])
     job.report(1, question.title)
 
 
@@ -90,6 +92,7 @@ def refit_course(job: Job) -> None:
         fit.publish(question)
         rebuild_hints(question, stored)
     rebuild_traits(course, stored)
+    enqueue_judging(questions)
     job.report(0.9, gettext("Checking the ranking methods"))
     _store_reliability(course, stored, learned)
     learning = {

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 
-from peerlight.courses.models import Choice, Course, Member, Question
+from django.db.models.functions import MD5
+
+from peerlight.conf import options
+from peerlight.courses.models import Choice, Course, Member, Question, ReferenceText
 from peerlight.jobs.models import StoredModel
 from tmpi_curation.models import CourseRanking, Explanation, ImportedPair, ModelState, Review
 from tmpi_curation.scoring.versions import KIND
+from tmpi_curation.text.soundness.heads import shipped_version
 
 
 def of_course(scope: str) -> list[Iterable[object]]:
@@ -23,6 +27,8 @@ def of_course(scope: str) -> list[Iterable[object]]:
         Review.objects.filter(own__question__course=course_id).values_list("pk", "chosen"),
         ImportedPair.objects.filter(winner__question__course=course_id).values_list("pk"),
         StoredModel.objects.filter(kind=KIND, scope__in=discipline, is_active=True).values_list("pk"),
+        [options.ENTAILMENT_MODEL, shipped_version()],
+        ReferenceText.objects.filter(course=course_id).values_list("pk", MD5("text")),
         # A model that failed to load is tried again, and one that has come back has texts to catch up on.
         ModelState.objects.filter(state=ModelState.State.FAILED).values_list("pk", "failures"),
     ]

@@ -43,6 +43,7 @@ def text_models(request: HttpRequest) -> HttpResponseBase:
     retrained = Retraining.objects.in_bulk()
     taught = set(Course.objects.values_list("discipline", flat=True).distinct())
     wanted = [versions.STARTER, *map(versions.label_of, active.values()), settings.bert, settings.style_encoder]
+    wanted.append(options.ENTAILMENT_MODEL)
     soon = Job.objects.unfinished().filter(kind=CATCH_UP.name, run_after__lte=timezone.now() + CATCHING_UP)
     encoder = ModelState.objects.filter(name=options.ENCODER).first()
     others = ModelState.objects.filter(name__in=wanted).exclude(state=ModelState.State.READY)

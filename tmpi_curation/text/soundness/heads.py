@@ -1,5 +1,6 @@
 """The fitted part: a linear head for each amount of evidence, all on one scale."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -49,6 +50,11 @@ class Heads(NamedTuple):
 @cache
 def shipped_heads() -> Heads:
     return Heads.from_bytes(WEIGHTS_FILE.read_bytes())
+
+
+@cache
+def shipped_version() -> str:
+    return hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()
 
 
 def fit_head(
