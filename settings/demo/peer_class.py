@@ -11,14 +11,15 @@ from peerlight.courses.models import Activity, Attempt, Member
 from tmpi_curation.activities import open_question
 from tmpi_curation.answering import flow
 from tmpi_curation.models import Explanation, Review
+from tmpi_curation.ranking.simulation import CALIBRATED, Argument, appeals
 from tmpi_curation.refitting.jobs import rank_question
 from tmpi_curation.screening.standing_in import screen_by_rules
 
 THIN = ["idk", "I guessed", "because", "asdfgh", ""]
 THIN_SHARE = 0.08
 REFIT_EVERY = 5
-# Log-odds in a simulated student's vote.
-OWN_BIAS, SAME_ANSWER_BIAS, PULL_OF_TRUTH = 1.3, 0.8, 0.9
+THIN_QUALITY, SAMPLE_QUALITY = -2.0, -0.5
+NO_LINE = -1
 
 
 def simulate_answers(
@@ -27,20 +28,20 @@ def simulate_answers(
     question = activity.asked
     by_id = dict(zip(question.version.options, choices, strict=True))
     unused = {pk: _texts(choice, rng) for pk, choice in by_id.items()}
-    quality = dict.fromkeys(THIN, -2.0)
+    traits = dict.fromkeys(THIN, (THIN_QUALITY, NO_LINE))
     for count, (member, skill) in enumerate(ability.items(), start=1):
         weights = [
             choice["share"] * math.exp(skill * choice.get("correct", 0)) * bool(unused[pk])
             for pk, choice in by_id.items()
         ]
         (first,) = rng.choices(list(by_id), weights)
-        text, quality[text] = unused[first].pop()
+        text, traits[text] = unused[first].pop()
         text = rng.choice(THIN) if rng.random() < THIN_SHARE else text
         attempt = open_question(member, get_activity(member, activity.pk))
         flow.submit_answer(
             attempt, version=question.version.number, choice=first, text=text, is_shared=rng.random() < 0.92
         )
-        _review(attempt, quality, rng)
+        _review(attempt, traits, rng)
         _spread_out_times(attempt, rng)
         if count % REFIT_EVERY == 0 or count == len(ability):
             # The rules are screen enough for the demo's own texts, so it starts without waiting for a model.
@@ -52,30 +53,30 @@ def simulate_answers(
             rank_question(question)
 
 
-def _texts(choice: dict[str, Any], rng: random.Random) -> list[tuple[str, float]]:
+def _texts(choice: dict[str, Any], rng: random.Random) -> list[tuple[str, tuple[float, int]]]:
+    """Each with its quality and its line of reasoning."""
     texts = [
-        (f"{reason} {conclusion}".strip(), 1.2 - 0.7 * place + 0.3 * bool(conclusion))
+        (f"{reason} {conclusion}".strip(), (1.2 - 0.7 * place + 0.3 * bool(conclusion), place))
         for (place, reason), conclusion in product(enumerate(choice["reasons"]), choice["conclusions"])
     ]
     return rng.sample(texts, len(texts))
 
 
-def _review(attempt: Attempt, quality: dict[str, float], rng: random.Random) -> None:
+def _review(attempt: Attempt, traits: dict[str, tuple[float, int]], rng: random.Random) -> None:
     items, own = flow.items_to_review(attempt), attempt.explanation
     if not items:
         return flow.finish_without_review(attempt)
 
-    def appeal(explanation: Explanation) -> float:
-        bias = OWN_BIAS * (explanation == own) + SAME_ANSWER_BIAS * (explanation.choice_id == own.choice_id)
-        return math.exp(
-            quality.get(explanation.text, -0.5)
-            + bias
-            + PULL_OF_TRUTH * (explanation.choice_id in attempt.activity.asked.key)
-        )
+    key = attempt.activity.asked.key
 
-    (position,) = rng.choices(
-        [None, *(item.position for item in items)], [appeal(own), *(appeal(item.explanation) for item in items)]
-    )
+    def argument(explanation: Explanation) -> Argument:
+        quality, line = traits.get(explanation.text, (SAMPLE_QUALITY, NO_LINE))
+        is_sound = explanation.choice_id in key and explanation.text not in THIN
+        return Argument(explanation.choice_id or 0, quality, is_sound, line)
+
+    shown = [argument(item.explanation) for item in items]
+    odds = map(math.exp, appeals(CALIBRATED, argument(own), shown, is_right=own.choice_id in key))
+    (position,) = rng.choices([None, *(item.position for item in items)], list(odds))
     return flow.submit_vote(attempt, position)
 
 

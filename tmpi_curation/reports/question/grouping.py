@@ -39,6 +39,7 @@ class _Answer(NamedTuple):
     version: int
     is_quotable: bool
     score: float | None
+    times_chosen: int | None
 
 
 def group(job: Job) -> None:
@@ -69,7 +70,12 @@ def group_question(question_id: int, *, wait: bool) -> None:
             scopes[scope_of(row.activity, edition_of.get(row.version, editions[-1]))].append(row)
         for scope, own in scopes.items():
             quotes = [row.pk for row in own if row.is_quotable][:QUOTES_KEPT]
-            lines[scope].append(StoredLine(choice, len(own), quotes, rows[0].pk if is_line else None, is_unlike_expert))
+            advocate = max(
+                ((row.score or 0, row.pk) for row in own if row.is_quotable and row.times_chosen), default=None
+            )
+            lines[scope].append(
+                StoredLine(choice, len(own), quotes, rows[0].pk if is_line else None, is_unlike_expert, advocate)
+            )
         if is_line:
             members.append([row.pk for row in rows])
     movers, misled_in = find_movers(pool.question, editions)
@@ -102,7 +108,16 @@ def _explanations(question: Question) -> defaultdict[int, list[_Answer]]:
     explanations = question.explanations.filter(from_the_class(), is_usable(), is_from_this_term).exclude(text="")
     rows = explanations.annotate(is_quotable=quotable(), activity=F("attempt__activity")).order_by("pk")
     by_choice = defaultdict(list)
-    columns = "pk", "choice", "text", "activity", "attempt__version", "is_quotable", "standing__score"
+    columns = (
+        "pk",
+        "choice",
+        "text",
+        "activity",
+        "attempt__version",
+        "is_quotable",
+        "standing__score",
+        "standing__times_chosen",
+    )
     for row in map(_Answer._make, rows.values_list(*columns)):
         by_choice[row.choice].append(row)
     return by_choice

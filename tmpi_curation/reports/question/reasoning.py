@@ -56,6 +56,8 @@ class StoredLine(NamedTuple):
     # Any one of its explanations names a line. None for the explanations that are in no line.
     example: int | None
     is_unlike_expert: bool
+    # The score and id of its most convincing explanation that a classmate chose.
+    advocate: tuple[float, int] | None = None
 
 
 class Line(NamedTuple):
@@ -72,6 +74,7 @@ class Quotations:
         wanted = set[int]()
         for reasoning, scope in scopes:
             wanted.update(*(line.quotes for line in stored_lines(reasoning, scope)))
+            wanted.update(line.advocate[1] for line in stored_lines(reasoning, scope) if line.advocate)
             wanted.update(mover.explanation for mover in stored_movers(reasoning, scope))
         rows = Explanation.objects.filter(quotable(), pk__in=wanted)
         self._by_id = {row.pk: row for row in rows}
@@ -109,6 +112,14 @@ class Arguments:
     @property
     def to_wrong(self) -> list[Mover]:
         return self._movers(is_right=False)
+
+    @property
+    def best_wrong(self) -> Explanation | None:
+        """The most convincing case for a wrong answer, which students are seldom shown."""
+        key = self.asking.edition.grading_key
+        lines = stored_lines(self.reasoning, scope_for(self.asking))
+        advocates = [line.advocate for line in lines if line.advocate and key and line.choice not in key]
+        return next(iter(self.quotations.among(pk for _, pk in sorted(advocates, reverse=True))), None)
 
     def _movers(self, *, is_right: bool) -> list[Mover]:
         by_text: dict[str, Mover] = {}

@@ -29,6 +29,7 @@ class ReasoningLineSerializer(serializers.Serializer):
 class MoversSerializer(serializers.Serializer):
     to_right = MoverSerializer(many=True)
     to_wrong = MoverSerializer(many=True)
+    best_wrong = QuotationSerializer(allow_null=True, help_text="The most convincing case for a wrong answer.")
 
 
 class ChoiceReasoningSerializer(serializers.Serializer):
