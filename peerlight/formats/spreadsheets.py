@@ -7,7 +7,7 @@ import re
 import warnings
 import zipfile
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime, time
 from functools import cache
 from itertools import islice
@@ -66,11 +66,11 @@ def _csv_cell(value: object) -> object:
     return _guard(str(value))
 
 
-def read_sheets(data: bytes, source: str) -> list[list[list[str]]]:
-    """Each sheet's rows from the first, with cells as the user saw them."""
+def read_sheets(data: bytes, source: str, show: Callable[[Any], str] | None = None) -> dict[str, list[list[str]]]:
+    """Each sheet's rows from the first, by its name. Unless `show` words a cell, a number keeps all its digits."""
     from openpyxl import load_workbook
 
-    sheets: list[list[list[str]]] = []
+    sheets: dict[str, list[list[str]]] = {}
     cells = 0
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
@@ -82,7 +82,7 @@ def read_sheets(data: bytes, source: str) -> list[list[list[str]]]:
         with warnings.catch_warnings(action="ignore"):
             for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
                 sheet.reset_dimensions()  # some programs record them wrongly
-                sheets.append([])
+                sheets[sheet.title] = []
                 for row in sheet.iter_rows():
                     if (cells := cells + len(row) + 1) > MAX_CELLS:
                         raise InputError(
@@ -90,7 +90,7 @@ def read_sheets(data: bytes, source: str) -> list[list[list[str]]]:
                             % {"limit": grouped(MAX_CELLS)},
                             source,
                         )
-                    sheets[-1].append([_as_shown(cell) for cell in row])
+                    sheets[sheet.title].append(list(map(show or _as_value, row)))
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -98,7 +98,7 @@ def read_sheets(data: bytes, source: str) -> list[list[list[str]]]:
     return sheets
 
 
-def _as_shown(cell: Any) -> str:
+def _as_value(cell: Any) -> str:
     value = cell.value
     if type(value) in (int, float):
         is_percentage = cell.number_format.endswith("%")

@@ -5,7 +5,7 @@ import io
 import math
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -32,6 +32,8 @@ class Table:
     source: Path
     columns: dict[str, list[str]]
     lines: list[int]
+    # As the file words them, for the columns that it has.
+    headings: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -94,17 +96,22 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
 
 def parse_table(
     name: str | Path,
-    data: bytes,
+    data: bytes | list[list[str]],
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, Sequence[str]] | None = None,
 ) -> Table:
-    """CSV, or a workbook's first sheet that has the columns. `aliases` gives other headings for each column."""
+    """CSV, one sheet's rows, or a workbook's first sheet that has the columns. `aliases` gives other headings."""
     source = Path(name)
     _check_size(len(data), source)
     aliases = aliases or {}
     known = {_heading(each): column for column in (*required, *optional) for each in (*aliases.get(column, ()), column)}
-    candidates = _workbook_headers(data, source) if data.startswith(b"PK\x03\x04") else _text_headers(data, source)
+    if isinstance(data, list):
+        candidates = _sheet_headers([data])
+    elif data.startswith(b"PK\x03\x04"):
+        candidates = _sheet_headers(read_sheets(data, str(source)).values())
+    else:
+        candidates = _text_headers(data, source)
     header, names = _find_header(candidates, known, required, source)
     present = {column: names.index(column) for column in (*required, *optional) if column in names}
     for column in present:
@@ -123,9 +130,10 @@ def parse_table(
         lines.append(line)
         for column, position in present.items():
             columns[column].append(cells[position].strip())
-    if header.separator and b"'" in data:
+    if header.separator and isinstance(data, bytes) and b"'" in data:
         columns = {column: [unguard(cell).strip() for cell in cells] for column, cells in columns.items()}
-    return Table(source, {column: [""] * len(lines) for column in optional} | columns, lines)
+    headings = {column: header.cells[position] for column, position in present.items()}
+    return Table(source, {column: [""] * len(lines) for column in optional} | columns, lines, headings)
 
 
 class _Header(NamedTuple):
@@ -152,11 +160,11 @@ def _text_headers(data: bytes, source: Path) -> Iterator[_Header]:
     for number, line in enumerate(islice(io.StringIO(text[:100_000], newline=None), HEADER_SEARCH_LINES), start=1):
         for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            yield _Header(number, cells, separator, partial(_rows, text, separator, number, source))
+            yield _Header(number, cells, separator, partial(text_rows, text, separator, number, source))
 
 
-def _workbook_headers(data: bytes, source: Path) -> Iterator[_Header]:
-    for rows in read_sheets(data, str(source)):
+def _sheet_headers(sheets: Iterable[list[list[str]]]) -> Iterator[_Header]:
+    for rows in sheets:
         for number, cells in enumerate(rows[:HEADER_SEARCH_LINES], start=1):
             yield _Header(number, cells, "", partial(_sheet_rows, rows, number))
 
@@ -200,7 +208,7 @@ def _sheet_rows(rows: list[list[str]], header_line: int) -> Iterator[tuple[int, 
             yield line, [unicodedata.normalize("NFC", cell) for cell in cells]
 
 
-def _rows(text: str, separator: str, header_line: int, path: Path) -> Iterator[tuple[int, list[str]]]:
+def text_rows(text: str, separator: str, header_line: int, path: str | Path) -> Iterator[tuple[int, list[str]]]:
     body = islice(io.StringIO(text, newline=None), header_line, None)
     # Strict, because an unclosed quote would otherwise swallow the rows after it in silence.
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)

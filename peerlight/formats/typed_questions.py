@@ -22,7 +22,7 @@ ANSWER = re.compile(
     r"(?: correcte)?|rép\.?)(?:\s*[:：]|\s+(?:is:?|[-–=])(?=\s+\(?[A-Z]\)?\.?\s*$))\s*",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"\s*(?:(?:question|q)\s*(\d{1,5})\s*(?:[.):–-]|$)|\(?(\d{1,5})[.)](?=\s|$))\s*", re.IGNORECASE)
+NUMBER = re.compile(r"\s*(?:(?:question|q)\s*(\d{1,5})\s*(?:[.):–-]|$)|\(?(\d{1,5})[.)](?=\s|$))\s*", re.IGNORECASE)
 _EXPLANATION = re.compile(
     r"\s*(?:(?:explanation|(?:general )?feedback|rationale|solution|reason|why|comment|explication|rétroaction"
     r"|justification|commentaire)\s*:|(?P<sign>[~@])(?=\s))\s*",
@@ -35,7 +35,7 @@ _DETAIL = re.compile(
 )
 _LEADING_DETAILS = ("title", "titre", "type")
 _NEXT_DETAIL = re.compile(r"\s(?:PTS|DIF|REF|OBJ|TOP|MSC|NAT|STA|KEY|LOC):")
-_KEY_HEADING = re.compile(
+KEY_HEADING = re.compile(
     r"\s*(?:answers|answer (?:key|list|section|sheet)|key|solutions|réponses|corrigé)\s*(?::\s*|$)", re.IGNORECASE
 )
 _KEY_ENTRY = re.compile(r"(?:^|(?<=[\s,;]))(\d{1,5})\s*[.):–-]?\s*\(?([A-Za-z]|true|false)\)?\.?(?=[\s,;]|$)", re.I)
@@ -108,7 +108,7 @@ class _Finder:
         self.landmarks = [len(self.pieces)] * len(self.pieces)
         for index in range(len(self.pieces) - 2, -1, -1):
             text = self.texts[index + 1]
-            is_landmark = self.letters[index + 1] or ANSWER.match(text) or _NUMBER.match(text)
+            is_landmark = self.letters[index + 1] or ANSWER.match(text) or NUMBER.match(text)
             self.landmarks[index] = index + 1 if is_landmark else self.landmarks[index + 1]
 
     def find(self) -> list[TypedQuestion]:
@@ -128,7 +128,7 @@ class _Finder:
             if number not in self.fenced and number not in cuts:
                 if _letter(line) == "a":
                     cuts |= self._cuts_in_choices(filled[at : at + 26])
-                elif _NUMBER.match(line):
+                elif NUMBER.match(line):
                     cuts[number] = _cuts_in_stem(line, "".join(self.lines[each] for each in filled[at + 1 : at + 2]))
             for start, end in pairwise([0, *cuts.get(number, ()), len(line.rstrip())]):
                 yield Span(number, start, end)
@@ -160,7 +160,7 @@ class _Finder:
 
     def _take_key_list(self, start: int) -> int:
         """Gives each question the answer that a list such as "1. B  2. C" has for it. Returns where the list ends."""
-        heading = _KEY_HEADING.match(self.texts[start])
+        heading = KEY_HEADING.match(self.texts[start])
         entries: list[tuple[int, Span]] = []
         index = start
         while self.found and index < len(self.pieces):
@@ -191,7 +191,7 @@ class _Finder:
                 (int(each[1]), Span(line, start + each.start(2), start + each.end(2)))
                 for each in _KEY_ENTRY.finditer(text)
             ]
-        if is_announced and (number := _NUMBER.match(text)) and self.letters[self.landmarks[index]] != "a":
+        if is_announced and (number := NUMBER.match(text)) and self.letters[self.landmarks[index]] != "a":
             label = ANSWER.match(text, number.end()) or number
             return [(int(number[1] or number[2]), self._answer(Span(line, start + label.end(), end)))]
         return []
@@ -220,7 +220,7 @@ class _Finder:
             current.choices.append(TypedChoice(self.letters[index], [rest], bool(label["star"] or said)))
             current.may_hide_choices |= piece.line in self.doubtful
             self.prose = None
-        elif current and (label := ANSWER.match(text)) and self._is_answer(index, current, text[label.end() :]):
+        elif current and (label := ANSWER.match(text)) and self._is_answer(index, label, current):
             current.answers.append(self._answer(after(label)))
             self.prose = None
         elif current and current.answers and not current.answers[-1].of(self.lines):
@@ -232,7 +232,7 @@ class _Finder:
             elif label["sign"] == "@":
                 self.prose = current.if_wrong
             self.prose.append(after(label))
-        elif (label := _NUMBER.match(text)) and not self._is_statement(index, label, current):
+        elif (label := NUMBER.match(text)) and not self._is_statement(index, label, current):
             current = self._start(after(label), int(label[1] or label[2]))
         elif current and (spans := self._continued(index, current)) is not None:
             spans.append(piece)
@@ -266,15 +266,18 @@ class _Finder:
         """A stem may itself start like a choice, as "E. coli is…" and "A. Einstein said…" do."""
         letter, following = self.letters[index], self.letters[index + 1]
         if not current.choices:
-            is_keyed_early = len(current.answers) == 1 and current.answers[0].line == current.last_line
+            is_keyed_early = any(
+                span.line == current.last_line and span.end - span.start == 1 for span in current.answers
+            )
             return letter == "a" and following != "a" and (not current.answers or is_keyed_early)
         if current.answers and current.answers[-1].line > current.choices[0].text[0].line:
             return False
         return following != "a" or ord(letter) == ord(current.choices[-1].letter) + 1
 
-    def _is_answer(self, index: int, current: TypedQuestion, value: str) -> bool:
+    def _is_answer(self, index: int, label: re.Match[str], current: TypedQuestion) -> bool:
         """In a stem, "Key: x is in metres" is not one."""
-        return bool(current.choices) or len(value) == 1 or self.letters[self.landmarks[index]] != "a" or len(value) < 6
+        is_plainly_one = re.search("ans|r[ée]p", label[0], re.IGNORECASE) or len(label.string) - label.end() == 1
+        return bool(current.choices or is_plainly_one or self.letters[self.landmarks[index]] != "a")
 
     def _is_early_feedback(self, label: re.Match[str], index: int) -> bool:
         """Respondus puts feedback for the whole question before the choices."""
@@ -291,7 +294,7 @@ class _Finder:
             goes_on = self.prose is not None and not leads_to_answer and (number == 1 or not is_next or self.statement)
             self.statement = number if goes_on else 0
             return bool(goes_on)
-        following = _NUMBER.match(self.texts[ahead])
+        following = NUMBER.match(self.texts[ahead])
         starts_list = number == 1 and following is not None and following[2] == "2"
         if starts_list or (self.statement and number == self.statement + 1):
             self.statement = number

@@ -59,6 +59,21 @@ class Remark:
 
 
 @dataclass
+class Origin:
+    """What reading one question showed, beside the question itself."""
+
+    where: str = ""
+    file: str = ""
+    # The names of the banks, quizzes or sheets that hold it.
+    banks: list[str] = field(default_factory=list)
+    # In the file's order, where its choices were shuffled.
+    unshuffled: QuestionDraft | None = None
+    # Its stem, explanation and choices with no filter applied and no slip forgiven, where that is another wording.
+    literal: list[str] = field(default_factory=list)
+    key_may_differ: bool = False
+
+
+@dataclass
 class Bank:
     questions: list[QuestionDraft] = field(default_factory=list)
     # By the name that the texts use.
@@ -67,6 +82,8 @@ class Bank:
     # About questions that were kept, but not whole.
     warnings: list[Remark] = field(default_factory=list)
     format: str = ""
+    # One for each question, in a bank that was read from a file.
+    origins: list[Origin] = field(default_factory=list)
 
 
 def clean_tags(names: Iterable[str]) -> list[str]:

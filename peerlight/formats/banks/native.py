@@ -72,8 +72,10 @@ def read_native(text: str, source: str, reading: Reading) -> None:
             if reading.add_image(f"data:;base64,{data}") != name:
                 reading.warn(reasons.IMAGE_MISSING, name)
     for number, record in enumerate(reading.each(records), start=1):
-        with reading.question(None, f"#{number}"):
-            reading.bank.questions.append(_checked(from_record(record)))
+        stem = record.get("stem") if isinstance(record, dict) else ""
+        stem = _UNSTORABLE.sub("", stem) if isinstance(stem, str) else ""
+        with reading.question(None, stem, f"#{number}"):
+            reading.keep(_checked(from_record(record)))
 
 
 def _checked(question: QuestionDraft) -> QuestionDraft:

@@ -5,14 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import unescape
 from string import ascii_uppercase
 from typing import TypeVar
 from urllib.parse import unquote
 
-from peerlight.formats.banks import reasons
+from peerlight.formats.banks import filters, reasons
+from peerlight.formats.banks.code import divide_at_code
 from peerlight.formats.banks.drawings import SVG_START, draw, inline_as_images
+from peerlight.formats.banks.filters import TAG_END
 from peerlight.formats.banks.from_markdown import exporting_parser
 from peerlight.formats.banks.model import (
     MAX_CHOICES,
@@ -21,11 +24,13 @@ from peerlight.formats.banks.model import (
     MAX_TEXT,
     Bank,
     ChoiceDraft,
+    Origin,
     QuestionDraft,
     Remark,
     clean_tags,
 )
 from peerlight.formats.banks.reasons import Unusable
+from peerlight.formats.banks.shuffling import shuffled_order
 from peerlight.formats.banks.to_markdown import BLOCKS, from_paragraphs, from_plain, from_tree
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Bundle
@@ -33,7 +38,6 @@ from peerlight.formats.documents.images import UnusableImage, image_bytes, prepa
 from peerlight.formats.documents.tidying import WEB_ADDRESS, remove_invisible, tidy
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html
 from peerlight.formats.errors import InputError
-from peerlight.formats.markup import HTML_TAGS, MATHML_TAGS
 from peerlight.formats.wording import gettext, on_line
 
 MAX_QUESTIONS = 50_000
@@ -44,14 +48,13 @@ Item = TypeVar("Item")
 # By file name, each as a data: address.
 Attachments = Mapping[str, str]
 
-_TAG_END = r"""(?:\s[^<>=]*=(?:"[^"]*+"|[^<>"]++|"){0,60}+|\s*/?)>"""
-_KNOWN_TAGS = "|".join(sorted(HTML_TAGS | MATHML_TAGS | {"font", "center", "tt", "audio", "video", "source", "iframe"}))
 # People type a<b, which a parser would swallow as the start of a tag.
-_NOT_A_TAG = re.compile(rf"(<!--|</?[a-z][\w:-]*+{_TAG_END})|<(?![!?])", re.IGNORECASE)
-_NOT_A_KNOWN_TAG = re.compile(rf"(<!--|</?(?:{_KNOWN_TAGS}){_TAG_END})|<", re.IGNORECASE)
-_BLOCK_TAG = re.compile(rf"<(?:{'|'.join(sorted(BLOCKS))}|math){_TAG_END}", re.IGNORECASE)
+_NOT_A_TAG = re.compile(rf"(<!--|</?[a-z][\w:-]*+{TAG_END})|<(?![!?])", re.IGNORECASE)
+_BLOCK_TAG = re.compile(rf"<(?:{'|'.join(sorted(BLOCKS))}|math){TAG_END}", re.IGNORECASE)
 _DATA_ADDRESS = re.compile(r"data:[^\"'>)]*")
-_PACKAGE_ROOT = re.compile(r"^(?:@@PLUGINFILE@@|\$IMS[-_]CC[-_]FILE_?BASE\$|/static(?=/))?/?")
+_PACKAGE_ROOT = re.compile(r"^(?:@@PLUGINFILE@@|\$IMS[-_]CC[-_]FILE_?BASE\$|@X@[\w.]+@X@|/static(?=/))?/?")
+_LONE_TAG = re.compile(r"</?(?!br|p>)\w+>")
+_QUOTED_LENGTH = 60
 _STYLES = {
     "strong": re.compile(r"font-weight:\s*(?:bold|[6-9]00)"),
     "em": re.compile(r"font-style:\s*italic"),
@@ -67,6 +70,7 @@ class Answer:
     credit: float = 0
     feedback: str = ""
     samples: list[str] = field(default_factory=list)
+    keeps_place: bool = False
 
 
 class Reading:
@@ -79,6 +83,12 @@ class Reading:
         self.is_ours = False
         # Those that a Canvas package holds, which its quizzes may draw from.
         self.question_banks: set[str] = set()
+        # By the file of each item that a QTI test lists: the titles of the test and its sections.
+        self.titles_over: defaultdict[str, list[str]] = defaultdict(list)
+        # Of the question in hand.
+        self.origin = Origin()
+        self._literal_texts: dict[str, str] = {}
+        self._language = ""
         self._warnings: dict[tuple[str, str], None] = {}
         self._image_names: dict[str, str] = {}
 
@@ -90,18 +100,34 @@ class Reading:
             yield item
 
     @contextmanager
-    def question(self, line: int | None, name: str = "") -> Iterator[None]:
-        """Read one question inside this. Where it is unusable, it is listed, and the file goes on."""
-        name = " ".join(name[:300].split())
-        place = [self.file, on_line(line), name and f"“{name[:60]}{'…' * (len(name) > 60)}”"]
+    def question(self, line: int | None, stem: str, name: str = "", *, banks: Iterable[str] = ()) -> Iterator[None]:
+        """Read one question inside this. If it is unusable, it is listed by its first words, and the file goes on."""
+        name, stem = _opening(name), _opening(stem)
+        place = [self.file, on_line(line), "" if stem.startswith(name.rstrip("….")) else name, stem and f"“{stem}”"]
         where = ", ".join(filter(None, place)) or self.source
-        self._warnings = {}
+        self.origin, self._warnings, self._literal_texts = Origin(where, self.file, list(banks)), {}, {}
         try:
             yield
         except Unusable as problem:
-            self.bank.skipped.append(Remark(where, problem.reason, problem.detail[:200]))
+            self.skip(where, problem.reason, problem.detail)
         else:
             self.bank.warnings += [Remark(where, *warning) for warning in self._warnings]
+
+    def skip(self, where: str, reason: str, detail: str = "") -> None:
+        self.bank.skipped.append(Remark(where, reason, detail[:200]))
+
+    def literally(self, *texts: str, key_may_differ: bool = False) -> None:
+        """Give the question's `Origin.literal`."""
+        self.origin.literal = [text.replace("<", "&lt;") for text in texts]
+        self.origin.key_may_differ |= key_may_differ
+
+    def forget_warnings(self) -> None:
+        """Before the question is read another way."""
+        self._warnings = {}
+
+    def keep(self, draft: QuestionDraft) -> None:
+        self.bank.questions.append(draft)
+        self.bank.origins.append(self.origin)
 
     def warn(self, reason: str, detail: str = "") -> None:
         self._warnings[reason, detail[:200]] = None
@@ -116,21 +142,45 @@ class Reading:
         title: str = "",
         tags: Iterable[str] = (),
         bloom: int | None = None,
-        allows_several: bool = False,
+        shuffles: bool = False,
     ) -> None:
         """Texts are Markdown by now. An open question has None for its answers."""
-        label, title = (" ".join(CONTROL_CHARACTERS.sub(" ", name).split()) for name in (label, title))
+        label, title = (
+            " ".join(self._in_one_language(CONTROL_CHARACTERS.sub(" ", name)).split()) for name in (label, title)
+        )
+        feedback, tags = list(feedback), [self._in_one_language(tag) for tag in tags]
         if not (stem := stem or from_plain(label or title)):
             raise Unusable(reasons.NO_STEM)
         choices = [ChoiceDraft("")]
         if answers is not None:
             answers = self._without_empty(answers)
-            choices = self._choices(answers, allows_several or self.is_ours)
+            choices = self._choices(answers, self.is_ours)
         explanation = _explanation(feedback, answers or [], choices)
         draft = QuestionDraft(stem, choices, explanation, title[:MAX_NAME], bloom, clean_tags(tags), label[:MAX_NAME])
         if max(map(len, draft.texts)) > MAX_TEXT:
             raise Unusable(reasons.TOO_LONG)
-        self.bank.questions.append(draft)
+        if self._literal_texts and not self.origin.literal:
+            self.origin.literal = list(map(self._as_literal, draft.texts))
+        if shuffles and answers and any(choice.is_correct for choice in choices):
+            draft = self._shuffled(draft, answers, feedback)
+        self.keep(draft)
+
+    def _as_literal(self, text: str) -> str:
+        """An explanation is made of several texts."""
+        if text in self._literal_texts:
+            return self._literal_texts[text]
+        parts = "|".join(map(re.escape, sorted(filter(None, self._literal_texts), key=len, reverse=True)))
+        return re.sub(f"(?m)(?:^|(?<=[*✗] ))(?:{parts})$", lambda part: self._literal_texts.get(part[0], ""), text)
+
+    def _shuffled(self, draft: QuestionDraft, answers: Sequence[Answer], feedback: list[str]) -> QuestionDraft:
+        comments = filter(None, [*feedback, *(answer.feedback for answer in answers)])
+        fixed = {position for position, answer in enumerate(answers) if answer.keeps_place}
+        order = shuffled_order(draft.stem, [answer.text for answer in answers], comments, fixed)
+        if order == sorted(order):
+            return draft
+        self.origin.unshuffled, choices = draft, [draft.choices[position] for position in order]
+        explanation = _explanation(feedback, [answers[position] for position in order], choices)
+        return replace(draft, choices=choices, expert_explanation=explanation)
 
     def _without_empty(self, answers: Sequence[Answer]) -> list[Answer]:
         kept = [answer for answer in answers if answer.text]
@@ -161,12 +211,35 @@ class Reading:
         """Markdown from "plain", "html", "markdown", or "auto": Moodle's typed text, which may hold tags."""
         if len(content) > 10 * MAX_TEXT and len(_DATA_ADDRESS.sub("", content)) > 10 * MAX_TEXT:
             raise Unusable(reasons.TOO_LONG)
-        content = CONTROL_CHARACTERS.sub(" ", content).strip()
+        content = CONTROL_CHARACTERS.sub(" ", content)
         if kind == "plain":
             return from_plain(content)
+        filtered = content if self.is_ours else filters.with_plain_formulas(self._in_one_language(content))
+        if kind == "auto" and "&lt;" not in filtered and "</" not in filtered and divide_at_code(filtered)[1]:
+            return from_plain(filtered)
+        text = self._from_markup(filtered.strip(), kind, attachments)
+        if (not text and _LONE_TAG.fullmatch(filtered.strip())) or (kind == "auto" and filtered.strip() == "<br>"):
+            text = from_plain(filtered)
+        if filtered != content or (kind == "auto" and "\\<" in text):
+            self._literal_texts[text] = self._from_markup(content.strip(), kind, attachments, keeps_lone_tags=True)
+        return text
+
+    def _in_one_language(self, content: str) -> str:
+        """The first that the file uses, where this text has it."""
+        if "lang" not in content or not (languages := filters.languages_of(content)):
+            return content
+        self._language = self._language or languages[0]
+        kept = next(each for each in (self._language, "other", languages[0]) if each in languages)
+        if len(languages) > 1:
+            self.warn(reasons.ONE_LANGUAGE, kept)
+        return filters.in_language(content, kept)
+
+    def _from_markup(
+        self, content: str, kind: str, attachments: Attachments | None, *, keeps_lone_tags: bool = False
+    ) -> str:
         content = inline_as_images(exporting_parser.render(content) if kind == "markdown" else content)
         if kind == "auto":
-            content = _NOT_A_KNOWN_TAG.sub(lambda match: match[1] or "&lt;", content)
+            content = filters.escape_all_but_tags(content, keeps_lone_tags=keeps_lone_tags)
             if not _BLOCK_TAG.search(content):
                 content = content.replace("\n", "<br>")
         if (simple := from_paragraphs(content)) is not None:
@@ -180,6 +253,10 @@ class Reading:
 
     def _prepare(self, body: HtmlElement, attachments: Attachments) -> None:
         remove_invisible(body)
+        for block in body.xpath(".//*[contains(@style, 'white-space') or self::code][not(ancestor::pre)]"):
+            keeps_spaces = block.tag == "code" or re.search(r"white-space:\s*pre(?!-line)", block.get("style"))
+            if keeps_spaces and not len(block) and divide_at_code(block.text or "")[1]:
+                block.tag = "pre"
         for element in list(body.iterdescendants("span", "a", "object", "audio", "video")):
             if element.tag == "span":
                 _keep_emphasis(element)
@@ -248,7 +325,22 @@ class Reading:
         files = defaultdict(list)
         for name in self.bundle.names() if self.bundle else ():
             files[posixpath.basename(name).lower()].append(name)
+            if stored := re.search(r"__(xid-\d+_\d+)\.(?!.*xml$)", name):  # as Blackboard's texts refer to it
+                files[stored[1]].append(name)
         return files
+
+
+def _opening(text: str) -> str:
+    """Its first words, from any markup."""
+    bare = re.sub(
+        rf"</?[a-zA-Z][\w:]*+{TAG_END}|^\[(?:html|plain|markdown|moodle)\]", " ", _DATA_ADDRESS.sub("", text)[:5000]
+    )
+    words = " ".join(unescape(CONTROL_CHARACTERS.sub(" ", bare)).replace("\ufffc", "…").split())
+    return words[:_QUOTED_LENGTH] + "…" * (len(words) > _QUOTED_LENGTH)
+
+
+def true_or_false(truth: bool) -> list[Answer]:
+    return [Answer(str(value), value == truth) for value in (True, False)]
 
 
 def number(text: str) -> float:

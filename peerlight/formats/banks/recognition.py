@@ -8,13 +8,19 @@ from pathlib import Path
 from lxml import etree
 
 from peerlight.formats.banks import native, reasons
-from peerlight.formats.banks.model import Bank, Remark
+from peerlight.formats.banks.finishing import finish
+from peerlight.formats.banks.foreign import refusal_of_file, refusal_of_package
+from peerlight.formats.banks.model import Bank
 from peerlight.formats.banks.reading import MAX_QUESTIONS, OUR_MARK, Reading
-from peerlight.formats.banks.sheets.columns import read_sheet
-from peerlight.formats.banks.typed import gift, lettered
+from peerlight.formats.banks.sheets.layouts import read_separated, read_workbook
+from peerlight.formats.banks.typed import gift
+from peerlight.formats.banks.typed.lettered import TypedText
+from peerlight.formats.banks.typed.text2qti import is_text2qti, read_text2qti
+from peerlight.formats.banks.typed.word import read_word_questions
+from peerlight.formats.banks.xml.blackboard import read_pool
 from peerlight.formats.banks.xml.moodle import read_moodle
 from peerlight.formats.banks.xml.qti1 import read_qti1
-from peerlight.formats.banks.xml.qti2 import read_qti2
+from peerlight.formats.banks.xml.qti2 import ITEMS, read_qti2, read_qti2_test
 from peerlight.formats.banks.xml.ubcpi import read_ubcpi
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Archive, Bundle, Folder
@@ -26,18 +32,24 @@ from peerlight.formats.wording import gettext, gettext_noop
 
 MAX_BYTES = 100 * limits.MEGABYTE
 MAX_ELEMENTS = 2_000_000
-MEMBER_SUFFIXES = (".xml", ".qti", ".dat", ".gift", ".txt", ".csv", ".tsv", ".xlsx", ".json")
+MEMBER_SUFFIXES = (".xml", ".qti", ".dat", ".gift", ".txt", ".csv", ".tsv", ".xlsx", ".json", ".docx", ".md")
 UNKNOWN = gettext_noop(
-    "No questions were recognised. Use Moodle XML, GIFT, Aiken, QTI, ubcpi XML, a Peerlight export, or a spreadsheet "
-    "with the columns Question, Choice A, Choice B and Correct."
+    "No questions were recognised. Type them with lettered choices and a star before the correct one, use a "
+    "spreadsheet with the columns Question, Choice A, Choice B and Correct, or export them as Moodle XML or QTI."
 )
 _XML_START = re.compile(
-    r"\s*<(?:\?|!--|!DOCTYPE|(?:[\w-]+:)?(?:quiz|questestinterop|assessmentItem|qti-|ubcpi|vertical))"
+    r"\s*<(?:\?|!--|!DOCTYPE|(?:[\w-]+:)?(?:quiz|questestinterop|assessment(?:Item|Test)|POOL|qti-|ubcpi|vertical))"
 )
+_WEB_PAGE = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
+# Text of other formats, in which lettered lines or braces could pass for questions.
+_FOREIGN_START = re.compile(r'%PDF-|\{\\rtf|\s*(?:%.*\n\s*)*+\\(?:documentclass|begin\{questions?\})|\s*\[?\s*\{\s*"')
+_ZIP = b"PK\x03\x04"
+_WORKBOOK, _DOCUMENT = _OFFICE = ("xl/workbook.xml", "word/document.xml")
 _DECLARATION = re.compile(r"\A(\s*)<\?xml[^>]*>")
 _XML_READERS: dict[str, tuple[str, Callable[[Element, Reading], None]]] = {
     "quiz": ("Moodle XML", read_moodle),
     "questestinterop": ("QTI 1.2", read_qti1),
+    "POOL": ("Blackboard", read_pool),
     "assessmentItem": ("QTI 2", read_qti2),
     "qti-assessment-item": ("QTI 3", read_qti2),
 }
@@ -59,7 +71,7 @@ def read_path(path: Path) -> Bank:
 
 def read_bank(name: str, data: bytes, progress: Callable[[float], None] = lambda share: None) -> Bank:
     limits.check_size(len(data), MAX_BYTES, name)
-    if data.startswith(b"PK\x03\x04") and "xl/workbook.xml" not in (archive := Archive(io.BytesIO(data), name)):
+    if data.startswith(_ZIP) and not any(map((archive := Archive(io.BytesIO(data), name)).__contains__, _OFFICE)):
         return _read_bundle(archive, progress)
     reading = Reading(name, None, progress)
     reading.bank.format = _read_file(data, name, reading)
@@ -71,10 +83,13 @@ def _finished(reading: Reading) -> Bank:
         raise InputError(
             gettext("There are no questions in this file.") if reading.bank.format else gettext(UNKNOWN), reading.source
         )
+    finish(reading)
     return reading.bank
 
 
 def _read_bundle(bundle: Bundle, progress: Callable[[float], None]) -> Bank:
+    if refusal := refusal_of_package(bundle.names()):
+        raise InputError(refusal, bundle.source)
     reading = Reading(bundle.source, bundle, progress)
     names = _members(bundle)
     reading.question_banks = {name.rpartition("/")[2].partition(".")[0] for name in names}
@@ -94,8 +109,12 @@ def _read_bundle(bundle: Bundle, progress: Callable[[float], None]) -> Bank:
         except InputError as error:
             if len(names) == 1:
                 raise
-            reading.bank.skipped.append(Remark(name, reasons.UNREADABLE, error.problem))
+            reading.skip(name, reasons.UNREADABLE, error.problem)
         limits.check_count(len(reading.bank.questions), MAX_QUESTIONS, gettext("questions"), bundle.source)
+    if not reading.bank.questions and not reading.bank.skipped:
+        refusals = (refusal_of_file(name, bundle.read(name)) for name in bundle.names()[:20])
+        if refusal := next(filter(None, refusals), ""):
+            raise InputError(refusal, bundle.source)
     reading.bank.format = ", ".join(formats)
     return _finished(reading)
 
@@ -118,24 +137,35 @@ def _members(bundle: Bundle) -> list[str]:
 def _read_file(data: bytes, source: str, reading: Reading) -> str:
     """Returns the format's name."""
     reading.is_ours = False
-    is_workbook = data.startswith(b"PK\x03\x04")
-    text = (
-        "" if is_workbook else decode(data, _declared(data)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
-    )
-    if _XML_START.match(text):
-        return _read_xml(text, source, reading)
+    if data.startswith(_ZIP):
+        return _read_office(data, source, reading)
+    text = decode(data, _declared(data)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
     if re.match(r'\s*\{\s*"', text) and native.NAME in text:
         native.read_native(text, source, reading)
         return "Peerlight"
-    if text.count("\0", 0, 1000) > 3:  # a binary file
-        raise Unrecognised(gettext(UNKNOWN), source)
-    if not is_workbook:
+    if _XML_START.match(text) and not _WEB_PAGE.match(text):
+        found = _read_xml(text, source, reading)
+    elif text.count("\0", 0, 1000) > 3 or _FOREIGN_START.match(text) or _WEB_PAGE.match(text):
+        found = ""
+    else:
         limits.check_size(len(data), limits.MARKUP_BYTES, source)
-    try:
-        read_sheet(data, source, reading)
-    except MissingColumns as error:
-        return _read_typed(text, error, source, reading)
-    return "XLSX" if is_workbook else "CSV"
+        found = _read_text(data, text, source, reading)
+    if not found:
+        raise Unrecognised(refusal_of_file(source, data) or gettext(UNKNOWN), source)
+    return found
+
+
+def _read_office(data: bytes, source: str, reading: Reading) -> str:
+    if _DOCUMENT in (archive := Archive(io.BytesIO(data), source)):
+        if read_word_questions(archive, reading):
+            return "Word"
+    else:
+        try:
+            return read_workbook(data, source, reading)
+        except MissingColumns as error:
+            if error.line:  # some of the columns are there
+                raise
+    raise Unrecognised(gettext(UNKNOWN), source)
 
 
 def _declared(data: bytes) -> str:
@@ -144,19 +174,30 @@ def _declared(data: bytes) -> str:
     return match[1].decode() if match else ""
 
 
-def _read_typed(text: str, as_table: MissingColumns, source: str, reading: Reading) -> str:
+def _read_text(data: bytes, text: str, source: str, reading: Reading) -> str:
+    try:
+        return read_separated(data, text, source, reading)
+    except MissingColumns as error:
+        if (found := _read_typed(text, reading)) or not error.line:
+            return found
+        raise  # some of the columns are there
+
+
+def _read_typed(text: str, reading: Reading) -> str:
+    if is_text2qti(text):
+        read_text2qti(text, reading)
+        return "text2qti"
     uncommented = re.sub(r"(?m)^[^\S\n]*//.*", "", text)
-    answer_blocks, answer_lines = len(gift.ANSWER_BLOCK.findall(uncommented)), len(lettered.ANSWER_LINE.findall(text))
-    has_choices = bool(lettered.CHOICE_LINE.search(text))
-    if has_choices and answer_lines and (answer_lines >= answer_blocks or not re.search(r"\{\s*[=~]", uncommented)):
-        lettered.read_aiken(text, reading)
-        return "Aiken"
-    if answer_blocks or re.search(r"(?m)^::.*::|^\$CATEGORY:|\{[^{}=~]*+[=~]", uncommented):
+    answer_blocks = len(gift.ANSWER_BLOCK.findall(uncommented))
+    typed = TypedText(text.split("\n"), reading)
+    keyed = sum(len(each.choices) > 1 or bool(each.answers) for each in typed.found)
+    if typed.has_questions and (keyed > answer_blocks or not re.search(r"\{\s*[=~]", uncommented)):
+        typed.read()
+        return "Aiken" if typed.is_aiken else gettext("Typed questions")
+    is_gift = answer_blocks or re.search(r"(?m)^::.*::|^\$CATEGORY:|\{(?!\d*:[A-Z])[^{}=~]*+[=~]", uncommented)
+    if is_gift:
         gift.read_gift(text, reading)
-        return "GIFT"
-    if as_table.line:  # some of the columns are there
-        raise as_table
-    raise Unrecognised(gettext(UNKNOWN), source)
+    return "GIFT" if is_gift else ""
 
 
 def _read_xml(text: str, source: str, reading: Reading) -> str:
@@ -169,13 +210,17 @@ def _read_xml(text: str, source: str, reading: Reading) -> str:
         if "}" in element.tag:
             element.tag = local_name(element)
     etree.cleanup_namespaces(root)
-    if root.tag in _XML_READERS:
+    if root.tag == "questestinterop" and next(root.iter(*ITEMS), None) is not None:
+        name, read = _XML_READERS["assessmentItem"]
+    elif root.tag in _XML_READERS:
         name, read = _XML_READERS[root.tag]
     elif next(root.iter("ubcpi"), None) is not None:
         name, read = "ubcpi", read_ubcpi
-    elif root.tag == "assessmentTest" and not reading.file:
-        raise InputError(gettext("This QTI test only lists its questions. Import the whole zip."), source)
+    elif root.tag in ("assessmentTest", "qti-assessment-test"):
+        if not reading.file:
+            raise InputError(gettext("This QTI test only lists its questions. Import the whole zip."), source)
+        name, read = "QTI 2", read_qti2_test
     else:
-        raise Unrecognised(gettext(UNKNOWN), source)
+        return ""
     read(root, reading)
     return name

@@ -6,6 +6,7 @@ from html import escape, unescape
 
 from lxml import etree
 
+from peerlight.formats.banks.code import divide_at_code
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, inner_html, parse_html
 from peerlight.formats.markup import sanitise
 from peerlight.formats.maths import MATHS
@@ -20,6 +21,7 @@ EMPHASIS = {"strong": "**", "b": "**", "em": "*", "i": "*"}
 _LAYOUT_AS_TEXT = {"p": "\0", "div": "\0", "br": BREAK, "span": ""}
 _LAYOUT = re.compile(r"""</?(p|div|br|span)(?: (?:dir|lang|id|class)="[^"<>]*"| style="text-align: ?\w+;?")*+ ?/?>""")
 _MARKED_WORDS = re.compile(r"(?<!>)<(b|strong|i|em|u|sub|sup)>([^\W_]++(?:[ '-][^\W_]++)*+)</\1>")
+_INDENT = re.compile(r"[ \n]*(\xa0[ \xa0]+)")
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _STARTS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+](?: |$)|-[- ]*$|>|#{1,6}(?: |$)))")
 _ENVIRONMENT = r"\\begin\{(?P<environment>(?:equation|align|gather|multline)\*?)\}.{1,2000}?\\end\{(?P=environment)\}"
@@ -31,8 +33,16 @@ _SPECIAL = re.compile(r"[\\`*_<>\[\]#&|~$]")
 
 
 def from_plain(text: str) -> str:
-    paragraphs = re.split(r"\n\s*\n", text.replace("\r\n", "\n").replace("\r", "\n"))
-    return "\n\n".join(filter(None, (_paragraph(_text(each.replace("\n", BREAK))) for each in paragraphs)))
+    blocks, rest = [], text.replace("\r\n", "\n").replace("\r", "\n")
+    while rest:
+        prose, code, rest = divide_at_code(rest)
+        blocks += [_paragraph(_text(each.replace("\n", BREAK))) for each in re.split(r"\n\s*\n", prose)]
+        blocks.append(code and _as_code(code))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _as_code(text: str) -> str:
+    return "<pre>" + escape(text, quote=False).replace("\n", "&#10;") + "</pre>"
 
 
 def from_paragraphs(html: str) -> str | None:
@@ -103,9 +113,7 @@ def _simple_list(element: HtmlElement) -> str:
 def _as_html(element: HtmlElement) -> str:
     """On one line, since an empty line ends an HTML block. Maths is set off by empty lines for that very reason."""
     if element.tag == "pre":
-        return (
-            "<pre>" + escape(element.text_content().replace(BREAK, "\n"), quote=False).replace("\n", "&#10;") + "</pre>"
-        )
+        return _as_code(element.text_content().replace(BREAK, "\n"))
     if element.tag == "hr":
         return "<hr>"
     if any(_MATHS.search(text) for text in element.xpath("(.|.//*)[not(ancestor-or-self::code)]/text()")):
@@ -160,6 +168,8 @@ def _trimmed(markdown: str) -> str:
 
 def _paragraph(markdown: str) -> str:
     trimmed = _trimmed(_SPACES.sub(" ", markdown)).replace(" <br>", "<br>").replace("<br> ", "<br>")
+    if trimmed and (indent := _INDENT.match(markdown)):  # how a web editor indents a line of code
+        return "&nbsp;" * len(indent[1]) + trimmed
     start = _STARTS_A_BLOCK.match(trimmed)
     return f"{start[0]}\\{trimmed[start.end() :]}" if start else trimmed
 

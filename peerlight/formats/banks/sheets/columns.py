@@ -1,26 +1,37 @@
-"""Questions in a spreadsheet, one to a row."""
+"""Questions in a spreadsheet, one to a row: our template, Kahoot's, and others like them."""
 
 import re
 from string import ascii_lowercase
 
 from peerlight.formats.banks import reasons
+from peerlight.formats.banks.key_habits import KeyHabits
 from peerlight.formats.banks.reading import Answer, Reading
 from peerlight.formats.banks.reasons import Unusable
-from peerlight.formats.tables import parse_table
+from peerlight.formats.banks.sheets.cells import DATE, cell_text, is_error, unmarked
+from peerlight.formats.tables import Table, parse_table
 from peerlight.formats.wording import gettext_noop as _
 
+_CHOICE_WORDS = ("choice", "option", "answer", "choix", "réponse", "answer option", "alternative")
 ALIASES = {
-    "question": ("question text", "stem", "prompt", "énoncé"),
-    "correct": ("correct answer", "correct choice", "correct option", "answer", "key", "bonne réponse", "réponse"),
-    "explanation": ("feedback", "rationale", "explication", "rétroaction"),
+    "question": (
+        *("question text", "stem", "prompt", "énoncé", "questions"),
+        *(f"question max {length} characters" for length in (95, 120)),
+    ),
+    "correct": (
+        *("correct answer", "correct choice", "correct option", "answer", "key", "bonne réponse", "réponse"),
+        *("correct answers", "correct answers choose at least one", "answer key", "right answer", "réponse correcte"),
+    ),
+    "explanation": ("feedback", "rationale", "explication", "rétroaction", "answer explanation"),
     "title": ("titre",),
     "tags": ("tag", "topic", "category", "étiquettes", "mots-clés"),
     "bloom": ("bloom level", "niveau de bloom"),
-    "image": ("picture", "figure"),
+    "image": ("picture", "figure", "image link"),
+    "choice 0": tuple(f"{word} 0" for word in _CHOICE_WORDS),
 } | {
     f"choice {letter}": (
         letter,
-        *(f"{word} {mark}" for word in ("choice", "option", "answer", "choix", "réponse") for mark in (letter, number)),
+        *(f"{word} {mark}" for word in _CHOICE_WORDS for mark in (letter, number)),
+        *(f"answer {number} max {length} characters" for length in (60, 75)),
     )
     for number, letter in enumerate(ascii_lowercase, start=1)
 }
@@ -40,46 +51,69 @@ TEMPLATE: list[list[str]] = [
 ]
 
 
-def read_sheet(data: bytes, source: str, reading: Reading) -> None:
-    table = parse_table(source, data, REQUIRED, [column for column in ALIASES if column not in REQUIRED], ALIASES)
-    for row in reading.each(range(len(table))):
-        with reading.question(table.lines[row], table["question"][row]):
-            _add({column: cells[row] for column, cells in table.columns.items()}, reading)
+def find_questions_table(source: str, content: bytes | list[list[str]]) -> Table:
+    return parse_table(source, content, REQUIRED, [column for column in ALIASES if column not in REQUIRED], ALIASES)
 
 
-def _add(cells: dict[str, str], reading: Reading) -> None:
-    texts = {letter: text for letter in ascii_lowercase if (text := cells[f"choice {letter}"])}
+def is_kahoot(table: Table) -> bool:
+    return "at least one" in table.headings["correct"].lower() or "max" in table.headings["choice a"].lower()
+
+
+def read_columns(table: Table, reading: Reading, values: Table | None = None, sheet: str = "") -> None:
+    """`values` is the same table without its formatting. `sheet` is its name, where that is worth a tag."""
+    rows = {line: cells for line, cells in _rows(table).items() if any(cells[column] for column in REQUIRED)}
+    unformatted = _rows(values) if values else {}
+    first_number = 0 if "choice 0" in table.headings else 1 if "1" in table.headings["choice a"] else None
+    habits = KeyHabits([_key_and_choices(cells) for cells in rows.values()], first_number, is_kahoot(table))
+    for line in reading.each(list(rows)):
+        with reading.question(line, unmarked(rows[line]["question"]), sheet, banks=[sheet]):
+            if (cells := unformatted.get(line)) and cells != rows[line]:
+                reading.literally(
+                    cells["question"] + _image(cells, reading), cells["explanation"], *_choices(cells).values()
+                )
+            _add(rows[line], habits, reading)
+
+
+def _rows(table: Table) -> dict[int, dict[str, str]]:
+    return {line: {name: cells[row] for name, cells in table.columns.items()} for row, line in enumerate(table.lines)}
+
+
+def _choices(cells: dict[str, str]) -> dict[str, str]:
+    texts = [cells[f"choice {letter}"] for letter in ascii_lowercase]
+    texts = [cells["choice 0"], *texts] if cells["choice 0"] else texts
+    return {letter: text for letter, text in zip(ascii_lowercase, texts, strict=False) if text}
+
+
+def _key_and_choices(cells: dict[str, str]) -> tuple[str, dict[str, str]]:
+    return unmarked(cells["correct"]), {letter: unmarked(text) for letter, text in _choices(cells).items()}
+
+
+def _image(cells: dict[str, str], reading: Reading) -> str:
+    address = unmarked(cells["image"]).replace('"', "%22")
+    return address and reading.text(f'<img src="{address}">', "html")
+
+
+def _add(cells: dict[str, str], habits: KeyHabits, reading: Reading) -> None:
+    texts = _choices(cells)
+    error = next(filter(is_error, [cells["question"], cells["correct"], *texts.values()]), "")
+    if error and not all(map(is_error, texts.values())):  # which would be a question about spreadsheets
+        raise Unusable(reasons.CELL_ERROR, error)
     if not cells["question"]:
         raise Unusable(reasons.NO_STEM)
     if len(texts) < 2:
         raise Unusable(reasons.TOO_FEW_CHOICES)
     if cells["bloom"] not in ("", *"123456"):
         raise Unusable(reasons.BAD_BLOOM, cells["bloom"])
-    key = _key(cells["correct"], texts)
-    image = cells["image"].replace('"', "%22")
-    stem = [reading.text(cells["question"], "plain"), image and reading.text(f'<img src="{image}">', "html")]
+    for text in texts.values():
+        if DATE in text:
+            reading.warn(reasons.CELL_IS_DATE, unmarked(text))
+    key = cells["correct"] and habits.letter_for(*_key_and_choices(cells), reading)
+    stem = [cell_text(cells["question"], "plain", reading), _image(cells, reading)]
     reading.add(
         "\n\n".join(filter(None, stem)),
-        [Answer(reading.text(text, "plain"), letter == key) for letter, text in texts.items()],
-        [reading.text(cells["explanation"], "plain")],
-        title=cells["title"],
-        tags=re.split("[,;]", cells["tags"]),
+        [Answer(cell_text(text, "plain", reading), letter == key) for letter, text in texts.items()],
+        [cell_text(cells["explanation"], "plain", reading)],
+        title=unmarked(cells["title"]),
+        tags=re.split("[,;]", unmarked(cells["tags"])),
         bloom=int(cells["bloom"]) if cells["bloom"] else None,
     )
-
-
-def _key(cell: str, texts: dict[str, str]) -> str:
-    """The letter of the choice that a cell names by its letter, its text or its number."""
-    named = re.sub(r"^(?:choice|option|choix) |^\((?=.\)$)|(?<=^.)[.)]$|(?<=^\(.)\)$", "", cell.casefold())
-    if not cell or named in texts:
-        return named
-    meanings = [letter for letter, text in texts.items() if text == cell]
-    meanings = meanings or [letter for letter, text in texts.items() if text.casefold() == cell.casefold()]
-    meanings += [letter for letter in texts if named.removesuffix(".0") == str(ascii_lowercase.index(letter) + 1)]
-    if len(set(meanings)) == 1:
-        return meanings[0]
-    if meanings:
-        raise Unusable(reasons.AMBIGUOUS_KEY, cell)
-    if re.fullmatch(r"\w(?:(?:[\s,;&/+]|and|et)+\w)+", named):
-        raise Unusable(reasons.SELECT_ALL)
-    raise Unusable(reasons.UNKNOWN_KEY, cell)

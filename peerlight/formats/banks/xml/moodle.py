@@ -21,7 +21,7 @@ def read_moodle(root: Element, reading: Reading) -> None:
             category = category_tags(text_of(element.find("category")))
             continue
         name = text_of(element.find("name"))
-        with reading.question(element.sourceline, name):
+        with reading.question(element.sourceline, text_of(element.find("questiontext/text")), name):
             _add(element, name, category + [text_of(tag) for tag in element.iterfind("tags/tag")], reading)
 
 
@@ -56,7 +56,9 @@ def _add(element: Element, name: str, tags: list[str], reading: Reading) -> None
     if any(map(text_of, element.iterfind("hint/text"))):
         reading.warn(reasons.HINTS_LEFT_OUT)
     stem = "\n\n".join(filter(None, [_text(holder, inherited, reading), _old_image(element, reading)]))
-    reading.add(stem, None if is_open else answers, [general, if_right, marked("✗", if_wrong)], label=name, tags=tags)
+    shuffles = kind == "multichoice" and text_of(element.find("shuffleanswers")).lower() in ("true", "1")
+    feedback = [general, if_right, marked("✗", if_wrong)]
+    reading.add(stem, None if is_open else answers, feedback, label=name, tags=tags, shuffles=shuffles)
 
 
 def _text(holder: Element | None, inherited: str, reading: Reading) -> str:

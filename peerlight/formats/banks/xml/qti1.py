@@ -20,16 +20,40 @@ MISLABELLED = re.compile(r"</(?:p|div|math|span|sub|sup|table|strong|em)>|<img [
 
 
 def read_qti1(root: Element, reading: Reading) -> None:
+    shuffles = _canvas_shuffles(root, reading)
+    names = {holder: _name(holder) for holder in root.iter("objectbank", "assessment", "section")}
     for item in reading.each(list(root.iter("item"))):
-        with reading.question(item.sourceline, item.get("title") or item.get("ident", "")):
-            _add(item, reading)
+        stem = " ".join(
+            map(
+                text_of,
+                item.xpath("presentation//*[self::mattext or self::mat_formattedtext][not(ancestor::response_label)]"),
+            )
+        )
+        banks = [] if reading.is_ours else [names.get(holder, "") for holder in item.iterancestors()]
+        with reading.question(item.sourceline, stem, item.get("title") or item.get("ident", ""), banks=banks):
+            _add(item, shuffles, reading)
     for reference in root.iter("sourcebank_ref"):
         if text_of(reference) not in reading.question_banks:
             with reading.question(reference.sourceline, text_of(reference)):
                 raise Unusable(reasons.NOT_IN_FILE, gettext("question bank"))
 
 
-def _add(item: Element, reading: Reading) -> None:
+def _name(holder: Element) -> str:
+    titles = holder.xpath("qtimetadata/qtimetadatafield[fieldlabel='bank_title']/fieldentry")
+    return text_of(titles[0]) if titles else str(holder.get("title", ""))
+
+
+def _canvas_shuffles(root: Element, reading: Reading) -> bool:
+    """Canvas keeps that setting in a file beside the quiz."""
+    name = f"{root.xpath('string(assessment/@ident)')}/assessment_meta.xml"
+    if not (bundle := reading.bundle) or not (
+        found := bundle.resolve(name, "") or bundle.resolve("assessment_meta.xml", reading.file)
+    ):
+        return False
+    return bool(re.search(rb"<shuffle_answers>\s*true", bundle.read_markup(found)))
+
+
+def _add(item: Element, shuffles: bool, reading: Reading) -> None:
     fields = {
         text_of(field.find("fieldlabel")).lower(): text_of(field.find("fieldentry"))
         for field in item.iter("qtimetadatafield", "qti_metadatafield")
@@ -40,7 +64,13 @@ def _add(item: Element, reading: Reading) -> None:
     if not is_open:
         _check_type(kind, responses)
     labels = [] if is_open else list(responses[0].iter("response_label"))
-    answers = {label.get("ident", ""): Answer(_label_text(label, reading)) for label in labels}
+    answers = {
+        label.get("ident", ""): Answer(
+            _label_text(label, reading), keeps_place=label.get("rshuffle", "").lower() == "no"
+        )
+        for label in labels
+    }
+    shuffles = shuffles or item.xpath("string(.//render_choice/@shuffle)").lower() in ("yes", "true")
     if len(answers) < len(labels):
         raise Unusable(reasons.UNCLEAR_KEY)
     feedback = _apply_rules(item, answers, reading)
@@ -49,7 +79,7 @@ def _add(item: Element, reading: Reading) -> None:
     title = item.get("title", "")
     label = "" if re.fullmatch(r"question ?\d*", title, re.IGNORECASE) and stem else title
     tags = fields.get("keywords", "").split(",")
-    reading.add(stem, None if is_open else list(answers.values()), feedback, label=label, tags=tags)
+    reading.add(stem, None if is_open else list(answers.values()), feedback, label=label, tags=tags, shuffles=shuffles)
 
 
 def _check_type(kind: str, responses: list[Element]) -> None:

@@ -10,9 +10,23 @@ from peerlight.formats.wording import gettext
 
 FEEDBACK = ("modalfeedback", "feedbackblock", "feedbackinline")
 PICK_ONE = ("choiceinteraction", "inlinechoiceinteraction")
+ITEMS = ("assessmentItem", "qti-assessment-item")
 
 
-def read_qti2(item: Element, reading: Reading) -> None:
+def read_qti2(root: Element, reading: Reading) -> None:
+    """One item, or several in QTI 1.2's wrapping, as Chamilo writes them."""
+    for item in reading.each(list(root.iter(*ITEMS))):
+        _read_item(item, reading)
+
+
+def read_qti2_test(test: Element, reading: Reading) -> None:
+    """It only lists its items, but its titles name them."""
+    for reference in test.iter("assessmentItemRef", "qti-assessment-item-ref"):
+        if reading.bundle and (file := reading.bundle.resolve(reference.get("href", ""), reading.file)):
+            reading.titles_over[file] += reference.xpath("ancestor::*/@title")
+
+
+def _read_item(item: Element, reading: Reading) -> None:
     for element in item.iter():
         # HTML, which these trees become, ignores letter case.
         if element.tag.startswith("qti-") or not element.tag.islower():
@@ -20,7 +34,9 @@ def read_qti2(item: Element, reading: Reading) -> None:
         for name, value in element.items():
             if name[0] != "{" and not name.startswith(("aria-", "data-")) and (plain := _plain_name(name)) != name:
                 element.set(plain, value)
-    with reading.question(None if reading.file else item.sourceline, item.get("title", "")):
+    hidden = " or ".join(f"ancestor::{tag}" for tag in ("simplechoice", "rubricblock", *FEEDBACK))
+    stem, banks = " ".join(item.xpath(f"itembody//text()[not({hidden})]")), item.xpath("ancestor::*/@title")
+    with reading.question(None if reading.file else item.sourceline, stem, item.get("title", ""), banks=banks):
         _add(item, reading)
 
 
@@ -49,6 +65,7 @@ def _add(item: Element, reading: Reading) -> None:
     feedback = _take_feedback(item, choices, answers, reading)
     for ident, choice in choices.items():
         answers[ident].text = _html(choice, reading)
+        answers[ident].keeps_place = choice.get("fixed") in ("true", "1")
     for rubric in list(body.iter("rubricblock")):
         rubric.tag = "div" if "candidate" in rubric.get("view", "candidate") else "hidden"
     etree.strip_elements(body, "simplechoice", "inlinechoice", "hidden", with_tail=False)
@@ -57,7 +74,8 @@ def _add(item: Element, reading: Reading) -> None:
         prompt.tag = "div"
     tags = item.get("label", "").split(",") if reading.is_ours else []
     usable = None if is_open else list(answers.values())
-    reading.add(_html(body, reading), usable, feedback, label=item.get("title", ""), tags=tags)
+    shuffles = interaction.get("shuffle") in ("true", "1")
+    reading.add(_html(body, reading), usable, feedback, label=item.get("title", ""), tags=tags, shuffles=shuffles)
 
 
 def _credits(item: Element, interaction: Element, idents: list[str]) -> dict[str, float]:

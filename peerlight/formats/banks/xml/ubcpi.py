@@ -10,7 +10,7 @@ from peerlight.formats.documents.trees import Element, inner_html, text_of
 def read_ubcpi(root: Element, reading: Reading) -> None:
     for block in reading.each([block for block in root.iter("ubcpi") if len(block) or block is root]):
         title = text_of(block.find("display_name")) or block.get("display_name", "")
-        with reading.question(block.sourceline, title):
+        with reading.question(block.sourceline, text_of(block.find("question/text")), title):
             options = block.findall("options/option")
             answers = [
                 Answer(_illustrated(option, reading), option.get("correct", "").lower() in ("true", "1"))

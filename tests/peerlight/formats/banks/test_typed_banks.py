@@ -54,7 +54,7 @@ def test_a_question_is_read_as_meant(source, expected):
         ("x" * 50_001 + "{T}", reasons.TOO_LONG),
         ("Which?\nA) a\nB) b\nANSWER: C", reasons.UNKNOWN_KEY),
         ("Which?\nA) a\nB) b\nANSWER: A, B", reasons.SELECT_ALL),
-        (SHEET + "How many?,2,3,4,2", reasons.AMBIGUOUS_KEY),
+        (SHEET + "How many?,2,3,4,2", reasons.NUMBER_OR_TEXT),
         (SHEET + "Which?,x,y,z,A;C", reasons.SELECT_ALL),
     ],
     ids=lambda value: value[:30],
