@@ -47,6 +47,8 @@ def test_a_short_term_from_import_to_rollover(visit, classroom):
     teacher.get_by_label("Correct").nth(0).uncheck()
     teacher.get_by_label("Correct").nth(1).check()
     teacher.get_by_role("button", name="Save question").click()
+    teacher.get_by_label("The key was wrong").check()
+    teacher.get_by_role("button", name="Save question").click()
     expect(teacher.get_by_text("Question saved.")).to_be_visible()
     second.reload()
     expect(second.get_by_text("it paid off")).to_be_visible()
