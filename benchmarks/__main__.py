@@ -14,6 +14,7 @@ from benchmarks.text import PARTS
 MINUTES = {
     "anchoring": 1,
     "importing": 2,
+    "pdf": 6,
     "highlights": 3,
     "ranking": 5,
     "reports": 3,

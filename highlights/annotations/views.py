@@ -1,6 +1,7 @@
 """The reader, and a student's own highlights."""
 
 import json
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -15,6 +16,7 @@ from highlights.annotations.marking import note_basis, own_highlights, remove_hi
 from highlights.kinds import READING
 from highlights.models import Highlight, Reading
 from highlights.models.highlights import MAX_NOTE
+from highlights.pages.showing import view_context
 from highlights.readings.excerpts import with_images
 from highlights.readings.library import get_reading, latest_activity
 from highlights.readings.openings import finish_reading, record_opening
@@ -34,7 +36,7 @@ from peerlight.courses.writes.basis import Conflict
 @course_view(EVERYONE)
 def reading(request: HttpRequest, member: Member, reading_id: int) -> HttpResponseBase:
     """Opening it from the list counts for the latest assignment that has it."""
-    shown = get_reading(member, reading_id, "html")
+    shown = get_reading(member, reading_id, "html", "pages")
     return _read(request, member, shown, None if member.is_staff else latest_activity(member, shown))
 
 
@@ -42,7 +44,8 @@ def reading(request: HttpRequest, member: Member, reading_id: int) -> HttpRespon
 def assigned_reading(request: HttpRequest, member: Member, activity_id: int) -> HttpResponseBase:
     activity = get_activity(member, activity_id, READING)
     if request.method != "POST" or member.is_staff:
-        return _read(request, member, get_reading(member, activity.assigned_reading.reading_id, "html"), activity)
+        shown = get_reading(member, activity.assigned_reading.reading_id, "html", "pages")
+        return _read(request, member, shown, activity)
     try:
         finish_reading(open_attempt(member, activity))
     except Refusal as refusal:
@@ -91,8 +94,9 @@ def _read(request: HttpRequest, member: Member, shown: Reading, activity: Activi
     )
     placed = [each for each in own if each.pop("first_sentence") is not None]
     context = {
+        **view_context(request, shown),
         "reading": shown,
-        "text": with_images(shown.html, shown.course_id),
+        "text": partial(with_images, shown.html, shown.course_id),
         "highlights": placed,
         "unplaced": len(own) - len(placed),
         "colours": Highlight.Colour.choices,

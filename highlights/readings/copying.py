@@ -29,7 +29,8 @@ def copy_readings(copies: Copies) -> None:
 
 def _copy(original: Reading, copies: Copies) -> Reading:
     """Two assignments copied one after the other share one copy of a reading."""
-    if same := copies.target.readings.filter(title=original.title, html=original.html, is_archived=False).first():
+    alike = copies.target.readings.filter(title=original.title, html=original.html, is_archived=False)
+    if same := next((reading for reading in alike if reading.pages == original.pages), None):
         return same
     copy_images(f"{original.html} {original.source}", copies.source.pk, copies.target.pk)
     reading = duplicate(original, course=copies.target, version=1)

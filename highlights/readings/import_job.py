@@ -10,6 +10,7 @@ from highlights.readings.editions import find_namesake, is_same_file
 from highlights.readings.importing import new_reading, record_upload, save_section
 from peerlight.courses.writes.basis import Conflict
 from peerlight.formats.documents.model import Document
+from peerlight.formats.documents.pdf.model import OnlyAnswers, PdfChoice
 from peerlight.formats.documents.recognition import read_upload
 from peerlight.formats.documents.trees import parse_html, text_of
 from peerlight.formats.errors import InputError
@@ -32,15 +33,18 @@ def _import(upload: Upload, job: Job) -> None:
 
     try:
         with upload.file.open("rb") as file:
-            document = read_upload(upload.name, file.read(), report)
+            document = read_upload(upload.name, file.read(), report, PdfChoice(**upload.pdf_choice or {}))
         if not upload.chosen:
             _outline(upload, document)
         _save_chosen(upload, document, job)
     except InputError as error:
         upload.state, upload.error = Upload.State.FAILED, str(error)
+        if isinstance(error, OnlyAnswers):
+            # The teacher may well mean to hand out the solutions.
+            upload.state, upload.outline, upload.pdf_survey = Upload.State.CHOOSING, [], asdict(error.survey)
     else:
-        upload.state = Upload.State.DONE if upload.chosen else Upload.State.CHOOSING
-    record_upload(upload, "state", "error", "outline", "chosen", "notes")
+        upload.state, upload.error = Upload.State.DONE if upload.chosen else Upload.State.CHOOSING, ""
+    record_upload(upload, "state", "error", "outline", "chosen", "notes", "pdf_survey")
     if upload.state != Upload.State.CHOOSING:
         upload.file.delete(save=False)
         Upload.objects.filter(pk=upload.pk).update(file="")
@@ -62,6 +66,9 @@ def _outline(upload: Upload, document: Document) -> None:
         }
         for section, namesake in zip(document.sections, namesakes, strict=True)
     ]
+    upload.pdf_survey = asdict(document.pdf) if document.pdf else None
+    if upload.pdf_choice is None and document.pdf and (document.pdf.page_count > 1 or document.pdf.answers):
+        return
     if upload.revises:
         same = [position for position, each in enumerate(document.sections) if each.title == upload.revises.title]
         upload.chosen = [0] if len(document.sections) == 1 else same
@@ -74,13 +81,17 @@ def _outline(upload: Upload, document: Document) -> None:
 
 def _save_chosen(upload: Upload, document: Document, job: Job) -> None:
     """A section at a time, so that a long book never holds up a class's answers. A second try carries on."""
+
+    def report(share: float) -> None:
+        job.report(READING_SHARE + (1 - READING_SHARE) * (len(upload.reading_ids) + share) / len(upload.chosen))
+
     for position in upload.chosen[len(upload.reading_ids) :]:
         section = document.sections[position]
         namesake = find_namesake(upload.course, document, section) if upload.revises_namesakes else None
         reading = upload.revises or (namesake.reading if namesake else new_reading(upload.course, section))
         try:
-            save_section(reading, section, upload=upload)
+            save_section(reading, section, upload=upload, progress=report)
         except Conflict as conflict:
             problem = _("“%(title)s” was edited in the meantime, so it was not replaced. Check it, and import again.")
             raise InputError(problem % {"title": reading.title}, upload.name) from conflict
-        job.report(READING_SHARE + (1 - READING_SHARE) * len(upload.reading_ids) / len(upload.chosen))
+        report(0)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from highlights.kinds import IMPORT_READING
 from highlights.models import Reading, Upload
+from highlights.pages.storing import store_pages
 from highlights.readings.exercises import add_exercises
 from highlights.readings.library import saving_text
 from peerlight.courses.errors import Refusal
@@ -20,7 +22,8 @@ from peerlight.courses.questions.images import store_image
 from peerlight.courses.writes.basis import basis_of, require_current
 from peerlight.courses.writes.locks import hold_course
 from peerlight.formats.documents import limits
-from peerlight.formats.documents.model import Note, Section
+from peerlight.formats.documents.model import Note, Progress, Section
+from peerlight.formats.documents.pdf.model import PdfChoice
 from peerlight.formats.documents.recognition import read_pasted
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import stored_images
@@ -50,6 +53,7 @@ def save_section(
     source: str | None = None,
     upload: Upload | None = None,
     loaded: str | None = None,
+    progress: Progress = lambda _share: None,
 ) -> list[Note]:
     """Returns notes on what it had to leave out. An upload records its progress in the same transaction."""
     if upload:
@@ -60,7 +64,8 @@ def save_section(
     reading.source = source or as_source(html)
     if section.licence and not (source and reading.licence):
         reading.licence = section.licence
-    with saving_text(reading, html, loaded):
+    pages = None if source else partial(store_pages, section.pages, progress=progress)
+    with saving_text(reading, html, loaded, pages=pages):
         notes += add_exercises(reading, section.questions)
         if upload:
             upload.notes += map(asdict, notes)
@@ -77,12 +82,20 @@ def text_basis(reading: Reading) -> str:
     return basis_of({"text": reading.source})
 
 
-def start_upload(course: Course, file: UploadedFile, revises: Reading | None = None, basis: str = "") -> Upload:
+def start_upload(
+    course: Course,
+    file: UploadedFile,
+    revises: Reading | None = None,
+    basis: str = "",
+    pdf_choice: PdfChoice | None = None,
+) -> Upload:
+    """Without a `pdf_choice`, a PDF that leaves something to choose waits for the teacher."""
     name = (file.name or "")[-255:]
     limits.check_size(file.size or 0, limits.FILE_BYTES, name)
     for old in course.reading_uploads.filter(created_at__lt=timezone.now() - UPLOADS_KEPT):
         discard_upload(old)
     upload = Upload(course=course, name=name, revises=revises, basis=(basis or text_basis(revises)) if revises else "")
+    upload.pdf_choice = asdict(pdf_choice) if pdf_choice else None
     # Before the transaction, so that copying a large file holds no lock.
     upload.file.save(name, file, save=False)
     with transaction.atomic():
@@ -98,6 +111,15 @@ def choose_sections(upload: Upload, positions: Iterable[int], *, revise_namesake
     waiting = Upload.objects.filter(pk=upload.pk, state=Upload.State.CHOOSING)
     with hold_course(upload.course_id):
         if waiting.update(state=Upload.State.WORKING, chosen=chosen, revises_namesakes=revise_namesakes):
+            enqueue(IMPORT_READING, upload.pk)
+    upload.refresh_from_db()
+
+
+def choose_from_pdf(upload: Upload, choice: PdfChoice) -> None:
+    """The file is read again. If that gives several sections, it waits for a choice among those."""
+    waiting = Upload.objects.filter(pk=upload.pk, state=Upload.State.CHOOSING)
+    with hold_course(upload.course_id):
+        if waiting.update(state=Upload.State.WORKING, pdf_choice=asdict(choice)):
             enqueue(IMPORT_READING, upload.pk)
     upload.refresh_from_db()
 

@@ -1,6 +1,6 @@
 """A course's readings: who may open one, saving and revising its text, and the questions that belong to it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -10,8 +10,9 @@ from django.shortcuts import get_object_or_404
 from highlights.anchoring import Text, segment
 from highlights.kinds import PREDICT_COURSE, READING
 from highlights.models import QuestionLink, Reading, ReadingRevision
-from highlights.models.readings import LONG_FIELDS
+from highlights.models.readings import LONG_FIELDS, StoredPage
 from highlights.models.revisions import KEPT_FIELDS
+from highlights.pages.editing import follow_edit
 from highlights.readings.revising import Relocation
 from peerlight.courses.availability.visibility import get_activity, given_activities
 from peerlight.courses.models import Activity, Member, Question, ReferenceText
@@ -52,12 +53,19 @@ def latest_activity(member: Member, reading: Reading) -> Activity | None:
 
 @contextmanager
 def saving_text(
-    reading: Reading, html: str | None, basis: str | None = None, *, restored: ReadingRevision | None = None
+    reading: Reading,
+    html: str | None,
+    basis: str | None = None,
+    *,
+    restored: ReadingRevision | None = None,
+    pages: Callable[[Text], list[StoredPage]] | None = None,
 ) -> Iterator[None]:
     """Saves it with this sanitised HTML as its text, in one transaction with the block. Do not call it within another.
 
     With None, its `html` and `sentences` are saved as they stand. In a revision, every highlight follows or becomes
     unplaced, and the earlier text is kept. Raises `Conflict` if `basis` is out of date.
+
+    `pages` stores a file's pages for the text. Without it, any pages that the reading has follow the edit.
     """
     same_row = Reading.objects.filter(pk=reading.pk)
     earlier = same_row.first()
@@ -65,6 +73,10 @@ def saving_text(
         text = Text.from_json(reading.sentences)
     else:
         reading.html, text = segment(html, earlier=earlier.text if earlier else None)
+        if pages:
+            reading.pages = pages(text)
+        elif earlier:
+            reading.pages = follow_edit(earlier.pages, earlier.text, text)
     reading.sentences, reading.text = text.as_json(), text
     reading.words = len(text.readable(0, len(text.content)).split())
     relocation = Relocation(earlier, text, restored) if earlier and earlier.text != text else None

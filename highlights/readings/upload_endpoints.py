@@ -12,11 +12,33 @@ from highlights.models import Upload
 from highlights.readings import importing
 from peerlight.courses.web.access import NOBODY, TEACHERS
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
+from peerlight.formats.documents.pdf.model import PdfChoice
 from peerlight.formats.errors import InputError
 
 
 class ReadingFileSerializer(serializers.Serializer):
     file = serializers.FileField()
+    pages = serializers.CharField(default="", allow_blank=True, max_length=2000, help_text="Of a PDF, as in 1-12, 15.")
+    depth = serializers.IntegerField(
+        default=None, allow_null=True, min_value=0, max_value=2, help_text="Levels of a PDF's outline to split by."
+    )
+    keep_answers = serializers.ListField(
+        child=serializers.CharField(max_length=40), default=list, help_text="Ids from `pdf.answers`, to leave in."
+    )
+
+
+class SeemingAnswerSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    page = serializers.IntegerField()
+    quote = serializers.CharField()
+    is_removed = serializers.BooleanField()
+
+
+class PdfSurveySerializer(serializers.Serializer):
+    page_count = serializers.IntegerField()
+    depth = serializers.IntegerField()
+    parts_by_depth = serializers.ListField(child=serializers.IntegerField())
+    answers = SeemingAnswerSerializer(many=True)
 
 
 class OutlineSerializer(serializers.Serializer):
@@ -41,6 +63,7 @@ class ReadingUploadSerializer(serializers.Serializer):
     error = serializers.CharField()
     outline = OutlineSerializer(many=True)
     notes = ImportNoteSerializer(many=True)
+    pdf = PdfSurveySerializer(source="pdf_survey", allow_null=True)
     reading_ids = serializers.ListField(child=serializers.IntegerField())
 
     def get_progress(self, upload: Upload) -> float:
@@ -63,8 +86,10 @@ class Uploads(CourseEndpoint):
     @extend_schema(request=ReadingFileSerializer, responses={202: ReadingUploadSerializer})
     def post(self, request: Request, course_id: int) -> Response:
         """Start importing a file. One with several sections then waits for a choice."""
+        fields = self.validated(ReadingFileSerializer)
+        choice = PdfChoice(fields["pages"], fields["depth"], dict.fromkeys(fields["keep_answers"], False))
         try:
-            upload = importing.start_upload(self.member.course, self.validated(ReadingFileSerializer)["file"])
+            upload = importing.start_upload(self.member.course, fields["file"], pdf_choice=choice)
         except InputError as error:
             raise ValidationError({"file": [str(error)]}) from error
         return _upload_response(upload, status.HTTP_202_ACCEPTED)

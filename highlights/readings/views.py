@@ -20,6 +20,7 @@ from highlights.readings.excerpts import with_images
 from highlights.readings.forms import ImportedReadingForm, ReadingForm, UploadForm
 from highlights.readings.library import get_reading, set_archived, visible_readings
 from highlights.readings.passages import Passages
+from highlights.readings.pdf_forms import PdfForm
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Member
 from peerlight.courses.web.access import EVERYONE, NOBODY, TEACHERS, course_view, refuse
@@ -116,7 +117,11 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
     if "discard" in request.POST:
         importing.discard_upload(shown)
         return redirect("peerlight:readings", member.course_id)
-    if request.method == "POST":
+    pdf_form = PdfForm(shown, request.POST or None) if shown.pdf_survey else None
+    if pdf_form and pdf_form.is_valid() and (shown.revises or pdf_form.choice != pdf_form.stored):
+        importing.choose_from_pdf(shown, pdf_form.choice)
+        return redirect(shown)
+    if request.method == "POST" and not (pdf_form and pdf_form.errors):
         positions = [int(each) for each in request.POST.getlist("section") if each.isdecimal() and len(each) < 6]
         try:
             importing.choose_sections(shown, positions, revise_namesakes="revise" in request.POST)
@@ -129,6 +134,7 @@ def upload(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse
     context = {
         "job": job,
         "upload": shown,
+        "pdf_form": pdf_form,
         "sections": [{**section, "position": position} for position, section in enumerate(shown.outline)],
         "has_namesakes": any(section["has_namesake"] for section in shown.outline),
         "is_same_file": any(section.get("is_same_file") for section in shown.outline),

@@ -133,14 +133,17 @@ class ReadingReport:
         return list(links.select_related("question").order_by("question"))
 
     @property
-    def heat_map(self) -> str:
+    def heat(self) -> list[Mark]:
         """Shaded by the share of those who highlighted anything."""
-        marks = [
+        return [
             Mark(sentence.start, sentence.end, {"class": f"heat-{self._heat(count)}", "title": self._label(count)})
             for sentence, count in zip(self.reading.text.sentences, self.marks, strict=True)
             if count
         ]
-        return with_images(paint(self.reading.html, marks), self.reading.course_id)
+
+    @property
+    def heat_map(self) -> str:
+        return with_images(paint(self.reading.html, self.heat), self.reading.course_id)
 
     @cached_property
     def most_marked(self) -> list[KeySentence]:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from highlights.kinds import READING, REFIT_COMPREHENSION
 from highlights.models import AssignedReading
+from highlights.pages.showing import view_context
 from highlights.quizzes.answering import get_quiz
 from highlights.readings.library import get_reading, reading_id_of
 from highlights.reports.contents import HEAT_LEVELS, MIN_HIGHLIGHTERS, ReadingReport, analysis_of, answered_quiz_counts
@@ -38,8 +39,9 @@ BLOOM_CLUSTERS = {"1": _("Remember"), "2-3": _("Understand, apply"), "4-6": _("A
 
 @course_view(STAFF)
 def reading_report(request: HttpRequest, member: Member, reading_id: int) -> HttpResponseBase:
-    report = ReadingReport(get_reading(member, reading_id, "html", "sentences"))
+    report = ReadingReport(get_reading(member, reading_id, "html", "sentences", "pages"))
     context = {
+        **view_context(request, report.reading),
         "report": report,
         "reading": report.reading,
         "analysis": report.analysis,

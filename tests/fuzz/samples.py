@@ -8,10 +8,10 @@ import zipfile
 from peerlight.formats.banks.exporting import FORMATS
 from peerlight.formats.banks.model import Bank
 from tests.banks import moodle, png
+from tests.pdfs import Text, lines, pdf
 from tests.peerlight.formats.banks.test_exporting import IMAGE, QUESTIONS
 from tests.peerlight.formats.documents.test_cnxml import CHOICES, module
 from tests.peerlight.formats.documents.test_packages import NAMESPACES, OFFICE, paragraph, run
-from tests.peerlight.formats.documents.test_pdf import lines, pdf
 
 
 def _exported(name):
@@ -68,7 +68,7 @@ READINGS = {
     "tides.md": MARKDOWN,
     "tides.html": HTML,
     "index.cnxml": CNXML,
-    "tides.pdf": pdf([("Tides", 72, 700, 20), *lines(660, "The sea rises twice a day, be-", "cause of the Moon.")]),
+    "tides.pdf": pdf([Text("Tides", size=20), *lines(130, "The sea rises twice a day, be-", "cause of the Moon.")]),
     "book.zip": {
         "collections/sea.collection.xml": '<collection xmlns="c"><metadata><title>Sea</title></metadata><content>'
         '<subcollection><title>Water</title><content><module document="m1"/></content></subcollection></content></collection>',

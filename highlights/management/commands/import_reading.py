@@ -12,6 +12,7 @@ from highlights.readings.importing import new_reading, save_section
 from peerlight.commands import PeerlightCommand
 from peerlight.courses.library.naming import course_called
 from peerlight.formats.documents.model import Document, Question, Section
+from peerlight.formats.documents.pdf.model import PdfChoice
 from peerlight.formats.documents.recognition import read_path
 from peerlight.formats.markup import render_markdown
 
@@ -25,10 +26,12 @@ class Command(PeerlightCommand):
         action.add_argument("--dry-run", action="store_true", help="print what was found, as JSON")
         action.add_argument("--course", help="add it to the course with this title, which is made if there is none")
         parser.add_argument("--section", action="append", default=[], help="only this section or chapter; repeatable")
+        parser.add_argument("--pages", default="", help="only these pages of a PDF, as in 1-12,15")
+        parser.add_argument("--depth", type=int, choices=range(3), help="levels of a PDF's outline to split by")
         parser.add_argument("--revise", action="store_true", help="revise readings of the same title, however unlike")
 
     def handle(self, *args: object, **options: Any) -> None:
-        document = read_path(options["path"])
+        document = read_path(options["path"], pdf_choice=PdfChoice(options["pages"], options["depth"]))
         document = _narrowed(document, options["section"]) if options["section"] else document
         if options["dry_run"]:
             self.stdout.write(json.dumps(_document_summary(document), indent=2))
@@ -73,7 +76,7 @@ def _section_summary(section: Section) -> dict[str, object]:
         "licence": section.licence,
         "sentences": _sentences(section.html),
         "questions": [_question_summary(question) for question in section.questions],
-    }
+    } | ({"pages": [page.number for page in section.pages]} if section.pages else {})
 
 
 def _question_summary(question: Question) -> dict[str, object]:

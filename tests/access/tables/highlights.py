@@ -1,8 +1,11 @@
 from uuid import uuid4
 
 from highlights.models import Upload
+from highlights.readings.importing import new_reading, save_section
+from peerlight.formats.documents.recognition import read_upload
 from tests.access.rows import MEMBERS, STAFF, STUDENTS, TEACHERS, Row
 from tests.highlights.lesson import Lesson
+from tests.pdfs import Picture, pdf
 
 
 def rows(room):
@@ -12,7 +15,11 @@ def rows(room):
     upload = (Upload.objects.create(course=room.course, name="book.zip", state="done").pk,)
     lesson.revise(lesson.reading.source + "\nA last line.")
     passage, revision = (*reading, 1), (*reading, lesson.reading.revisions.get().pk)
+    scan = new_reading(room.course, section := read_upload("scan.pdf", pdf([Picture()], size=(600, 100))).sections[0])
+    scan.is_open = True
+    save_section(scan, section)
     table = {
+        "reading_page_file": Row(MEMBERS, (scan.pk, scan.pages[0]["words"])),
         "readings": Row(MEMBERS),
         "new_reading": Row(TEACHERS),
         "reading_upload": Row(TEACHERS, upload),

@@ -4,6 +4,7 @@ import { debounce } from "../requests.js";
 import { withStorage } from "../storage.js";
 import { Highlights } from "./highlights.js";
 import { Menu, showColour } from "./menu.js";
+import { PagedText } from "./pages.js";
 import { Saving } from "./saving.js";
 import { Sentences } from "./sentences.js";
 import { PageText } from "./text.js";
@@ -23,7 +24,7 @@ const pen = {
     showColour(tools, colour);
   },
 };
-const text = new PageText(article);
+const text = article.matches(".pdf-pages") ? new PagedText(article) : new PageText(article);
 const highlights = new Highlights(text, JSON.parse(document.getElementById("own-highlights").textContent), changed);
 const menu = new Menu(part(".highlight-menu"), highlights, pen);
 const sentences = new Sentences(article, highlights, pen, menu);
@@ -94,7 +95,7 @@ function watchSelection() {
   const offerSoon = debounce(() => isDragging || menu.element.contains(document.activeElement) || offerSelection(), 120);
   document.addEventListener("selectionchange", offerSoon);
   document.addEventListener("pointerdown", (event) => {
-    if (event.target.closest(".highlight-menu, .reader-tools")) return;
+    if (event.target.closest(".highlight-menu, .reader-tools, .page-tools")) return;
     isDragging = event.pointerType === "mouse";
     menu.close();
   });
@@ -140,18 +141,23 @@ function pressKey(event) {
   else if (event.key === "z" && (event.ctrlKey || event.metaKey) && event.target !== menu.note) undo();
 }
 
-function showLinkedSentence() {
+async function showLinkedSentence() {
   const sentence = text.sentences[location.hash.match(/^#s(\d+)$/)?.[1]];
-  if (!sentence) return;
+  if (sentence) await text.reach(sentence);
+  if (!sentence?.spans.length) return;
   sentences.moveTo(sentence);
   sentences.underline(sentence);
   sentence.spans[0].scrollIntoView({ block: "center" });
 }
 
+text.onLoad = (page) => {
+  sentences.prepare(page);
+  redraw(page);
+};
 pen.choose(pen.colours[0]);
 if (saving) saving.resume();
 setMode((withStorage((storage) => storage.getItem(MODE)) ?? String(matchMedia("(pointer: coarse)").matches)) === "true");
-tools.hidden = false;
+tools.hidden = !text.sentences.length;
 redraw();
 showLinkedSentence();
 watchSelection();

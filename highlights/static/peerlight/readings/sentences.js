@@ -1,5 +1,8 @@
 // Each sentence as a toggle button, for touch, keyboards and screen readers. The text is one stop for the Tab key.
 
+import { overlaps } from "./text.js";
+
+const EVERYWHERE = { start: 0, end: Infinity };
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, Home: -Infinity, End: Infinity };
 const ATTRIBUTES = ["role", "tabindex", "aria-pressed", "aria-labelledby"];
 
@@ -8,8 +11,6 @@ export class Sentences {
 
   constructor(article, highlights, pen, menu) {
     Object.assign(this, { article, highlights, pen, menu, all: highlights.text.sentences });
-    this.current = this.all[0];
-    for (const { number, spans } of this.all) spans.forEach((span, part) => (span.id = `s${number}${part ? `-${part}` : ""}`));
     article.addEventListener("keydown", (event) => this.#press(event));
     article.addEventListener("focusin", (event) => event.target.matches("[data-s]:focus-visible") && this.underline(this.at(event.target)));
     article.addEventListener("focusout", () => this.underline(null));
@@ -22,22 +23,34 @@ export class Sentences {
   setOn(isOn) {
     this.isOn = isOn;
     this.article.classList.toggle("by-sentence", isOn);
-    for (const sentence of this.all) {
+    this.prepare();
+  }
+
+  // Again for each of a PDF's pages, whose sentences have no spans until it has been loaded.
+  prepare(within = EVERYWHERE) {
+    for (const sentence of this.#shown(within)) {
       const [first] = sentence.spans;
-      if (isOn) {
+      this.current ??= sentence;
+      sentence.spans.forEach((span, part) => {
+        span.id = `s${sentence.number}${part ? `-${part}` : ""}`;
+        if (span.hasAttribute("role") && (part || !this.isOn)) for (const name of ATTRIBUTES) span.removeAttribute(name);
+      });
+      if (this.isOn) {
         first.setAttribute("role", "button");
         first.tabIndex = sentence === this.current ? 0 : -1;
         // A sentence that crosses emphasis or a link is in several spans.
         if (sentence.spans.length > 1) first.setAttribute("aria-labelledby", sentence.spans.map(({ id }) => id).join(" "));
-      } else {
-        for (const name of ATTRIBUTES) first.removeAttribute(name);
       }
     }
-    this.showState();
+    this.showState(within);
   }
 
-  showState({ start, end } = { start: 0, end: Infinity }) {
-    for (const sentence of this.isOn ? this.all.filter((each) => each.start < end && start < each.end) : []) {
+  #shown(within) {
+    return this.all.filter((sentence) => sentence.spans.length && overlaps(sentence, within));
+  }
+
+  showState(within = EVERYWHERE) {
+    for (const sentence of this.isOn ? this.#shown(within) : []) {
       sentence.spans[0].ariaPressed = this.highlights.within(sentence).length > 0;
     }
   }
@@ -71,12 +84,23 @@ export class Sentences {
     this.menu.writeNote();
   }
 
+  // It passes over a sentence that was added to a PDF's text, and so is on no page.
+  async #step(from, step) {
+    const direction = Number.isFinite(step) ? step : -Math.sign(step);
+    for (let number = Math.max(0, Math.min(from.number + step, this.all.length - 1)); this.all[number]; number += direction) {
+      const sentence = this.all[number];
+      if (!sentence.spans.length) await this.highlights.text.reach(sentence);
+      if (!sentence.spans.length) continue;
+      this.moveTo(sentence);
+      return sentence.spans[0].focus();
+    }
+  }
+
   #press(event) {
     const sentence = this.isOn && this.at(event.target);
     if (!sentence || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     if (event.key in STEPS) {
-      this.moveTo(this.all[Math.max(0, Math.min(sentence.number + STEPS[event.key], this.all.length - 1))]);
-      this.current.spans[0].focus();
+      this.#step(sentence, STEPS[event.key]);
     } else if (event.key === " " || event.key === "Enter") {
       this.toggle(sentence);
     } else if (event.key.toLowerCase() === "n") {

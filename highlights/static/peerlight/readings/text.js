@@ -43,6 +43,9 @@ export class PageText {
     this.pieces.push({ element, start, end: this.units.length, content: [...element.childNodes] });
   }
 
+  // All of it is here. A PDF's pages may have to fetch theirs.
+  async reach() {}
+
   // Without the white space at its ends, so that a triple click stays out of the next paragraph. Null if empty.
   trimmed(start, end) {
     while (start < end && /\s/.test(this.units[start])) start++;
@@ -59,7 +62,9 @@ export class PageText {
     if (!touched.length) return null;
     const [first, last] = [touched[0], touched.at(-1)];
     const start = boundary(first, range.startContainer, range.startOffset, false) ?? first.start;
-    return this.trimmed(start, boundary(last, range.endContainer, range.endOffset, true) ?? last.end);
+    const end = boundary(last, range.endContainer, range.endOffset, true) ?? last.end;
+    // On a PDF's page, a footnote comes before the rest of the paragraph that it follows in the text.
+    return this.trimmed(Math.min(start, end), Math.max(start, end));
   }
 
   // The box of the first or last line of a stretch of text.
@@ -72,8 +77,10 @@ export class PageText {
 
   // Draws the marks again within one stretch. Where highlights overlap, the shorter is on top, so both can be reached.
   paint(highlights, within = { start: 0, end: Infinity }) {
-    const shortestFirst = [...highlights].sort((a, b) => a.end - a.start - (b.end - b.start));
-    for (const piece of this.pieces.filter((each) => overlaps(each, within))) {
+    const pieces = this.pieces.filter((each) => overlaps(each, within));
+    const reached = pieces.reduce((all, { start, end }) => ({ start: Math.min(all.start, start), end: Math.max(all.end, end) }), within);
+    const shortestFirst = highlights.filter((each) => overlaps(each, reached)).sort((a, b) => a.end - a.start - (b.end - b.start));
+    for (const piece of pieces) {
       const here = shortestFirst.filter((highlight) => overlaps(highlight, piece));
       if (here.length || piece.element.querySelector("mark")) paintPiece(piece, here);
     }
@@ -112,7 +119,8 @@ function paintPiece(piece, highlights) {
 function markOf(highlight, units) {
   const mark = document.createElement("mark");
   mark.className = highlight.note ? `${highlight.colour} has-note` : highlight.colour;
-  mark.dataset.key = highlight.key;
+  if (highlight.key) mark.dataset.key = highlight.key;
+  if (highlight.title) mark.title = highlight.title;
   mark.append(...units);
   return mark;
 }

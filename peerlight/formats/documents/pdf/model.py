@@ -93,6 +93,13 @@ class Survey:
     answers: list[SeemingAnswer]
 
 
+class OnlyAnswers(InputError):
+    def __init__(self, survey: Survey, source: str) -> None:
+        problem = gettext("All of it seems to be an answer key, so there is nothing left for students to read.")
+        super().__init__(problem, source)
+        self.survey = survey
+
+
 def parse_pages(typed: str, count: int) -> list[int]:
     """The numbers that "1-12, 15, 30-" names, in the file's order."""
     numbers: set[int] = set()
