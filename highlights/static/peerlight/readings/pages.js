@@ -22,7 +22,7 @@ export class PagedText extends PageText {
     const byElement = new Map(this.pages.map((page) => [page.element, page]));
     const nearness = new IntersectionObserver(
       (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && this.#load(byElement.get(target))),
-      { rootMargin: "150% 0px", scrollMargin: "100%" },
+      { rootMargin: "100% 0px", scrollMargin: "50%" },
     );
     for (const element of elements) nearness.observe(element);
     this.sizes = new ResizeObserver((entries) => {
