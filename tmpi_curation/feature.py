@@ -7,6 +7,8 @@ from peerlight.courses.web.access import EVERYONE, STAFF
 from tmpi_curation import kinds
 from tmpi_curation.answering.exports import answer_columns
 from tmpi_curation.answering.panels import attempt_detail
+from tmpi_curation.credit.exports import credit_column
+from tmpi_curation.credit.panels import credit_detail, credit_link, credit_notice
 from tmpi_curation.judging import following as judging
 from tmpi_curation.live.copying import unplanned_lectures
 from tmpi_curation.live.panels import editing_while_live, live_now
@@ -47,14 +49,17 @@ FEATURE = Feature(
     panels=[
         slots.STUDENT_COURSE.calls(unread_comments),
         slots.STUDENT_COURSE.calls(live_now),
+        slots.PEER_STEP.calls(credit_notice),
         slots.PEER_STEP.calls(comments),
         slots.OWN_EXPLANATION.calls(hints),
         slots.COURSE_SETTINGS.calls(reference_text),
         slots.REPORT_ACTIONS.calls(convincing_link),
         slots.ASSIGNMENT_ACTIONS.calls(briefing_link),
+        slots.ASSIGNMENT_ACTIONS.calls(credit_link),
         slots.QUESTION_ACTIONS.calls(question_actions),
         slots.EDIT_QUESTION.calls(editing_while_live),
         slots.ATTEMPT_DETAIL.calls(attempt_detail),
+        slots.ATTEMPT_DETAIL.calls(credit_detail),
     ],
     receivers=[
         events.question_saved.calls(selection.follow_question),
@@ -84,5 +89,5 @@ FEATURE = Feature(
         "reports_made": personal.reports_made,
     },
     research_tables=[exporting.vote_set],
-    answer_columns=[answer_columns],
+    answer_columns=[answer_columns, credit_column],
 )

@@ -17,6 +17,7 @@ from tmpi_curation.activities import get_question_activity, open_question
 from tmpi_curation.answering import drafts
 from tmpi_curation.answering.drafts import REWRITE, TEXT
 from tmpi_curation.answering.forms import DraftForm, RewriteForm
+from tmpi_curation.credit.earning import warning_for
 from tmpi_curation.screening.verdicts import nudge
 
 
@@ -37,7 +38,7 @@ def draft(request: HttpRequest, member: Member, activity_id: int) -> HttpRespons
     is_open = drafts.is_open(attempt, box)
     kept = drafts.stored_draft(attempt) if is_open else sent
     answer = {"is_open": is_open, "draft": kept, "basis": basis_of(kept), "sent_basis": basis_of(sent)}
-    advice = nudge(attempt.version_seen, kept[TEXT]) if is_open and box == TEXT else ""
+    advice = _advice(attempt, kept[TEXT]) if is_open and box == TEXT else ""
     return JsonResponse(answer | {"nudge": advice, "unsent": _unsent(attempt, kept[box] if is_open else "")})
 
 
@@ -59,6 +60,7 @@ def draft_context(
         "draft_key": _key_of(attempt),
         "basis": conflict.basis if conflict else basis,
         "newer": newer,
+        "nudge": _advice(attempt, in_box) if in_box and box == TEXT else "",
         "unsent": drafts.unsent_texts(attempt, in_box or "", newer or ""),
         "from_lms": isinstance(request.user, Visitor),
     }
@@ -73,6 +75,10 @@ def take_back_held_form(request: HttpRequest, attempt: Attempt) -> bool:
         drafts.save_draft(open_question(member, attempt.activity), form.cleaned_data, held.get("basis"))
     messages.warning(request, _("What you typed is back on this page. It has not been sent."))
     return True
+
+
+def _advice(attempt: Attempt, text: str) -> str:
+    return warning_for(attempt, text) or nudge(attempt.version_seen, text)
 
 
 def _key_of(attempt: Attempt) -> str:

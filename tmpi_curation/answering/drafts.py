@@ -11,6 +11,7 @@ from peerlight.courses.models import Attempt
 from peerlight.courses.writes.basis import Conflict, compare, is_based_on, merge
 from tmpi_curation.answering import flow
 from tmpi_curation.answering.flow import Step
+from tmpi_curation.credit import earning
 
 # The two boxes that a student types in. A draft is one of them, with the other fields of its form.
 TEXT, REWRITE = "text", "rewritten_text"
@@ -77,6 +78,15 @@ def send_vote(attempt: Attempt, position: int | None, rewritten_text: str = "", 
     return True
 
 
+def send_rewrite(attempt: Attempt, rewritten_text: str) -> None:
+    """For the credit for taking part."""
+    try:
+        earning.rewrite(attempt, rewritten_text)
+    except Refusal as refusal:
+        _keep_unsent(attempt, {REWRITE: rewritten_text}, None)
+        raise _with_word_of_the_text(refusal) from refusal
+
+
 def unsent_texts(attempt: Attempt, *on_page: str) -> list[str]:
     """What they typed that is neither part of their answer nor on the page before them."""
     typed = dict.fromkeys([*attempt.unsent_texts, attempt.draft.get(box_of(attempt.draft), "")])
@@ -99,8 +109,12 @@ def _kept_if_refused(attempt: Attempt, sent: Draft, basis: str | None) -> Iterat
     except Refusal as refusal:
         save_draft(attempt, sent, basis)
         if not is_open(attempt, box) and sent[box] in unsent_texts(attempt):
-            raise Refusal(_("%(refusal)s What you typed is kept, as unsent text.") % {"refusal": refusal}) from refusal
+            raise _with_word_of_the_text(refusal) from refusal
         raise
+
+
+def _with_word_of_the_text(refusal: Refusal) -> Refusal:
+    return Refusal(_("%(refusal)s What you typed is kept, as unsent text.") % {"refusal": refusal})
 
 
 def _spare_newer_text(sent: Draft, stored: Draft, basis: str | None) -> None:

@@ -17,6 +17,7 @@ from tmpi_curation.answering import drafts, flow
 from tmpi_curation.answering.flow import Step
 from tmpi_curation.answering.results import Result, result_of
 from tmpi_curation.counting.serializers import TallySerializer
+from tmpi_curation.credit import earning
 from tmpi_curation.models.records import MAX_EXPLANATION
 from tmpi_curation.moderation.comments import read_comments
 from tmpi_curation.scoring.hints import hints_for
@@ -46,9 +47,21 @@ class VoteSerializer(serializers.Serializer):
     basis = BasisField()
 
 
+class RewriteSerializer(serializers.Serializer):
+    rewritten_text = serializers.CharField(max_length=MAX_EXPLANATION)
+
+
+class OwnCreditSerializer(serializers.Serializer):
+    credit = serializers.ChoiceField(Attempt.Credit.choices, source="attempt.credit")
+    is_earned = serializers.BooleanField()
+    why = serializers.CharField(help_text="Why your latest text is no attempt at explaining, if it is none.")
+    may_rewrite = serializers.BooleanField()
+
+
 class OwnAnswerSerializer(SharingSerializer):
     choice = serializers.IntegerField(source="choice_id")
     text = serializers.CharField()
+    rewritten_text = serializers.CharField()
 
 
 class ItemSerializer(serializers.Serializer):
@@ -83,6 +96,9 @@ class StateSerializer(serializers.Serializer):
     question = VersionSerializer(allow_null=True, help_text="Null until a live question is opened.")
     asks_confidence = serializers.BooleanField()
     allows_rewriting = serializers.BooleanField()
+    requires_explanation = serializers.BooleanField(help_text="Taking part needs a real attempt at explaining.")
+    credit_warning = serializers.CharField(help_text="Why your draft would earn nothing for taking part, if so.")
+    credit = OwnCreditSerializer(allow_null=True, help_text="Null unless the credit for taking part was in question.")
     draft = DraftSerializer(allow_null=True)
     basis = BasisField(required=True, help_text="Send it with a draft, an answer or a vote, to spare a newer draft.")
     unsent_texts = serializers.ListField(
@@ -127,6 +143,9 @@ class FlowEndpoint(CourseEndpoint):
             "question": flow.visible_version(attempt),
             "asks_confidence": attempt.activity.assignment.asks_confidence,
             "allows_rewriting": attempt.activity.assignment.allows_rewriting,
+            "requires_explanation": earning.needs_explanation(attempt.activity),
+            "credit_warning": earning.warning_for(attempt, draft["text"]) if draft else "",
+            "credit": earning.status_of(attempt),
             "draft": draft,
             "basis": basis_of(drafts.stored_draft(attempt)),
             "unsent_texts": drafts.unsent_texts(attempt, draft["text"] if draft else ""),
@@ -179,6 +198,14 @@ class Finish(FlowEndpoint):
     def post(self, request: Request, **ids: int) -> Response:
         """Goes to the result when there is nothing to review."""
         flow.finish_without_review(self.attempt())
+        return self.state()
+
+
+class Rewrite(FlowEndpoint):
+    @extend_schema(request=RewriteSerializer, responses=RESPONSES)
+    def post(self, request: Request, **ids: int) -> Response:
+        """Another try at explaining, for the credit for taking part. `credit` says whether it earned it."""
+        drafts.send_rewrite(self.attempt(), **self.validated(RewriteSerializer))
         return self.state()
 
 

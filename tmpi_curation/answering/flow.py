@@ -16,6 +16,7 @@ from peerlight.courses.models import Attempt, QuestionVersion
 from peerlight.courses.web.access import writing_own_rows
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.activities import live_phase
+from tmpi_curation.credit import earning
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Review, Shown
 from tmpi_curation.models.live import Phase
@@ -64,8 +65,9 @@ def submit_answer(
         attempts.check_first_answer(attempt, version, choice, confidence)
         if step_of(attempt) != Step.ANSWER:
             raise Refusal(_("This question is not taking answers now."))
+        non_attempt = earning.judge_answer(attempt.activity, attempt.activity.version, text)
         with transaction.atomic(savepoint=False):
-            if attempts.record_first_answer(attempt, choice, confidence):
+            if attempts.record_first_answer(attempt, choice, confidence, non_attempt):
                 question = attempt.activity.asked
                 Explanation.objects.create(
                     question=question,
@@ -175,7 +177,7 @@ def submit_vote(attempt: Attempt, position: int | None, rewritten_text: str = ""
             if not attempt.finished_at:
                 attempts.record_final_answer(attempt, chosen.choice_id)
             if attempt.activity.assignment.allows_rewriting and rewritten_text not in ("", own.text):
-                Explanation.objects.filter(pk=own.pk).update(rewritten_text=rewritten_text)
+                earning.store_rewrite(attempt, rewritten_text)
             if withdrawn := [item.pk for item in drawn if not item.is_offered]:
                 Shown.objects.filter(pk__in=withdrawn).update(was_withdrawn=True)
             enqueue(REFIT_QUESTION, own.question_id)

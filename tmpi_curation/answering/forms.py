@@ -35,6 +35,18 @@ class RewriteForm(Form):
     )
 
 
+class SecondTryForm(Form):
+    rewritten_text = LongText(
+        label=_("Explain why"),
+        max_length=MAX_EXPLANATION,
+        preview="plain",
+        help_text=_(
+            "Any reason in your own words counts, right or wrong. A copy of what you were shown does not. "
+            "Only your teachers see it, and your answer stays as it is."
+        ),
+    )
+
+
 class VoteForm(RewriteForm):
     pick = forms.RegexField(
         r"^(own|[0-9]{1,3})$",

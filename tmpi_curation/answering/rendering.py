@@ -9,11 +9,13 @@ from django.utils.translation import gettext as _
 
 from tmpi_curation.answering.flow import Step
 from tmpi_curation.answering.forms import RewriteForm, VoteForm
+from tmpi_curation.credit.earning import needs_explanation
 from tmpi_curation.models import Explanation, Shown
 
 
 def render_step(request: HttpRequest, step: Step, context: dict[str, Any]) -> HttpResponse:
     version = context["version"]
+    context["needs_explanation"] = needs_explanation(context["activity"])
     if step == Step.ANSWER and version.is_open:
         context["form"].fields["text"].label = _("Your answer, with your reasoning")
     return render(

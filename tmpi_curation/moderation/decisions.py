@@ -23,9 +23,11 @@ DECISIONS = ("", Decision.HIDDEN.value, Decision.APPROVED.value, Decision.PINNED
 _REPORTED = Q(Exists(Flag.objects.filter(explanation=OuterRef("pk"), outcome="")))
 _SET_ASIDE = Q(decision="", is_set_aside=True)
 _WITHHELD = Q(decision="", verdict=Explanation.Verdict.WITHHELD) & ~Q(withheld_for=Reason.BLANK)
+_HARMFUL = Q(withheld_for__in=[reason for reason in Reason if reason.is_harmful])
 _HIDDEN = Q(decision=Decision.HIDDEN)
 QUEUES = {
-    "all": (_("Waiting"), _REPORTED | _SET_ASIDE | _WITHHELD),
+    # Junk is kept from the class already, and hurts nobody.
+    "waiting": (_("Waiting"), _REPORTED | _SET_ASIDE | (_WITHHELD & _HARMFUL)),
     "reported": (_("Reported"), _REPORTED),
     "rested": (_("Misleading"), _SET_ASIDE),
     "withheld": (_("Withheld"), _WITHHELD),
@@ -50,13 +52,12 @@ def in_queues(member: Member) -> QuerySet[Explanation]:
     return Explanation.objects.filter(is_decidable(), pk__in=found)
 
 
-def queue(member: Member, name: str) -> QuerySet[Explanation]:
-    """The most urgent first: reported, then set aside, then what may be harmful."""
-    harmful = Q(withheld_for__in=[reason for reason in Reason if reason.is_harmful])
+def queue(member: Member, name: str | None) -> QuerySet[Explanation]:
+    """The most urgent first: reported, then set aside, then what may be harmful. None is all but the hidden."""
     rows = (
         in_queues(member)  # type: ignore[no-redef]
-        .filter(QUEUES[name][1])
-        .annotate(is_showable=showable(), is_unseen=unseen(), is_reported=_REPORTED, is_harmful=harmful)
+        .filter(QUEUES[name][1] if name else _REPORTED | _SET_ASIDE | _WITHHELD)
+        .annotate(is_showable=showable(), is_unseen=unseen(), is_reported=_REPORTED, is_harmful=_HARMFUL)
     )
     rows = rows.select_related("question", "author", "standing").prefetch_related("flags")
     return rows.order_by("-is_reported", "-is_set_aside", "-is_harmful", "-pk")

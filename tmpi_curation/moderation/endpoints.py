@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -43,6 +43,7 @@ class FlagSerializer(serializers.Serializer):
     reason = serializers.ChoiceField(Flag.Reason.choices)
 
 
+@extend_schema(parameters=[OpenApiParameter("show", enum=[*decisions.QUEUES], description="One of the page's lists.")])
 class Queue(CourseEndpoint, ListAPIView):
     """Explanations that were reported, set aside or withheld, the most urgent first."""
 
@@ -50,7 +51,8 @@ class Queue(CourseEndpoint, ListAPIView):
     serializer_class = QueuedSerializer
 
     def get_queryset(self) -> QuerySet[Explanation]:
-        return decisions.queue(self.member, "all")
+        name = self.request.query_params.get("show")
+        return decisions.queue(self.member, name if name in decisions.QUEUES else None)
 
 
 class Decision(CourseEndpoint):

@@ -48,7 +48,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponseBase:
         chosen = list(decisions.course_explanations(member).filter(pk__in=ticked))
         _press(request, chosen)
         return HttpResponseRedirect(request.get_full_path())
-    name = request.GET.get("show", "") if request.GET.get("show") in decisions.QUEUES else "all"
+    name = request.GET.get("show", "") if request.GET.get("show") in decisions.QUEUES else "waiting"
     sizes = decisions.in_queues(member).aggregate(
         **{key: Count("pk", filter=where) for key, (_title, where) in decisions.QUEUES.items()}
     )

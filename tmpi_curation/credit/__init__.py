@@ -1,0 +1,1 @@
+"""The credit for taking part, where it needs an attempt at explaining."""
