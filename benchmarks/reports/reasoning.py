@@ -12,8 +12,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.report import Report
 from peerlight.ml.encoder import Encoder
+from peerlight.ml.entailment import Entailment
 from peerlight.ml.vector_cache import SqliteCache
 from tmpi_curation.insight.reasoning import find_lines
+from tmpi_curation.text.soundness.judge import Grounds, Judge
 
 TARGET = 0.6
 METHODS = ["Peerlight", "k-means on the same encoder, told k", "k-means on TF-IDF, told k"]
@@ -42,7 +44,9 @@ def _score(planted: dict[str, Any], encoder: Encoder, marks: Counter[tuple[bool,
     labelled = [(text, label) for label, group in enumerate(groups) for text in group]
     texts, truth = zip(*(labelled[row] for row in np.random.default_rng(0).permutation(len(labelled))), strict=True)
     found, is_marked = np.arange(len(texts)), np.zeros(len(texts), dtype=bool)
-    for line in find_lines(texts, f"{planted['stem']} {planted['choice']}", planted.get("expert", ""), encoder):
+    stem, choice, expert, entailment = planted["stem"], planted["choice"], planted.get("expert", ""), Entailment()
+    soundness = Judge(encoder, entailment).soundness(texts, Grounds(stem, texts, expert, choice)) if expert else None
+    for line in find_lines(texts, f"{stem} {choice}", expert, encoder, entailment, soundness):
         found[line.texts], is_marked[line.texts] = line.texts[0], line.is_unlike_expert
     if "expert" in planted:
         marks.update(zip((label > 0 for label in truth), is_marked.tolist(), strict=True))

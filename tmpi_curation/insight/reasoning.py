@@ -1,7 +1,8 @@
 """Groups the explanations of one choice into lines of reasoning.
 
 All of them are about one question, so that direction is taken out of their sentence vectors first. Average linkage
-then proposes groups, and each text moves to the group that it is most like, or to none.
+then proposes groups, and each text moves to the group that it is most like, or to none. Last, a group whose
+texts deny each other is parted.
 """
 
 from collections.abc import Sequence
@@ -12,6 +13,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from peerlight.ml.arrays import Floats, Ints, Vectors
 from peerlight.ml.encoder import Encoder, unit_rows
+from peerlight.ml.entailment import Entailment
+from peerlight.ml.metrics import mean
+from tmpi_curation.insight.opposites import opposed_to_the_rest
 
 TOPIC_REMOVED = 0.85
 # The encoder's middle layer tells apart kinds of argument, such as an anecdote and a formula.
@@ -33,6 +37,8 @@ MIN_TEXTS, MIN_SHARE = 1.5, 0.04
 STEADYING_TEXTS, USUAL_LIKENESS = 4, 0.1
 # A line is unlike the expert's below the first likeness, or below that share of the closest line's.
 UNLIKE_EXPERT, UNLIKE_CLOSEST = 0.15, 0.4
+# So is one whose soundness is below this share of the soundest line's.
+LESS_SOUND = 0.5
 QUOTABLE_WORDS = range(6, 61)
 NO_LINE = -1
 
@@ -44,8 +50,18 @@ class Line:
     is_unlike_expert: bool
 
 
-def find_lines(texts: Sequence[str], topic: str, expert: str, encoder: Encoder) -> list[Line]:
-    """Largest first. `topic` is the wording of the question and the choice. Some texts may be in no line."""
+def find_lines(
+    texts: Sequence[str],
+    topic: str,
+    expert: str,
+    encoder: Encoder,
+    entailment: Entailment | None = None,
+    soundness: Floats | None = None,
+) -> list[Line]:
+    """Largest first. Some texts may be in no line.
+
+    `topic` is the wording of the question and the choice. `soundness` is NaN for a text that has not been judged.
+    """
     if len(texts) < 2:
         return []
     vectors = encoder.sentence_vectors([topic, expert, *texts])
@@ -56,12 +72,16 @@ def find_lines(texts: Sequence[str], topic: str, expert: str, encoder: Encoder) 
     weight = FORM_WEIGHT * (1 - 2 / len(texts))
     points = unit_rows(np.hstack([meanings[1:] * (1 - weight) ** 0.5, forms * weight**0.5]))
     labels = _merge_rewordings(group(points), vectors[2:])
+    labels = _part_opposites(labels, texts, vectors[2:], entailment)
     members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     likeness = [float(np.mean(meanings[1:][rows] @ meanings[0])) for rows in members]
     bar = max(UNLIKE_EXPERT, UNLIKE_CLOSEST * max(likeness, default=0))
+    # Soundness is relative to the class, so only likeness can tell that every line is off.
+    sound = [np.nan if soundness is None else mean(soundness[rows]) for rows in members]
+    sound_bar = LESS_SOUND * np.nanmax([0, *sound])
     return [
-        Line(_best_first(rows, points, texts), bool(expert.strip()) and like < bar)
-        for rows, like in zip(members, likeness, strict=True)
+        Line(_best_first(rows, points, texts), bool(expert.strip() and (like < bar or how_sound < sound_bar)))
+        for rows, like, how_sound in zip(members, likeness, sound, strict=True)
     ]
 
 
@@ -95,6 +115,14 @@ def _merge_rewordings(labels: Ints, meanings: Vectors) -> Ints:
         kept, merged = np.unravel_index(overlap.argmax(), overlap.shape)
         labels = _keep_largest(np.where(labels == merged, kept, labels), len(labels))
     return labels
+
+
+def _part_opposites(labels: Ints, texts: Sequence[str], meanings: Vectors, entailment: Entailment | None) -> Ints:
+    parted, lines = labels.copy(), labels.max() + 1
+    for label in range(lines):
+        rows = np.flatnonzero(labels == label)
+        parted[rows[opposed_to_the_rest([texts[row] for row in rows], meanings[rows], entailment)]] = lines + label
+    return _keep_largest(parted, len(labels))
 
 
 def _keep_largest(labels: Ints, among: int) -> Ints:

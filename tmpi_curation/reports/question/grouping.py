@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -14,7 +15,9 @@ from peerlight.jobs.kinds import KINDS
 from peerlight.jobs.models import Job
 from peerlight.jobs.queueing import enqueue
 from peerlight.ml.encoder import Encoder, EncoderUnavailable
+from peerlight.ml.entailment import Entailment
 from tmpi_curation.insight.reasoning import find_lines
+from tmpi_curation.judging.inferring import loaded_entailment
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.model_loading import NotLoaded, StillLoading, loaded_encoder
 from tmpi_curation.models import Explanation, Pool
@@ -40,6 +43,7 @@ class _Answer(NamedTuple):
     is_quotable: bool
     score: float | None
     times_chosen: int | None
+    soundness: float | None
 
 
 def group(job: Job) -> None:
@@ -60,11 +64,12 @@ def group_question(question_id: int, *, wait: bool) -> None:
     lines: defaultdict[str, list[StoredLine]] = defaultdict(list)
     members = []
     answers = _explanations(pool.question)
+    entailment, is_coming = _entailment(pool.question, answers, wait) if encoder else (None, False)
     # After the explanations, so that it has the version of each.
     editions = editions_of([question_id])[question_id]
     edition_of = {version.pk: edition for edition in editions for version in edition.versions}
     wordings = {choice: edition.version for edition in editions for choice in edition.version.options}
-    for choice, rows, is_line, is_unlike_expert in _sort_out(answers, wordings, encoder):
+    for choice, rows, is_line, is_unlike_expert in _sort_out(answers, wordings, encoder, entailment):
         scopes = defaultdict(list)
         for row in rows:
             scopes[scope_of(row.activity, edition_of.get(row.version, editions[-1]))].append(row)
@@ -83,7 +88,7 @@ def group_question(question_id: int, *, wait: bool) -> None:
         question=pool.question,
         state=state,
         as_of=as_of,
-        pool_as_of=None if state == Reasoning.State.WAITING else pool.as_of,
+        pool_as_of=None if state == Reasoning.State.WAITING or is_coming else pool.as_of,
         lines=lines,
         movers=movers,
         misled_in=misled_in,
@@ -102,6 +107,15 @@ def _encoder(wait: bool) -> tuple[Encoder | None, Reasoning.State]:
         return None, Reasoning.State.UNAVAILABLE
 
 
+def _entailment(question: Question, answers: dict[int, list[_Answer]], wait: bool) -> tuple[Entailment | None, bool]:
+    """Lines are found without it meanwhile. The flag says that it is on its way, so they should be found again."""
+    texts = {row.pk: row.text for rows in answers.values() for row in rows}
+    try:
+        return loaded_entailment(question, texts, wait=wait) if texts else None, False
+    except NotLoaded as error:
+        return None, isinstance(error, StillLoading)
+
+
 def _explanations(question: Question) -> defaultdict[int, list[_Answer]]:
     """By choice."""
     is_from_this_term = Q(attempt__is_complete=True) | Q(origin=Explanation.Origin.IMPORTED)
@@ -117,6 +131,7 @@ def _explanations(question: Question) -> defaultdict[int, list[_Answer]]:
         "is_quotable",
         "standing__score",
         "standing__times_chosen",
+        "soundness__value",
     )
     for row in map(_Answer._make, rows.values_list(*columns)):
         by_choice[row.choice].append(row)
@@ -124,12 +139,16 @@ def _explanations(question: Question) -> defaultdict[int, list[_Answer]]:
 
 
 def _sort_out(
-    by_choice: defaultdict[int, list[_Answer]], wordings: dict[int, QuestionVersion], encoder: Encoder | None
+    by_choice: defaultdict[int, list[_Answer]],
+    wordings: dict[int, QuestionVersion],
+    encoder: Encoder | None,
+    entailment: Entailment | None,
 ) -> Iterator[tuple[int, list[_Answer], bool, bool]]:
     """For each choice its lines, then the explanations that are in none."""
     for choice, version in wordings.items():
         own = by_choice[choice]
-        lines = find_lines([row.text for row in own], *_wording(version, choice), encoder) if encoder else []
+        texts, soundness = [row.text for row in own], np.array([row.soundness for row in own], dtype=float)
+        lines = find_lines(texts, *_wording(version, choice), encoder, entailment, soundness) if encoder else []
         for line in lines:
             yield choice, [own[place] for place in line.texts], True, line.is_unlike_expert
         placed = {place for line in lines for place in line.texts}
