@@ -18,7 +18,7 @@ from benchmarks.courses import SimulatedCourse, build_course
 from benchmarks.interfaces.readings import add_readings
 from benchmarks.rows import in_a_hurry, insert_rows
 from highlights.models import Analysis, Forecast
-from peerlight.courses.models import Course, Invitation, Member, Question
+from peerlight.courses.models import Attempt, Course, Invitation, Member, Question
 from peerlight.courses.people.membership import invite
 from peerlight.courses.questions.images import store_image
 from peerlight.courses.questions.saving import ChoiceDraft, QuestionDraft, save_question
@@ -132,6 +132,8 @@ def _add_moderation(built: SimulatedCourse) -> None:
     written = Explanation.objects.filter(question__course=built.course)
     turns = written.alias(withheld=Mod(F("pk"), WITHHELD), reported=Mod(F("pk"), REPORTED))
     turns.filter(withheld=1).update(verdict="withheld", withheld_for="no_reasoning")
+    junk = written.filter(verdict="withheld").values("attempt")
+    Attempt.objects.filter(pk__in=junk).update(credit="missing", non_attempt="no_reasoning")
     reported = np.array(turns.filter(reported=2).values_list("pk", flat=True))
     flag = {"reporter_id": built.students[-1].pk, "reason": "off-task"}
     insert_rows("peerlight_peer.Flag", len(reported), explanation_id=reported, **flag)

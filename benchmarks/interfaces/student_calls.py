@@ -45,7 +45,13 @@ def _peer_instruction(scene: Scene) -> list[Call]:
     answered, reviewing = (answer,), (answer, review)
     vote = newcomer("peer_question", "post", {"action": "vote", "pick": 1}, label="vote", after=reviewing)
     flag = {"position": 1, "reason": "off-task"}
+    junk = newcomer("peer_question", "post", written | {"action": "answer", "text": "asdf"}, after=(opening,))
+    rewritten = {"rewritten_text": files.explanation()}
     return [
+        replace(junk, label="answer with junk"),
+        newcomer("peer_rewrite", after=(junk,)),
+        newcomer("peer_rewrite", "post", rewritten, after=(junk, replace(review, after=()))),
+        newcomer("api_peer_rewrite", "post", rewritten, after=(junk,)),
         opening,
         answer,
         review,

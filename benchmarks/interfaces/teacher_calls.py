@@ -132,7 +132,10 @@ def _reports(scene: Scene) -> list[Call]:
     live: dict[str, object] = {"activity_id": scene.live.pk}
     updating = ("briefing", "question_quality", "course_progress", "student_reports", "student_history")
     ticked = list(scene.question.explanations.values_list("pk", flat=True)[:50])
+    answers = list(scene.peer.attempts.exclude(answered_at=None).values_list("pk", flat=True)[:100])
     return [
+        post("decide_credit", {"credit": "granted", "attempt": answers}),
+        post("api_credit", {"grants": True, "attempts": answers}),
         *map(post, (*updating, "validity", "convincing")),
         Call("peer_activity_report", status=302),
         Call("explanations", data={"q": "the", "show": "switched", "order": "moved"}, label="search"),
