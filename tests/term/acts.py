@@ -40,12 +40,13 @@ class Acts:
             self.site.call(student.name, "put", path_of(asking) + "draft/", refused=True, text=rival, **sent)
             asking.drafts[student].append(rival)
 
-    def answer(self, asking, student, row, shown=None):
+    def answer(self, asking, student, row, shown=None, junk=None):
         """`shown` is a page that was opened earlier, which the site may refuse as out of date."""
         question, is_quiz = asking.question, asking.kind == "quiz"
         number = (shown or self.state(asking, student))["question"]["version"]
         seen = question.versions[number]
         choice, text = list(seen)[row % len(seen)], self.course.fresh(f"{REASONS[row % 3]}, as in example")
+        text = text if junk is None else junk
         sent = {"version": number, "choice": choice.id} | ({} if is_quiz else {"text": text, "is_shared": True})
         response = self.site.request(student.name, "post", path_of(asking) + "answer/" * (not is_quiz), **sent)
         if shown and response.status_code == 409:
@@ -55,6 +56,9 @@ class Acts:
         assert response.status_code == 200, f"An answer gave {response.status_code} {response.content}"
         answer = Answer(seen, question.meaning, choice, choice, "" if is_quiz else text, self.course.now)
         answer.has_finished, answer.did_every_step = is_quiz, asking.kind != "peer"
+        if junk is not None and asking.kind == "peer" and asking.assignment.requires_explanation:
+            answer.credit = "missing"
+        answer.is_junk = junk is not None
         asking.answers[student] = answer
         asking.drafts.pop(student, None)
 
@@ -76,8 +80,10 @@ class Acts:
         others = [item for item in review if item["choice"] != answer.first.id]
         item = others[0] if switches and others else {"position": None, "choice": answer.first.id}
         if review:
-            answer.rewrite = self.course.fresh("On reflection, number") if asking.kind == "peer" else ""
-            sent = {"position": item["position"], "rewritten_text": answer.rewrite}
+            # Those who wrote junk leave the box alone.
+            text = self.course.fresh("On reflection, number") if asking.kind == "peer" and not answer.is_junk else ""
+            answer.rewrite = text or answer.rewrite
+            sent = {"position": item["position"], "rewritten_text": text}
             self.site.call(student.name, "post", path_of(asking) + "vote/", **sent)
         elif asking.kind == "peer":
             self.site.call(student.name, "post", path_of(asking) + "finish/")
@@ -87,6 +93,25 @@ class Acts:
         assert item["choice"] in offered, "The review offered a choice that the student never saw."
         answer.final, answer.has_voted = offered[item["choice"]], True
         answer.has_finished, answer.did_every_step = asking.kind == "peer", True
+
+    def rewrite_for_credit(self, asking, student, is_real):
+        answer, is_allowed = asking.answers[student], self.course.may_rewrite(asking, student)
+        self.course.names_used += 1
+        text = (
+            self.course.fresh("Momentum settles it, in case") if is_real else "no idea" + "!" * self.course.names_used
+        )
+        self.site.call(student.name, "post", path_of(asking) + "rewrite/", refused=not is_allowed, rewritten_text=text)
+        if is_allowed:
+            answer.rewrite, answer.credit = text, "rewritten" if is_real else answer.credit
+            answer.is_past_rewriting = is_real
+
+    def rule_on_credit(self, asking, grants):
+        listed = [row["attempt"] for row in self.site.teach("get", "credit/") if row["activity"] == asking.id]
+        answers = [each for student, each in asking.answers.items() if each.credit and student.is_enrolled]
+        assert len(listed) == len(answers), "The teacher's list does not hold every non-attempt."
+        self.site.teach("post", "credit/", attempts=listed, grants=grants)
+        for answer in answers:
+            answer.credit = "granted" if grants else "withheld"
 
     def class_works(self, asking, rows):
         """The first student finishes, the second changes their mind, and the third stops at the review."""
@@ -287,7 +312,7 @@ class Acts:
         self.site.call("admin", "delete", f"/api/site/students/{student.id}/")
         self.course.students.remove(student)
         for asking in self.course.askings:
-            if (answer := asking.answers.pop(student, None)) and answer.text:
+            if (answer := asking.answers.pop(student, None)) and answer.text and not answer.is_junk:
                 self.course.erased_texts.append(answer.text)
 
     def copy_course(self):

@@ -27,6 +27,7 @@ TERMS = {
     "parts": ((50, 0, 50), (20, 30, 50)),
     "late_hours": (0, 48),
 }
+JUNK = ("", "asdf", "idk")
 MOST_ASSIGNMENTS = 4
 ACTS = []
 # How often each act ran, and each state worth reaching was checked.
@@ -139,6 +140,7 @@ class TermMachine(RuleBasedStateMachine):
             )
             > 1,
             "a live answer revealed": asking.phase == "results",
+            "no credit for explaining": course.lacks_explanation(asking, student),
             "a changed mind": answer.final is not answer.first,
             "a late answer": asking.assignment.due_at and answer.at > asking.assignment.late_after(student),
         }
@@ -156,6 +158,31 @@ class TermMachine(RuleBasedStateMachine):
     def answer(self, seat, row):
         self.term.answer(*seat, row)
         return [seat]
+
+    @act(seats(lambda c, a, s: c.may_answer(a, s) and a.kind != "quiz"), weight=4, row=ROW, junk=JUNK, votes=EITHER)
+    def answer_with_junk(self, seat, row, junk, votes):
+        self.term.answer(*seat, row, junk=junk)
+        if votes and self.course.may_vote(*seat):
+            self.term.vote(*seat, switches=False)
+        return [seat]
+
+    @act(seats(lambda c, a, s: s in a.answers and a.answers[s].credit), weight=4, is_real=EITHER)
+    def rewrite_for_credit(self, seat, is_real):
+        self.term.rewrite_for_credit(*seat, is_real)
+        return [seat]
+
+    @act(
+        seats(lambda c, a, s: a.assignment.requires_explanation and s in a.answers and a.answers[s].credit),
+        weight=3,
+        grants=EITHER,
+    )
+    def rule_on_credit(self, seat, grants):
+        self.term.rule_on_credit(seat[0], grants)
+        return [seat]
+
+    @act(lambda c: [each for each in c.assignments if each.due_at], weight=0.7)
+    def turn_the_need_to_explain_on_or_off(self, assignment):
+        self.term.change(assignment, requires_explanation=not assignment.requires_explanation)
 
     @act(unanswered, weight=3, rows=ROWS)
     def class_works(self, seat, rows):
@@ -270,7 +297,7 @@ class TermMachine(RuleBasedStateMachine):
     def drop_or_bring_back(self, asking):
         self.term.drop_or_bring_back(asking)
 
-    @act(lambda c: [answer for a in c.askings for answer in a.answers.values() if answer.text and not answer.is_hidden])
+    @act(lambda c: [x for a in c.askings for x in a.answers.values() if x.text and not x.is_hidden and not x.is_junk])
     def hide_explanation(self, answer):
         self.term.hide(answer)
 

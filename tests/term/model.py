@@ -55,6 +55,7 @@ class Assignment:
     # Taking part, first answer right, final answer right.
     parts: tuple[int, int, int] = (50, 0, 50)
     is_published: bool = True
+    requires_explanation: bool = True
     extensions: dict[Student, datetime] = field(default_factory=dict)
     overrides: dict[Student, float] = field(default_factory=dict)
 
@@ -79,7 +80,12 @@ class Answer:
     did_every_step: bool = False
     is_credited: bool = False
     is_hidden: bool = False
+    is_junk: bool = False
     rewrite: str = ""
+    # For explaining, where it has been in question: missing, rewritten, granted or withheld.
+    credit: str = ""
+    # A rewrite has earned it, so a teacher who withholds it has the last word.
+    is_past_rewriting: bool = False
     # There was a moment when the student could have learnt whether it is right.
     was_markable: bool = False
 
@@ -153,6 +159,14 @@ class Course:
         is_on = asking.kind == "peer" or asking.phase == "review"
         return bool(is_on and answer and not answer.has_voted and not self.stands(asking, student))
 
+    def lacks_explanation(self, asking, student):
+        answer = asking.answers.get(student)
+        return bool(answer) and asking.assignment.requires_explanation and answer.credit in ("missing", "withheld")
+
+    def may_rewrite(self, asking, student):
+        is_open = self.lacks_explanation(asking, student) and not self.has_closed(asking.assignment, student)
+        return is_open and not asking.answers[student].is_past_rewriting
+
     def stands(self, asking, student):
         """The answer can no longer change, so it is marked."""
         answer = asking.answers.get(student)
@@ -172,6 +186,7 @@ class Course:
         assignment = asking.assignment
         taking_part, first, final = assignment.parts
         earned = taking_part if answer.did_every_step else taking_part / 2
+        earned *= not self.lacks_explanation(asking, student)
         if self.stands(asking, student):
             earned += first * (answer.verdict(answer.first) is not False)
             earned += final * (answer.verdict(answer.final) is not False)
