@@ -48,7 +48,7 @@ class Answers:
         self.among_peers = np.column_stack([*self._alone(), *self._agreement(peers)])
 
     def beside(self, reference: str) -> Floats:
-        """The columns of `among_peers`, then how much of the reference each text has, by meaning and by word."""
+        """The columns of `among_peers`, then how much of the reference each text has, and how much besides."""
         meaning = self.encoder.sentence_vectors([reference])
         forms = unit_rows(self.encoder.layer_vectors([reference, *self.texts])[:, 1])
         wanted = Wording.of(reference)
@@ -61,6 +61,7 @@ class Answers:
                 _share(new_fragments, own.fragments),
                 _share(wanted.word_pairs, own.word_pairs),
                 _share(own.stems, wanted.stems),
+                np.log1p(len(own.stems - wanted.stems - self.asked.stems)),
             ]
             for own in self.wordings
         ]

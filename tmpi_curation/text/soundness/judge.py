@@ -19,6 +19,8 @@ from tmpi_curation.text.soundness.heads import Heads, shipped_heads
 PEERS = 100
 # The level starts as if this many texts had been average.
 IMAGINED_PEERS = 2
+# The expert's words with a "not" share enough to outvote any linear penalty, so a denial sets a ceiling.
+MOST_IF_DENYING = 0.3
 # In log-odds. No labelled set has keys, so it is a judgement and not a fit.
 DENYING_THE_KEY = 1.5
 # A shorter key, such as "12 N" or "Bulb B", is no statement that a text could deny.
@@ -61,7 +63,7 @@ class Judge:
             return np.empty(0)
         answers = grounds.answers([*texts, *grounds.peers], self.encoder)
         judge = self._by_expert if grounds.expert else self._without_expert
-        return expit(judge(texts, answers, grounds)) * [bool(split_words(text)) for text in texts]
+        return judge(texts, answers, grounds) * [bool(split_words(text)) for text in texts]
 
     def soundness_in(self, corpus: Corpus) -> Floats:
         """Each text against its topic's expert, or, where there is none, among the topic's other texts."""
@@ -83,9 +85,10 @@ class Judge:
         features, peers = np.split(answers.beside(grounds.expert), [len(texts)])
         level = _level(self.heads.beside_reference.score(peers))
         if not self.entailment:
-            return self.heads.beside_reference.log_odds(features, level)
+            return expit(self.heads.beside_reference.log_odds(features, level))
         inferences = self.entailment.read([(text, grounds.expert) for text in texts])
-        return self.heads.read_closely.log_odds(read_closely(features, inferences), level)
+        chances = expit(self.heads.read_closely.log_odds(read_closely(features, inferences), level))
+        return np.minimum(chances, 1 - (1 - MOST_IF_DENYING) * inferences.denies)
 
     def _without_expert(self, texts: Sequence[str], answers: Answers, grounds: Grounds) -> Floats:
         """No stand-in is sure to hold the reasoning, so the class has half the say."""
@@ -98,8 +101,8 @@ class Judge:
         )
         log_odds = (by_class + np.mean(by_stand_ins, axis=0)) / 2 if by_stand_ins else by_class
         if self.entailment and grounds.statements:
-            return log_odds - DENYING_THE_KEY * self.entailment.read([(text, grounds.key) for text in texts]).denies
-        return log_odds
+            log_odds -= DENYING_THE_KEY * self.entailment.read([(text, grounds.key) for text in texts]).denies
+        return expit(log_odds)
 
 
 def questions_of(corpus: Corpus) -> list[tuple[list[str], Grounds]]:
