@@ -309,8 +309,10 @@ class _Finder:
             return current.stem if self.prose is None else self.prose
         if self.letters[ahead] == "a" or (current.answers and ANSWER.match(self.texts[ahead])):
             # The next stem is on its way, with no number to mark its start.
-            has_gap = any(not line.strip() for line in self.lines[piece.line : self.pieces[ahead].line - 1][:50])
-            return self.prose if touches and has_gap else None
+            between = self.lines[piece.line : min(self.pieces[ahead].line - 1, piece.line + 50)]
+            if not touches or all(map(str.strip, between)) or piece.of(self.lines).endswith((":", "?")):
+                return None
+            return self.prose or (current.explanation if current.answers else current.choices[-1].text)
         if self.prose is not None:
             return self.prose if touches or not self.prose[-1].of(self.lines) else None
         if current.answers:

@@ -56,6 +56,7 @@ class QuestionImportSerializer(serializers.ModelSerializer):
 
 class FoundQuestionSerializer(ContentSerializer):
     is_new = serializers.BooleanField()
+    is_shuffled = serializers.BooleanField(default=False, help_text="Its choices are not in the file's order.")
 
 
 class LibraryQuestionSerializer(QuestionSerializer):

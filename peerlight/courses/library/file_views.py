@@ -60,7 +60,7 @@ def question_import(request: HttpRequest, member: Member, import_id: int) -> Htt
         return redirect(shown)
     page = page_of(request, shown.questions if shown.state == shown.State.READY else [], 20)
     images = images_url(member.course_id)
-    previews = [preview_of(from_record(record), images) | {"is_new": record["is_new"]} for record in page]
+    previews = [preview_of(from_record(record), images) | {"found": record} for record in page]
     context = {"import": shown, "page": page, "previews": previews, "job": shown.is_busy and imports.job_of(shown)}
     is_in_course = shown.state == shown.State.ADDED or (shown.state == shown.State.READY and not shown.new)
     if is_in_course and 0 < shown.found <= ASSIGNED_AT_ONCE:

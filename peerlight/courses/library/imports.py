@@ -17,10 +17,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from peerlight.courses.errors import Refusal
-from peerlight.courses.library.duplicates import find_missing
+from peerlight.courses.library.duplicates import find_missing, marks_of
 from peerlight.courses.library.transfer import add_new, store_images
 from peerlight.courses.models import Course, Member, Question, QuestionImport
-from peerlight.formats.banks.from_markdown import fingerprint
 from peerlight.formats.banks.native import as_record, from_record
 from peerlight.formats.banks.recognition import MAX_BYTES, read_bank
 from peerlight.formats.errors import InputError
@@ -121,14 +120,12 @@ def _read(running: QuestionImport, progress: Progress) -> None:
     except InputError as error:
         running.state, running.error = State.FAILED, str(error)
     else:
-        marks = []
-        for done, question in enumerate(bank.questions):
-            progress(0.6 + 0.4 * done / len(bank.questions))
-            marks.append(fingerprint(question))
+        marks = marks_of(running.course, bank, lambda share: progress(0.6 + 0.4 * share))
         missing = find_missing(running.course, bank.questions, marks)
         running.questions = [
-            as_record(question) | {"fingerprint": marks[position], "is_new": position in missing}
-            for position, question in enumerate(bank.questions)
+            as_record(question)
+            | {"fingerprint": marks[position], "is_new": position in missing, "is_shuffled": bool(origin.unshuffled)}
+            for position, (question, origin) in enumerate(zip(bank.questions, bank.origins, strict=True))
         ]
         running.skipped, running.warnings = [*map(asdict, bank.skipped)], [*map(asdict, bank.warnings)]
         running.found, running.new = len(bank.questions), sum(record["is_new"] for record in running.questions)

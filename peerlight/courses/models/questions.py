@@ -61,6 +61,8 @@ class Question(models.Model):
     # Of its content now and when it arrived, so that importing a file again adds nothing, even after edits.
     fingerprint = models.CharField(max_length=32, blank=True, editable=False)
     first_fingerprint = models.CharField(max_length=32, blank=True, editable=False)
+    # It may come from a file that an earlier version read less well, so its fingerprint may not be that file's today.
+    has_old_reading = models.BooleanField(default=False, editable=False)
     # Without case or accents, which not every database can ignore by itself.
     search_text = models.TextField(blank=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Question
 from peerlight.courses.questions.editing import Change, EarlierAnswers, Edit, Intent, Undecided
-from peerlight.courses.questions.forms import check_images
+from peerlight.courses.questions.forms import check_images, undescribed_images
 from peerlight.courses.questions.rekeying import effects_of
 from peerlight.courses.questions.saving import (
     basis_of_question,
@@ -40,7 +40,7 @@ class Markdown(serializers.CharField):
 
     def run_validators(self, value: str) -> None:
         super().run_validators(value)
-        check_images(value)
+        check_images(value, self.context.get("undescribed", ()))
 
 
 class KeyedChoiceSerializer(serializers.Serializer):
@@ -173,7 +173,8 @@ class AuthoringEndpoint(CourseEndpoint):
         return super().handle_exception(exc)
 
     def save(self, question: Question) -> dict[str, Any]:
-        serializer = QuestionSerializer(data=self.request.data, partial=bool(question.pk))
+        context = {"undescribed": undescribed_images(question)}
+        serializer = QuestionSerializer(data=self.request.data, partial=bool(question.pk), context=context)
         serializer.is_valid(raise_exception=True)
         changes = dict(serializer.validated_data)
         flags = {name: changes.pop(name) for name in FLAGS if name in changes}

@@ -1,8 +1,9 @@
 """The question editor. Every button posts the whole form back, so it needs no JavaScript and loses no typing."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
@@ -13,24 +14,41 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Question
-from peerlight.courses.questions.saving import MAX_CHOICES, ChoiceDraft, QuestionDraft, basis_of_question, check_choices
+from peerlight.courses.questions.saving import (
+    MAX_CHOICES,
+    ChoiceDraft,
+    QuestionDraft,
+    basis_of_question,
+    check_choices,
+    draft_of,
+)
 from peerlight.courses.web.forms import Form, LongText
 from peerlight.courses.writes.basis import Conflict
 from peerlight.formats.banks.model import MAX_NAME, MAX_TAG, MAX_TAGS, MAX_TEXT, clean_tags
 from peerlight.formats.markup import render_markdown
 
 
-def check_images(text: str) -> None:
-    for image in lxml.html.fromstring(f"<div>{render_markdown(text)}</div>").iter("img"):
+def check_images(text: str, undescribed: Collection[str] = ()) -> None:
+    """`undescribed` are those that the question has without a description already, as an imported one may."""
+    for image in _images_in(text):
         if not image.get("src"):
             raise ValidationError(_("Images from other sites are not shown. Use “Add an image” to upload it."))
-        if not image.get("alt", "").strip():
+        if not image.get("alt", "").strip() and image.get("src") not in undescribed:
             raise ValidationError(_("Describe each image between its square brackets, for those who cannot see it."))
+
+
+def undescribed_images(question: Question) -> set[str]:
+    texts = draft_of(question).texts if question.pk else []
+    return {image.get("src") for text in texts for image in _images_in(text) if not image.get("alt", "").strip()}
+
+
+def _images_in(text: str) -> list[lxml.html.HtmlElement]:
+    return list(lxml.html.fromstring(f"<div>{render_markdown(text)}</div>").iter("img"))
 
 
 class Markdown(LongText):
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(max_length=MAX_TEXT, preview="markdown", validators=[check_images], **kwargs)
+        super().__init__(max_length=MAX_TEXT, preview="markdown", **kwargs)
 
 
 class Samples(LongText):
@@ -186,8 +204,11 @@ class Editor:
                 rows.insert(index - 1, rows.pop(index))
         return Editor(initial=values | {"choices": rows})
 
-    def draft(self) -> QuestionDraft | None:
+    def draft(self, undescribed: Collection[str] = ()) -> QuestionDraft | None:
         """None if there are errors, which the forms then hold."""
+        for field in (field for form in (self.question, *self.choices) for field in form.fields.values()):
+            if isinstance(field, Markdown):
+                field.validators.append(partial(check_images, undescribed=undescribed))
         if not all([self.question.is_valid(), self.is_open or self.choices.is_valid()]):
             return None
         fields = self.question.cleaned_data

@@ -116,7 +116,10 @@ def copy_questions(course: Course, originals: Sequence[Question]) -> list[Questi
         copy_images(" ".join(used), source_id, course.pk)
     copies = [
         Question(
-            course=course, first_fingerprint=each.fingerprint, **{name: getattr(each, name) for name in DESCRIPTION}
+            course=course,
+            first_fingerprint=each.fingerprint,
+            has_old_reading=each.has_old_reading,
+            **{name: getattr(each, name) for name in DESCRIPTION},
         )
         for each in originals
     ]

@@ -11,7 +11,7 @@ from peerlight.courses.availability.visibility import get_assignment
 from peerlight.courses.models import Assignment, Member, Question
 from peerlight.courses.questions.decision_form import decision_for, intent_in
 from peerlight.courses.questions.editing import Edit
-from peerlight.courses.questions.forms import Editor, ImageForm
+from peerlight.courses.questions.forms import Editor, ImageForm, undescribed_images
 from peerlight.courses.questions.images import store_image
 from peerlight.courses.questions.saving import draft_of, get_question, rebased, save_question
 from peerlight.courses.web.access import STAFF, TEACHERS, course_view
@@ -61,7 +61,7 @@ def _edit(
             editor, image_form = _add_image(request, edited, editor)
         elif action not in ("save", "decide"):
             editor = editor.rearranged(action)
-        elif draft := editor.draft():
+        elif draft := editor.draft(undescribed_images(edited)):
             intent = intent_in(request.POST)
             try:
                 if edited.pk:

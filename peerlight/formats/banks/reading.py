@@ -53,7 +53,7 @@ _NOT_A_TAG = re.compile(rf"(<!--|</?[a-z][\w:-]*+{TAG_END})|<(?![!?])", re.IGNOR
 _BLOCK_TAG = re.compile(rf"<(?:{'|'.join(sorted(BLOCKS))}|math){TAG_END}", re.IGNORECASE)
 _DATA_ADDRESS = re.compile(r"data:[^\"'>)]*")
 _PACKAGE_ROOT = re.compile(r"^(?:@@PLUGINFILE@@|\$IMS[-_]CC[-_]FILE_?BASE\$|@X@[\w.]+@X@|/static(?=/))?/?")
-_LONE_TAG = re.compile(r"</?(?!br|p>)\w+>")
+_LONE_TAG = re.compile(r"</?(\w+)>")
 _QUOTED_LENGTH = 60
 _STYLES = {
     "strong": re.compile(r"font-weight:\s*(?:bold|[6-9]00)"),
@@ -218,7 +218,11 @@ class Reading:
         if kind == "auto" and "&lt;" not in filtered and "</" not in filtered and divide_at_code(filtered)[1]:
             return from_plain(filtered)
         text = self._from_markup(filtered.strip(), kind, attachments)
-        if (not text and _LONE_TAG.fullmatch(filtered.strip())) or (kind == "auto" and filtered.strip() == "<br>"):
+        if (
+            not text
+            and (lone := _LONE_TAG.fullmatch(filtered.strip()))
+            and (kind == "auto" or lone[1] not in ("br", "p"))
+        ):
             text = from_plain(filtered)
         if filtered != content or (kind == "auto" and "\\<" in text):
             self._literal_texts[text] = self._from_markup(content.strip(), kind, attachments, keeps_lone_tags=True)
@@ -332,9 +336,8 @@ class Reading:
 
 def _opening(text: str) -> str:
     """Its first words, from any markup."""
-    bare = re.sub(
-        rf"</?[a-zA-Z][\w:]*+{TAG_END}|^\[(?:html|plain|markdown|moodle)\]", " ", _DATA_ADDRESS.sub("", text)[:5000]
-    )
+    spaced = re.sub("(?i)<(?=/?(?:p|div|br|li|t[dh])\\b)", " <", _DATA_ADDRESS.sub("", text)[:5000])
+    bare = re.sub(rf"</?[a-zA-Z][\w:]*+{TAG_END}|^\[(?:html|plain|markdown|moodle)\]", "", spaced)
     words = " ".join(unescape(CONTROL_CHARACTERS.sub(" ", bare)).replace("\ufffc", "…").split())
     return words[:_QUOTED_LENGTH] + "…" * (len(words) > _QUOTED_LENGTH)
 

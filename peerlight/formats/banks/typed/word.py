@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from lxml import html
@@ -95,6 +95,8 @@ def _paragraphs(holder: HtmlElement) -> Iterator[tuple[bool, list[_Character]]]:
     for block in holder:
         if block.tag in ("p", "figcaption", *HEADINGS) or local_name(block) == "math":
             yield block.tag in HEADINGS, list(_inline(block, ()))
+        elif block.tag == "table" and (entries := _key_list(block)):
+            yield from ((False, [_Character(each, (), escape(each)) for each in line]) for line in entries)
         elif block.tag == "table" and not _lays_out_questions(block):
             yield False, [_whole(block)]
         elif block.tag == "tr" and (cells := [list(_paragraphs(cell)) for cell in block]):
@@ -108,6 +110,22 @@ def _paragraphs(holder: HtmlElement) -> Iterator[tuple[bool, list[_Character]]]:
             yield False, label
         else:
             yield from _paragraphs(block)
+
+
+def _key_list(table: HtmlElement) -> list[str]:
+    """A table of numbers and their answers, in rows or in columns, as the lines that could have been typed."""
+    cells = [[characters(cell).strip() for cell in row] for row in table.iter("tr")]
+    before = table.getprevious()
+    is_announced = before is not None and KEY_HEADING.fullmatch(characters(before).strip())
+    if not is_announced and not any(ANSWER.fullmatch(f"{cell}:") for row in cells[:2] for cell in row):
+        return []
+    across = [pair for row in cells for pair in pairwise(row)]
+    down = [pair for upper, lower in pairwise(cells) for pair in zip(upper, lower, strict=False)]
+    for pairs in (across, down):
+        entries = [f"{number.rstrip('.)')}. {key}" for number, key in pairs]
+        if entries := [entry for entry in entries if re.fullmatch(r"(?i)\d+\. (?:[a-z]|true|false)", entry)]:
+            return ["Answers:"] * (not is_announced) + entries
+    return []
 
 
 def _is_label(text: str) -> bool:

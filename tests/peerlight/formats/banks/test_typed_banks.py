@@ -122,3 +122,56 @@ def test_no_typing_crashes_a_reader(pieces):
         bank = read("".join(pieces))
         assert bank.questions or bank.skipped
         assert all(question.stem and len(question.choices) > 1 for question in bank.questions)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (r"Half? {=\(\frac{1}{2}\) ~\(x = 2\)}", ["Half?", r"*\(\frac{1}{2}\)", r"\(x = 2\)"]),
+        (r"Is $\sqrt{4}$ even? {~$x^{2}$ =yes}", [r"Is $\sqrt{4}$ even?", "$x^{2}$", "*yes"]),
+        ("Which? {~$a =$b}", ["Which?", "$a", "*$b"]),
+        ("Law? {=F=ma ~E=mc}", ["Law?", "*F=ma", "E=mc"]),
+        ("Root? {\n~x = 1\n=x = 2\n}", ["Root?", "x = 1", "*x = 2"]),
+        ("Tight? {~a=b~c}", ["Tight?", "a", "*b", "c"]),
+        (
+            "What does <b> do? {=<p> ~<br> ~</div> ~List<String>}",
+            ["What does <b> do?", "*<p>", "<br>", "</div>", "List<String>"],
+        ),
+        (
+            "[tex]x^2[/tex] {mlang fr}Vrai ?{mlang}".replace("{", r"\{").replace("}", r"\}") + "{T}",
+            [r"\(x^2\) Vrai ?", "*True", "False"],
+        ),
+    ],
+)
+def test_gifts_signs_inside_a_text_are_text(source, expected):
+    assert [outline(question) for question in read(source).questions] == [expected]
+
+
+def test_gift_names_a_sign_that_it_cannot_place():
+    assert [each.reason for each in read("Which? {=yes ~x = 2 ~no}").skipped] == [reasons.UNESCAPED_SIGN]
+    assert [each.reason for each in read("Long? {=8 min#It is ~500 s. ~8 h}").warnings] == [reasons.SIGN_AS_CHOICE]
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("%PDF-1.4\n1. Which?\n*a. x\nb. y", "PDF"),
+        ("{\\rtf1\\ansi {x=1}\n1. Which?\\par\n*a. x\\par\nb. y}", "RTF"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "DOC, XLS"),
+        (zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": "<a/>"}), "OpenDocument"),
+        (zipped({"ppt/presentation.xml": "<a/>"}), "PowerPoint"),
+        (zipped({"h5p.json": "{}"}), "H5P"),
+        (zipped({"quiz.pdf": "%PDF-1.4"}), "PDF"),
+        ("<!DOCTYPE html><p>Which?<br>", "HTML"),
+        ("<problem><multiplechoiceresponse/></problem>", "Open edX"),
+        ("<?xml version='1.0'?><hotpot-jquiz-file/>", "Hot Potatoes"),
+        (":TYPE:MC:1:0:C\n:QUESTION:H\nWhich?\n:ANSWER1:100:H\nx", "WebCT"),
+        ("\\documentclass{exam}\n\\begin{questions}\\question $x_{a=1}$ {}", "LaTeX"),
+        ('[{"question": "Which?", "extra": {}}]', "JSON"),
+        ("Which? {1:MULTICHOICE:=x~y}", "Cloze"),
+    ],
+    ids=lambda value: value if len(value) < 15 else "",
+)
+def test_another_format_is_refused_by_name(content, name):
+    with pytest.raises(InputError, match=f"not read from this format: .*{name}"):
+        read(content)

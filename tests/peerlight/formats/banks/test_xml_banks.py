@@ -191,3 +191,34 @@ def test_what_cannot_be_used_is_listed(source, reason):
 def test_a_bad_file_is_refused(make, message):
     with pytest.raises(InputError, match=message):
         read(make())
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        moodle("<p>Discuss <b>heat</b>.</p>", kind="essay"),
+        qti1(SECOND_IS_RIGHT, "<p>Discuss <b>heat</b>.</p>", "Multiple").replace("<item>", '<item title="Question 3">'),
+        "<assessmentItem><itemBody><p>Discuss heat.</p><extendedTextInteraction/></itemBody></assessmentItem>",
+        "<POOL><QUESTION_ESSAY><BODY><TEXT>Discuss heat.</TEXT></BODY></QUESTION_ESSAY></POOL>",
+        "::Q3::[html]<p>Discuss heat.</p>{}",
+    ],
+    ids=len,
+)
+def test_a_skip_quotes_the_stem(source):
+    assert read(source).skipped[0].where.endswith("“Discuss heat.”")
+
+
+def test_a_blackboard_pool_keeps_order_images_and_feedback():
+    pool = """<POOL><QUESTION_MULTIPLECHOICE id="q"><BODY><FLAGS><ISHTML value="true"/></FLAGS>
+        <TEXT>Which? &lt;img alt="Cart" src="@X@EmbeddedFile.location@X@a%20cart.png"&gt;</TEXT></BODY>
+        <ANSWER id="b" position="2"><TEXT>y</TEXT></ANSWER><ANSWER id="a" position="1"><TEXT>x</TEXT></ANSWER>
+        <GRADABLE><FEEDBACK_WHEN_CORRECT>It rolls.</FEEDBACK_WHEN_CORRECT><CORRECTANSWER answer_id="b"/></GRADABLE>
+        </QUESTION_MULTIPLECHOICE></POOL>"""
+    bank = read(zipped({"res00001.dat": pool, "res00001/a cart.png": png()}))
+    assert outline(bank.questions[0]) == [f"Which? ![Cart]({next(iter(bank.images))})", "x", "*y"]
+    assert bank.questions[0].expert_explanation == "It rolls."
+
+
+def test_a_web_editors_indentation_is_kept():
+    stem = read(moodle("<p>if x:</p><p>&nbsp; &nbsp; y()</p>")).questions[0].stem
+    assert "<p>&nbsp;&nbsp;&nbsp;&nbsp;y()</p>" in render_markdown(stem)
