@@ -190,4 +190,5 @@ def _text(text: str | None) -> str:
 
 
 def _literal(text: str | None) -> str:
-    return _MARKUP.sub(lambda mark: _ESCAPES.get(mark[0], f"\\{mark[0]}"), text or "").replace(BREAK, "<br>")
+    escaped = _MARKUP.sub(lambda mark: _ESCAPES.get(mark[0], f"\\{mark[0]}"), text or "")
+    return escaped.replace("\\<br>", "&lt;br>").replace(BREAK, "<br>")  # a typed one must not pass for a line break
