@@ -16,6 +16,7 @@ MINUTES = {
     "importing": 2,
     "pdf": 6,
     "highlights": 3,
+    "comparison": 2,
     "ranking": 5,
     "reports": 3,
     "faults": 4,

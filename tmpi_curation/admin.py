@@ -77,4 +77,9 @@ admin.site.register(
 )
 
 
+@admin.register(models.Comparison)
+class ComparisonAdmin(RecordAdmin):
+    list_display = fields = ["course", "first_policy", "second_policy", "started_at", "stopped_at"]
+
+
 admin.site.register([models.Comment, models.Flag, models.LiveRound], RecordAdmin)

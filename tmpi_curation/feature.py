@@ -7,6 +7,9 @@ from peerlight.courses.web.access import EVERYONE, STAFF
 from tmpi_curation import kinds
 from tmpi_curation.answering.exports import answer_columns
 from tmpi_curation.answering.panels import attempt_detail
+from tmpi_curation.comparison import exports as comparison_exports
+from tmpi_curation.comparison import panels as comparison_panels
+from tmpi_curation.comparison.marks import refuse_marks_after_arms
 from tmpi_curation.credit.exports import credit_column
 from tmpi_curation.credit.panels import credit_detail, credit_link, credit_notice
 from tmpi_curation.judging import following as judging
@@ -50,9 +53,11 @@ FEATURE = Feature(
         slots.STUDENT_COURSE.calls(unread_comments),
         slots.STUDENT_COURSE.calls(live_now),
         slots.PEER_STEP.calls(credit_notice),
+        slots.PEER_STEP.calls(comparison_panels.notice),
         slots.PEER_STEP.calls(comments),
         slots.OWN_EXPLANATION.calls(hints),
         slots.COURSE_SETTINGS.calls(reference_text),
+        slots.COURSE_SETTINGS.calls(comparison_panels.in_settings),
         slots.REPORT_ACTIONS.calls(convincing_link),
         slots.ASSIGNMENT_ACTIONS.calls(briefing_link),
         slots.ASSIGNMENT_ACTIONS.calls(credit_link),
@@ -70,6 +75,7 @@ FEATURE = Feature(
         events.choices_sought.calls(selection.choices_argued_for),
         events.samples_added.calls(selection.pool_samples),
         events.grades_changed.calls(freshness.follow_assignment),
+        events.marks_offered.calls(refuse_marks_after_arms),
         events.members_changed.calls(selection.follow_roster),
         events.members_changed.calls(freshness.follow_roster),
         events.consent_changed.calls(personal.follow_consent),
@@ -84,10 +90,11 @@ FEATURE = Feature(
         "explanations": personal.explanations,
         "text_scores": personal.text_scores,
         "soundness": judging.soundness_for_download,
+        "comparison_arms": comparison_exports.own_arms,
         "habits": habits_for_download,
         "comments": personal.comments,
         "reports_made": personal.reports_made,
     },
-    research_tables=[exporting.vote_set],
+    research_tables=[exporting.vote_set, comparison_exports.research_tables],
     answer_columns=[answer_columns, credit_column],
 )

@@ -11,6 +11,8 @@ from peerlight.courses.plugins import Hook
 
 # With the ids of the members whose grade may have changed, or None when the assignment itself has.
 grades_changed: Hook[[Assignment, Collection[int] | None], None] = Hook()
+# Its questions, or the marks for their answers, have changed. A receiver may raise `Refusal`, which undoes the change.
+marks_offered: Hook[[Assignment], None] = Hook()
 # The attempt has its activity loaded.
 first_answer_recorded: Hook[[Attempt], None] = Hook()
 # With its version until now, if any. Not sent for those added in bulk, which nothing uses yet.

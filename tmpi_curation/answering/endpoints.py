@@ -16,6 +16,7 @@ from tmpi_curation.activities import get_question_activity, open_question
 from tmpi_curation.answering import drafts, flow
 from tmpi_curation.answering.flow import Step
 from tmpi_curation.answering.results import Result, result_of
+from tmpi_curation.comparison.arms import notice_for
 from tmpi_curation.counting.serializers import TallySerializer
 from tmpi_curation.credit import earning
 from tmpi_curation.models.records import MAX_EXPLANATION
@@ -110,6 +111,9 @@ class StateSerializer(serializers.Serializer):
         help_text="0 until there is something to review. 2 once all of the first set was reported or hidden, and a "
         "second replaced it. There is no third."
     )
+    comparison_notice = serializers.CharField(
+        allow_null=True, help_text="Show it before the review, which is part of a randomised comparison."
+    )
     is_screening = serializers.BooleanField(
         help_text="The review is empty because classmates' explanations are being screened. Ask again in two seconds."
     )
@@ -152,6 +156,7 @@ class FlowEndpoint(CourseEndpoint):
             "answer": attempt.explanation if attempt.answered_at else None,
             "review": review and review.items,
             "sets_drawn": flow.sets_drawn(attempt),
+            "comparison_notice": notice_for(attempt),
             "is_screening": bool(review and review.more_are_coming),
             "result": result,
             "hold": hold_on(attempt) if result and not result.is_revealed else None,

@@ -16,6 +16,7 @@ from peerlight.courses.models import Attempt, QuestionVersion
 from peerlight.courses.web.access import writing_own_rows
 from peerlight.jobs.queueing import enqueue
 from tmpi_curation.activities import live_phase
+from tmpi_curation.comparison.arms import NO_ARM, arm_for
 from tmpi_curation.credit import earning
 from tmpi_curation.kinds import REFIT_QUESTION
 from tmpi_curation.models import Explanation, Review, Shown
@@ -109,18 +110,20 @@ def sets_drawn(attempt: Attempt) -> int:
 
 
 def _first_set(attempt: Attempt, may_wait: bool) -> Drawn:
-    own = attempt.explanation
-    drawn, more_are_coming = _draw(attempt)
+    own, arm = attempt.explanation, arm_for(attempt)
+    drawn, more_are_coming = _draw(attempt, arm.policy)
     if more_are_coming and (may_wait or not drawn) and _review_has_just_begun(attempt):
         return Drawn([], more_are_coming=True)
     if not drawn:
         return Drawn([])
     try:
         with writing_own_rows(attempt.member):
-            review = Review.objects.create(own=own)
-            for item in drawn:
-                item.review = review
-            return Drawn(Shown.objects.bulk_create(drawn))
+            # Asked again under the lock, since a teacher may just have put marks on the answer.
+            if arm == NO_ARM or arm == arm_for(attempt):
+                review = Review.objects.create(own=own, comparison_id=arm.comparison_id, arm=arm.policy)
+                for item in drawn:
+                    item.review = review
+                return Drawn(Shown.objects.bulk_create(drawn))
     except IntegrityError:
         own.review = Review.objects.get(own=own)
     return review_of(attempt, may_wait=may_wait)
@@ -128,7 +131,7 @@ def _first_set(attempt: Attempt, may_wait: bool) -> Drawn:
 
 def _second_set(attempt: Attempt, first: list[Shown]) -> Drawn:
     review = attempt.explanation.review
-    if not (drawn := _draw(attempt, seen={item.explanation_id for item in first}).items):
+    if not (drawn := _draw(attempt, review.arm, seen={item.explanation_id for item in first}).items):
         return Drawn([])
     undecided = Review.objects.filter(pk=review.pk, redrawn_at=None, voted_at=None, own__attempt__finished_at=None)
     with writing_own_rows(attempt.member):
@@ -142,10 +145,10 @@ def _second_set(attempt: Attempt, first: list[Shown]) -> Drawn:
         return Drawn([item for item in _drawn(review.pk) if item.is_offered])
 
 
-def _draw(attempt: Attempt, seen: Collection[int] = ()) -> Drawn:
+def _draw(attempt: Attempt, policy: str, seen: Collection[int] = ()) -> Drawn:
     activity = attempt.activity
     count = activity.assignment.explanations_shown
-    return draw_for(attempt.explanation, activity.asked, attempt.version_seen, count, seen=seen)
+    return draw_for(attempt.explanation, activity.asked, attempt.version_seen, count, policy or None, seen)
 
 
 def _review_has_just_begun(attempt: Attempt) -> bool:

@@ -1,5 +1,6 @@
 """Peer instruction's tables."""
 
+from tmpi_curation.models.comparisons import Comparison
 from tmpi_curation.models.live import LiveRound
 from tmpi_curation.models.moderation import Comment, Flag
 from tmpi_curation.models.rankings import AskingCount, CourseRanking, Pool, Reliability, Standing
@@ -30,6 +31,7 @@ __all__ = [
     "BriefingMailing",
     "BriefingSubscription",
     "Comment",
+    "Comparison",
     "CourseFigures",
     "CourseRanking",
     "CourseReports",

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from peerlight.courses.models import Attempt, Choice, Member, Question
 from peerlight.courses.models.courses import counted
+from tmpi_curation.models.comparisons import Comparison
 
 MAX_EXPLANATION = 5000
 
@@ -109,9 +110,20 @@ class Review(models.Model):
     drawn_at = models.DateTimeField(default=timezone.now)
     redrawn_at = models.DateTimeField(null=True, blank=True, help_text=_("When a second set replaced the first."))
     voted_at = models.DateTimeField(null=True, blank=True)
+    comparison = models.ForeignKey(
+        Comparison, models.RESTRICT, null=True, blank=True, related_name="reviews", db_index=False
+    )
+    arm = models.CharField(
+        max_length=20, blank=True, db_default="", default="", help_text=_("The policy that its comparison gave it.")
+    )
     # An imported review has no attempt to take these from.
     imported_voter = models.TextField(blank=True)
     imported_transition = models.CharField(max_length=2, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["comparison"], condition=Q(comparison__isnull=False), name="peerlight_review_compared")
+        ]
 
     def __str__(self) -> str:
         return f"Review {self.pk}"

@@ -40,7 +40,7 @@ def erase(member: Member) -> None:
 
 
 def explanations(member: Member) -> list[dict[str, object]]:
-    """Classmates' words are theirs, so a vote is given by its place on the page."""
+    """Classmates' words are theirs, so a vote is given by its position. A second set's positions follow the first's."""
     picks = dict(
         Shown.objects.filter(review__own__author=member, review__chosen=F("explanation")).values_list(
             "review__own", "position"
@@ -49,6 +49,7 @@ def explanations(member: Member) -> list[dict[str, object]]:
     rows = member.explanations.order_by("pk").values(
         *("pk", "question__title", "review__voted_at", "origin", "text", "rewritten_text", "is_shared", "withheld_for"),
         written_at=F("created_at"),
+        second_set_shown_at=F("review__redrawn_at"),
         times_shown=Coalesce("standing__times_shown", 0),
         times_chosen=Coalesce("standing__times_chosen", 0),
     )

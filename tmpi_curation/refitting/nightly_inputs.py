@@ -7,7 +7,7 @@ from django.db.models.functions import MD5
 from peerlight.conf import options
 from peerlight.courses.models import Choice, Course, Member, Question, ReferenceText
 from peerlight.jobs.models import StoredModel
-from tmpi_curation.models import CourseRanking, Explanation, ImportedPair, ModelState, Review
+from tmpi_curation.models import Comparison, CourseRanking, Explanation, ImportedPair, ModelState, Review
 from tmpi_curation.scoring.versions import KIND
 from tmpi_curation.text.soundness.heads import shipped_version
 
@@ -20,6 +20,7 @@ def of_course(scope: str) -> list[Iterable[object]]:
     return [
         discipline,
         [settings.method, settings.policy],
+        Comparison.objects.filter(course=course_id, stopped_at=None).values_list("pk"),
         Member.objects.filter(course=course_id).values_list("pk", "role", "is_active", "is_test"),
         Question.objects.filter(course=course_id).values_list("pk", "latest"),
         Choice.objects.filter(question__course=course_id).values_list("pk", "is_correct"),

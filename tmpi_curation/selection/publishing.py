@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import starmap
 
 import numpy as np
@@ -13,7 +13,7 @@ from peerlight.formats.vote_sets import TRANSITIONS
 from peerlight.ml.arrays import Ints
 from tmpi_curation.counting.tallies import AnswerGroup, store_counts
 from tmpi_curation.kinds import EXPLANATIONS_LANE
-from tmpi_curation.models import CourseRanking, Explanation, Pool, Standing
+from tmpi_curation.models import Comparison, CourseRanking, Explanation, Pool, Standing
 from tmpi_curation.models.reports import Reasoning
 from tmpi_curation.ranking.results import Ranking
 from tmpi_curation.ranking.showing.entries import Candidate
@@ -43,7 +43,10 @@ class Fit:
         # If the key is wrong, what pulls students off it is the best case for the right answer.
         set_aside = set() if is_in_doubt else self._set_aside(indices)
         candidates = self._candidates(question, indices, set_aside)
-        shortlist = build_shortlist(candidates, self.settings.policy, key=key, doubts_key=is_in_doubt)
+        build = partial(build_shortlist, candidates, key=key, doubts_key=is_in_doubt)
+        shortlist = build(self.settings.policy)
+        if key and (comparison := Comparison.running_in(question.course_id)):
+            shortlist["alternatives"] = {policy: build(policy) for policy in comparison.policies}
         store_counts(list(question.activities.values_list("pk", flat=True)))
         imported_groups = self._imported_groups(question)
         before = set(Standing.objects.filter(explanation__question=question).values_list("pk", *STANDING_FIELDS))

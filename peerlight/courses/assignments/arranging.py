@@ -13,7 +13,7 @@ from peerlight.courses.availability.closing import note_verdicts
 from peerlight.courses.availability.deadlines import Window, key_release_time
 from peerlight.courses.availability.held_keys import announce_holds
 from peerlight.courses.errors import Refusal
-from peerlight.courses.events import grades_changed
+from peerlight.courses.events import grades_changed, marks_offered
 from peerlight.courses.grading import audit
 from peerlight.courses.models import Activity, Assignment, Attempt, Course, Question
 
@@ -41,11 +41,17 @@ def save_assignment(assignment: Assignment) -> Assignment:
             note_verdicts([before])
     assignment.predates_explanation_rule &= not assignment.requires_explanation
     assignment.save()
+    if before and _answer_weights(before) != _answer_weights(assignment):
+        marks_offered.send(assignment)
     if before and held_keys.holds_keys(assignment) and not held_keys.holds_keys(before):
         held_keys.note_start(assignment.live_activities())
     if before and audit.record_settings(before, assignment):
         regrade(assignment)
     return assignment
+
+
+def _answer_weights(assignment: Assignment) -> tuple[int, int]:
+    return assignment.first_answer_weight, assignment.final_answer_weight
 
 
 def _key_release_time(before: Assignment, after: Assignment) -> datetime | None:
@@ -83,6 +89,7 @@ def add_questions(assignment: Assignment, questions: Iterable[Question], kind: s
             activity.kind, activity.position, activity.is_removed = kind, position, False
             activity.save()
         activities.append(activity)
+    marks_offered.send(assignment)
     if held_keys.holds_keys(assignment):
         held_keys.note_start(activity for activity in activities if activity.pk not in counting)
     regrade(assignment)

@@ -10,6 +10,7 @@ from peerlight.courses.assignments.overview import finished_counts, standings_ac
 from peerlight.courses.availability.deadlines import Window
 from peerlight.courses.availability.held_keys import overlaps
 from peerlight.courses.availability.visibility import get_activity, get_assignment
+from peerlight.courses.errors import Refusal
 from peerlight.courses.models import Assignment, Member
 from peerlight.courses.models.activity_kinds import ACTIVITY_KINDS
 from peerlight.courses.models.courses import counted
@@ -66,10 +67,16 @@ def edit_assignment(request: HttpRequest, member: Member, assignment_id: int | N
         return redirect(member.course)
     form = AssignmentForm(request.POST or None, instance=edited)
     if form.is_valid():
-        arranging.save_assignment(edited)
-        if edited.key_released_at and "due_at" in form.changed_data and not Window(edited).has_closed:
-            messages.warning(request, _("Students have already been shown the key. Answers from now on are marked."))
-        return redirect(edited)
+        try:
+            arranging.save_assignment(edited)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            if edited.key_released_at and "due_at" in form.changed_data and not Window(edited).has_closed:
+                messages.warning(
+                    request, _("Students have already been shown the key. Answers from now on are marked.")
+                )
+            return redirect(edited)
     return render(request, "peerlight/assignments/edit_assignment.html", {"form": form, "assignment": edited})
 
 

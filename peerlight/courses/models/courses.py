@@ -49,6 +49,8 @@ class Course(models.Model):
         help_text=_("It moves to everyone's past courses, and nothing in it is listed as due. All work is kept."),
     )
     is_simulated = models.BooleanField(default=False, help_text=_("Its students and their work are made up."))
+    # Kept here, where every request has it, so that a course with no study pays no query to find that out.
+    runs_study = models.BooleanField(default=False, db_default=False, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:

@@ -50,6 +50,8 @@ class AuditEntry(models.Model):
         GRANTED = "granted", _("Granted the credit for taking part")
         WITHHELD = "withheld", _("Withheld the credit for taking part")
         UPGRADE = "upgrade", _("Regraded by an upgrade of Peerlight")
+        STUDY_STARTED = "study-started", _("Started a comparison")
+        STUDY_STOPPED = "study-stopped", _("Stopped a comparison")
         MATCHED = "matched", _("Matched an account with a place on the roster")
         MERGED = "merged", _("Merged two places of one student")
         EMAIL = "email", _("Changed the email that they sign in with")

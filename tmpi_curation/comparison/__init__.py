@@ -1,0 +1,1 @@
+"""A teacher's randomised comparison of two selection policies: who is in it, and what it found."""
