@@ -23,6 +23,7 @@ class Text(NamedTuple):
     size: float = 11
     font: str = "Helvetica"
     grey: int = 0
+    is_upside_down: bool = False
 
 
 class Picture(NamedTuple):
@@ -95,7 +96,8 @@ def _text(document, page, item, height):
     buffer = ctypes.create_string_buffer((item.text + "\0").encode("utf-16-le"))
     raw.FPDFText_SetText(placed, ctypes.cast(buffer, raw.FPDF_WIDESTRING))
     raw.FPDFPageObj_SetFillColor(placed, item.grey, item.grey, item.grey, 255)
-    raw.FPDFPageObj_Transform(placed, 1, 0, 0, 1, item.x, height - item.y)
+    sign = -1 if item.is_upside_down else 1
+    raw.FPDFPageObj_Transform(placed, sign, 0, 0, sign, item.x, height - item.y)
     raw.FPDFPage_InsertObject(page, placed)
     return placed
 

@@ -120,6 +120,7 @@ class OutlineSection(TypedDict):
     chapter: str
     words: int
     questions: int
+    pages: str
     has_namesake: bool
     is_same_file: NotRequired[bool]  # as its namesake came from
 

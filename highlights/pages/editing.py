@@ -1,6 +1,7 @@
 """The pages follow an edit of the text: their words find their new places, and deleted sentences are erased."""
 
 import io
+import re
 from itertools import groupby
 
 from PIL import Image
@@ -12,6 +13,8 @@ from highlights.pages.storing import LaidWord, image_names, read_file, read_line
 from peerlight.formats.documents.pdf.model import Box
 from peerlight.formats.documents.pdf.pictures import as_webp, erase
 
+CROP = re.compile(r"<figure>\s*(<img[^>]*>)(.*?)</figure>", re.DOTALL)
+
 
 def follow_edit(pages: list[StoredPage], old: Text, new: Text) -> list[StoredPage]:
     """No pages are left for a text that was replaced by another."""
@@ -21,6 +24,12 @@ def follow_edit(pages: list[StoredPage], old: Text, new: Text) -> list[StoredPag
     if old.sentences and not any(edit.places):
         return []
     return [followed for page in pages if (followed := _follow(page, edit))]
+
+
+def stale_crops(old_html: str, new_html: str) -> list[str]:
+    """The <img> tags of crops that still show a row or label which the edit has deleted."""
+    before = {crop: words.count("<p") for crop, words in CROP.findall(old_html)}
+    return [crop for crop, words in CROP.findall(new_html) if words.count("<p") < before.get(crop, 0)]
 
 
 class _Edit:

@@ -10,7 +10,7 @@ from highlights.readings.editions import find_namesake, is_same_file
 from highlights.readings.importing import new_reading, record_upload, save_section
 from peerlight.courses.writes.basis import Conflict
 from peerlight.formats.documents.model import Document
-from peerlight.formats.documents.pdf.model import OnlyAnswers, PdfChoice
+from peerlight.formats.documents.pdf.model import OnlyAnswers, PdfChoice, format_pages
 from peerlight.formats.documents.recognition import read_upload
 from peerlight.formats.documents.trees import parse_html, text_of
 from peerlight.formats.errors import InputError
@@ -61,6 +61,7 @@ def _outline(upload: Upload, document: Document) -> None:
             "chapter": section.chapter,
             "words": len(text_of(parse_html(f"<div>{section.html}</div>", upload.name)).split()),
             "questions": len(section.questions),
+            "pages": format_pages(page.number for page in section.pages),
             "has_namesake": namesake is not None,
             "is_same_file": namesake is not None and has_come_before,
         }

@@ -12,7 +12,7 @@ from highlights.kinds import PREDICT_COURSE, READING
 from highlights.models import QuestionLink, Reading, ReadingRevision
 from highlights.models.readings import LONG_FIELDS, StoredPage
 from highlights.models.revisions import KEPT_FIELDS
-from highlights.pages.editing import follow_edit
+from highlights.pages.editing import follow_edit, stale_crops
 from highlights.readings.revising import Relocation
 from peerlight.courses.availability.visibility import get_activity, given_activities
 from peerlight.courses.models import Activity, Member, Question, ReferenceText
@@ -77,6 +77,8 @@ def saving_text(
             reading.pages = pages(text)
         elif earlier:
             reading.pages = follow_edit(earlier.pages, earlier.text, text)
+            for crop in stale_crops(earlier.html, reading.html) if earlier.pages else ():
+                reading.html, reading.source = reading.html.replace(crop, ""), reading.source.replace(crop, "")
     reading.sentences, reading.text = text.as_json(), text
     reading.words = len(text.readable(0, len(text.content)).split())
     relocation = Relocation(earlier, text, restored) if earlier and earlier.text != text else None

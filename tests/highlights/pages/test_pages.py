@@ -140,6 +140,24 @@ def test_the_pages_follow_an_edit_and_lose_a_deleted_sentence(classroom):
     assert reading.pages == []
 
 
+def test_a_deleted_row_leaves_the_crop_too_and_a_restored_revision_brings_its_pages(classroom):
+    rows = [
+        Text("Gas", y=30),
+        Text("Mass", 200, 30),
+        Text("Neon", y=44),
+        Text("20", 200, 44),
+        Text("Argon", y=58),
+        Text("40", 200, 58),
+    ]
+    reading = imported(classroom, pdf([*rows, Text("These gases are inert.", y=100)], size=SIZE))
+    pages = reading.pages
+    assert "<img" in reading.html
+    save_pasted(reading, reading.source.replace("<p>Neon 20</p>", ""))
+    assert "<img" not in reading.html + reading.source and "Neon" not in assert_words_are_placed(reading)
+    classroom.teacher.post("reading_revision", reading.pk, reading.revisions.get().pk)
+    assert Reading.objects.get().pages == pages
+
+
 def test_a_new_edition_keeps_highlights_and_a_copy_keeps_the_pages(classroom):
     reading, student = Reading(course=classroom.course, title="Ice", is_open=True), classroom.enrol()
     save_pasted(reading, "Owls hunt by night.\n\nBees carry pollen to flowers.")

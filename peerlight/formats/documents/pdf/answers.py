@@ -43,7 +43,7 @@ class Answer:
             yield page, Box.around(word.box for word in words)
 
 
-def find_answers(blocks: list[Block], choice: PdfChoice) -> list[Answer]:
+def find_answers(blocks: list[Block], stamps: list[Word], choice: PdfChoice) -> list[Answer]:
     answers: list[Answer] = []
     taken: set[Block] = set()
     in_example = False
@@ -59,6 +59,9 @@ def find_answers(blocks: list[Block], choice: PdfChoice) -> list[Answer]:
             in_example = in_example and not wording.ANSWER.match(text)
             answers.append(answer)
             taken.update(answer.blocks)
+    for answer in (Answer([stamp]) for stamp in stamps if wording.gives_answer(stamp.text)):
+        answer.is_removed = choice.removals.get(answer.summary.id, True)
+        answers.append(answer)
     return answers
 
 

@@ -101,7 +101,8 @@ class Layout:
                 result.append(Block(item.lines, item, parts=self._parts(item)))
                 continue
             is_small = not self.is_deck and item.size <= 0.93 * self.body_size
-            is_small_print = is_small and (isinstance(last, Block) or _is_at_foot(item, body))
+            is_in_margin = bool(body) and not any(line.box.shares_columns(item.box) for line in body)
+            is_small_print = is_small and (isinstance(last, Block) or is_in_margin or _is_at_foot(item, body))
             is_footnote = (
                 is_small
                 and _is_at_foot(item, body)

@@ -48,11 +48,11 @@ class _Style(NamedTuple):
     name: str
 
 
-def page_glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], dict[int, list[Box]]]:
-    """The upright glyphs in the file's order, and the boxes of the others by their angle."""
-    to_view, whole = _view_matrix(page), Box(0, 0, *page.get_size())
+def page_glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], dict[int, list[Glyph]]]:
+    """The upright glyphs in the file's order, and the others by their angle."""
+    to_view, whole = view_matrix(page), Box(0, 0, *page.get_size())
     glyphs: list[Glyph] = []
-    slanted: dict[int, list[Box]] = defaultdict(list)
+    slanted: dict[int, list[Glyph]] = defaultdict(list)
     styles: dict[int | None, _Style] = {}
     x, y, rectangle = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     follows_space, surrogate = False, 0
@@ -85,11 +85,12 @@ def page_glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], dict[int, list[Box]]
             box = Box(min(left, right), baseline - ASCENT * size, max(left, right), baseline + DESCENT * size)
             if angle:
                 corners = rectangle.left, rectangle.bottom, rectangle.right, rectangle.top
-                slanted[angle].append(Box(*to_view.on_rect(*corners)))
+                if whole.holds_centre(box := Box(*to_view.on_rect(*corners))):
+                    slanted[angle].append(Glyph(character, box, baseline, size, font, follows_space))
             elif whole.holds_centre(box):
                 if STYLED.match(character):
                     font = font._replace(is_maths=font.is_maths or not 0xFB00 <= code <= 0xFEFC)
-                    character = unicodedata.normalize("NFKC", character).replace(" ", "")
+                    character = unicodedata.normalize("NFKC", character).replace(" ", "") or character
                 glyphs.append(Glyph(character, box, baseline, size, font, follows_space))
             follows_space = False
     return glyphs, slanted
@@ -97,7 +98,7 @@ def page_glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], dict[int, list[Box]]
 
 def page_rules(page: pdfium.PdfPage) -> list[Box]:
     """Thin level lines: those of tables, fractions and roots."""
-    to_view, rules = _view_matrix(page), []
+    to_view, rules = view_matrix(page), []
     for shape in page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH]):
         bounds, holder = shape.get_bounds(), shape.container
         while holder is not None:
@@ -108,7 +109,7 @@ def page_rules(page: pdfium.PdfPage) -> list[Box]:
     return rules
 
 
-def _view_matrix(page: pdfium.PdfPage) -> pdfium.PdfMatrix:
+def view_matrix(page: pdfium.PdfPage) -> pdfium.PdfMatrix:
     visible = raw.FS_RECTF()
     raw.FPDF_GetPageBoundingBox(page, visible)
     left, top, right, bottom = visible.left, visible.top, visible.right, visible.bottom

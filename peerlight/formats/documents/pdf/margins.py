@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from peerlight.formats.documents.exercises.answers import gives_answer
 from peerlight.formats.documents.pdf.lines import Line
 from peerlight.formats.documents.pdf.sheets import Sheet
 
@@ -13,7 +14,8 @@ def take_running_lines(sheets: list[Sheet], body_size: float) -> list[Line]:
     """Takes out page numbers, and margin lines that recur at one height but for their numbers."""
     alike, by_height = defaultdict(list), defaultdict(list)
     for sheet in sheets:
-        for line in sheet.lines:
+        # An answer at the foot of each slide recurs too.
+        for line in (line for line in sheet.lines if not gives_answer(line.text)):
             # "Chapter 1" and "Chapter 2" recur too, but in large type.
             if abs(line.baseline / sheet.box.height - 0.5) > 0.4 and line.size <= 1.1 * body_size:
                 alike[re.sub(r"\d+", "", line.text).strip(), round(line.baseline / 4)].append(line)

@@ -42,7 +42,7 @@ def read_pdf(stream: BinaryIO, assembly: Assembly) -> None:
     if not blocks:
         return
     join_broken_words(blocks)
-    answers = find_answers(blocks, choice)
+    answers = find_answers(blocks, [stamp for sheet in sheets for stamp in sheet.stamps], choice)
     builder = SectionBuilder(file, sheets, blocks, answers, body_size, has_crops=not is_scan)
     title = parts.title_block([block for block in blocks if block not in builder.removed_blocks], layout.is_deck)
     assembly.title = (title.text if title else stated or assembly.title)[:LONGEST_TITLE]
@@ -107,8 +107,10 @@ def _note_pages(sheets: list[Sheet], scans: list[Sheet], is_scan: bool, assembly
             gettext("Text that cannot be seen on the page was left out."),
         ),
         (
-            [sheet for sheet in sheets if sheet.has_slanted_text],
-            gettext("Sideways text, such as a stamp in the margin, is on the page but not in the text view."),
+            [sheet for sheet in sheets if sheet.stamps],
+            gettext(
+                "Sideways text or a comment, such as a stamp in the margin, is on the page but not in the text view."
+            ),
         ),
     ]:
         if affected:

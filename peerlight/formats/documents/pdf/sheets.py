@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
+from peerlight.formats.documents.pdf.columns import in_columns
 from peerlight.formats.documents.pdf.drawing import PdfFile, draw
 from peerlight.formats.documents.pdf.fractions import join_fractions
 from peerlight.formats.documents.pdf.glyphs import page_glyphs, page_rules
-from peerlight.formats.documents.pdf.lines import Line, page_lines
+from peerlight.formats.documents.pdf.lines import Line, Word, page_lines
 from peerlight.formats.documents.pdf.model import Box
 from peerlight.formats.documents.pdf.pictures import pixels_of
+from peerlight.formats.documents.pdf.stamps import comments, slanted_stamps
 
 SURVEY_PIXELS = 1100  # along the page's longer side
 CONTRAST = 16  # of 255; less cannot be read
@@ -37,7 +39,7 @@ class Sheet:
     drawings: list[Drawing]
     is_one_picture: bool
     has_hidden_text: bool
-    has_slanted_text: bool
+    stamps: list[Word]
 
 
 def read_sheet(file: PdfFile, number: int, turn: int = 0) -> Sheet:
@@ -52,6 +54,7 @@ def read_sheet(file: PdfFile, number: int, turn: int = 0) -> Sheet:
         is_one_picture = not is_wide and any(
             box.width * box.height > 0.85 * whole.width * whole.height for box in pictures
         )
+        stamps = slanted_stamps(slanted, number) + comments(page, number)
         image = draw(page, SURVEY_PIXELS / max(page.get_size()))
     edges = _edges(image)
 
@@ -60,7 +63,7 @@ def read_sheet(file: PdfFile, number: int, turn: int = 0) -> Sheet:
         return edges[top:bottom, left:right]
 
     lines, has_hidden_text = [], False
-    for line in page_lines(join_fractions(glyphs, rules), number):
+    for line in in_columns(page_lines(join_fractions(glyphs, rules), number)):
         # White on white, or under a black bar. Punctuation is too small to tell, and goes with its line.
         hidden = [
             word
@@ -75,8 +78,8 @@ def read_sheet(file: PdfFile, number: int, turn: int = 0) -> Sheet:
     for line in lines:
         for word in line.words:
             area(word.box.grown(1, 0.1 * line.size))[:] = False
-    for box in (box for angle, boxes in slanted.items() if angle % 90 for box in boxes):
-        area(box)[:] = False  # a watermark
+    for glyph in (glyph for angle, glyphs in slanted.items() if angle % 90 for glyph in glyphs):
+        area(glyph.box)[:] = False  # a watermark
     for line in lines:
         before = area(line.box._replace(left=line.box.left - 1.6 * line.size, right=line.box.left))
         line.has_drawn_bullet = bool(before.any() and not (before[0].any() or before[-1].any() or before[:, 0].any()))
@@ -84,7 +87,7 @@ def read_sheet(file: PdfFile, number: int, turn: int = 0) -> Sheet:
     stamp = list(takewhile(lambda line: line.box.top > 0.88 * whole.height, lines))
     lines = lines[len(stamp) :] + stamp
     drawings = _drawings(edges, whole.width / image.width)
-    return Sheet(number, whole, turn, lines, rules, drawings, is_one_picture, has_hidden_text, bool(slanted))
+    return Sheet(number, whole, turn, lines, rules, drawings, is_one_picture, has_hidden_text, stamps)
 
 
 def _edges(image: Image.Image) -> NDArray[np.bool_]:

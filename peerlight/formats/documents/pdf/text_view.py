@@ -8,7 +8,7 @@ from itertools import groupby
 from peerlight.formats.documents.pdf.blocks import Block
 from peerlight.formats.documents.pdf.direction import is_right_to_left
 from peerlight.formats.documents.pdf.lines import Word, text_of_words
-from peerlight.formats.documents.pdf.regions import BULLET, EQUATION, TABLE, Region
+from peerlight.formats.documents.pdf.regions import BULLET, CAPTION, EQUATION, TABLE, Region
 from peerlight.formats.wording import gettext
 
 LISTED = re.compile(rf"(?:{BULLET.pattern}) ")
@@ -30,7 +30,8 @@ class TextView:
         if (has_bullet := bool(LISTED.match(block.text))) or (block.lines[0].has_drawn_bullet and not block.rank):
             item = self._element("li", block.words[1:] if has_bullet else block.words)
             return item and f"<ul>{item}</ul>"
-        return self._element(f"h{block.rank}" if block.rank else "p", block.words, is_small=block.is_footnote)
+        is_small = block.is_footnote or bool(CAPTION.match(block.text))
+        return self._element(f"h{block.rank}" if block.rank else "p", block.words, is_small=is_small)
 
     def _element(self, tag: str, words: list[Word], *, is_small: bool = False) -> str:
         if not (kept := [word for word in words if word not in self._removed]):

@@ -118,6 +118,18 @@ def test_answers_of_many_kinds():
     assert [page.number for page in section.pages] == [1]
 
 
+@pytest.mark.parametrize("answer", [Text("Answer: B", y=760), Text("Answer: B", 200, 760, is_upside_down=True)])
+def test_an_answer_at_the_foot_of_every_page(answer):
+    document = read(pdf(*[[Text(PROSE), answer]] * 3))
+    assert [(each.page, each.quote) for each in document.pdf.answers] == [(n, "Answer: B") for n in (1, 2, 3)]
+    assert not has_ink(document.sections[0].pages[2].draw()[0], 612, (0, 700, 612, 792))
+
+
+def test_an_answer_in_a_typed_comment():
+    comment = b"/Annots[<</Subtype/FreeText/Rect[72 500 200 520]/Contents(Answer: C)/DA(/Helv 12 Tf)>>]/MediaBox"
+    assert [each.quote for each in read(pdf([Text(PROSE)]).replace(b"/MediaBox", comment)).pdf.answers] == ["Answer: C"]
+
+
 @pytest.mark.parametrize("text", ["Solutions", "Solution: salt in water.", "We found the answer: it was the Moon."])
 def test_what_only_resembles_an_answer(text):
     assert read(pdf([Text(PROSE), Text(text, y=200), Text(PROSE, y=300)])).pdf.answers == []

@@ -112,6 +112,25 @@ def test_a_dropped_capital_begins_its_word():
     assert sentences(only(page)) == [f"{FULL} {FULL.lower()} falls again."]
 
 
+def test_columns_that_the_file_gives_line_by_line():
+    left = lines(
+        100, "The sea rises twice a day on", "most of the coasts of the world,", "and it falls again in between,"
+    )
+    right = lines(
+        100, "which sailors have known for", "as long as they have sailed on", "the open sea in small boats.", x=320
+    )
+    page = [line for pair in zip(left, right, strict=True) for line in pair]
+    assert sentences(only(page)) == [" ".join(line.text for line in left + right)]
+
+
+def test_small_print_in_the_margin_cuts_no_sentence():
+    first, second = lines(100, FULL, "falls again.")
+    assert sentences(only([first, Text("Library copy", 520, 300, 7), second])) == [
+        f"{FULL} falls again.",
+        "Library copy",
+    ]
+
+
 def test_lists_and_tables_without_rules():
     cells = [Text("Bay", 72, 400), Text("Height", 200, 400), Text("North", 72, 414), Text("2 m", 200, 414)]
     section = only([*lines(200, "• neap", "• spring"), *cells])
