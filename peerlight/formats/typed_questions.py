@@ -163,14 +163,15 @@ class _Finder:
         heading = KEY_HEADING.match(self.texts[start])
         entries: list[tuple[int, Span]] = []
         index = start
-        while self.found and index < len(self.pieces):
+        may_be_list = self.found and (heading or self._is_closed(self.found[-1]))
+        while may_be_list and index < len(self.pieces):
             skipped = heading.end() if heading and index == start else 0
             listed = self._key_entries(index, skipped, is_announced=bool(heading))
             if not listed and not (heading and index == start and skipped == len(self.texts[start])):
                 break
             entries += listed
             index += 1
-        if not entries or not (heading or self._is_closed(self.found[-1])):
+        if not entries:
             return start
         questions = [each for each in self.found[self.unlisted :] if each.number is not None]
         counts = Counter(each.number for each in questions)
