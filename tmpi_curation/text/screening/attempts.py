@@ -31,6 +31,8 @@ _PLACEHOLDERS = word_set("""
     because cause cuz bc just ok okay yes yeah no nope na none nothing lol lmao haha meh whatever test testing blah bla
     hi hello pass skip answer explanation reason comment guess random parce que oui non rien bof mdr
 """)
+# In a text that gives up, these are about the student's plight and not the subject.
+_PLIGHT = word_set("hard topic material subject unit lesson sujet matiere difficile")
 _NEGATIONS = word_set("no not never neither nor t cannot pas ne n aucun aucune jamais")
 _WHY = re.compile(r"\b(?:why|pourquoi)\b.*")
 
@@ -110,7 +112,9 @@ def _is_mashed(token: str) -> bool:
         return False
     if word.isdigit():
         return len(word) > 4 and word in _ROWS[-1]
-    if word in ("asd", "sdf", "qwe", "qwer", "zxc", "jkl") or (len(word) > 4 and any(word in run for run in _RUNS)):
+    if word in ("asd", "sdf", "qwe", "qwer", "fdsa", "zxc", "jkl") or (
+        len(word) > 4 and any(word in run for run in _RUNS)
+    ):
         return True
     if len(set(word)) == 1:
         return token.islower() or len(word) > 5
@@ -147,6 +151,7 @@ def _gives_up(text: str) -> bool:
         else:
             kept += clause.split()
     has_given_up = has_given_up or any(map(is_profane, kept))
+    kept = [word for word in kept if word not in _PLIGHT]
     labels = {word for word in kept if len(word) == 1 and word in "bcdexyz"}
     return has_given_up and len(labels) < 2 and not any(_says_something(word) and not is_profane(word) for word in kept)
 

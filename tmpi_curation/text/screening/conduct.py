@@ -15,7 +15,8 @@ _PROFANITY = (
 )
 _SLURS = (
     r"nigg(?:er|a|ah|uh)[sz]?|fag(?:got|gy)?s?|kikes?|wetbacks?|(?:rag|towel) ?heads?|trann(?:y|ies)|shemales?"
-    r"|(?:lib|fuck|f)tards?|spaz(?:z|zes)?|spics?(?! and span)|gooks?|beaners?|pakis?|wops?|dagos?|lesbos|darkies"
+    r"|(?:lib|fuck|f)tards?|spaz(?:z|zes)?|spics?(?! and span)|spastics|mongs?|gooks?|beaners?"
+    r"|pakis?|wops?|dagos?|lesbos|darkies"
     r"|chinks?(?! (?:in|of|between))|bougnoules?|bicots?|youpins?|chinetoques?|tarlouzes?|gouines?|pedes?|triso"
 )
 # These may describe someone whom the question is about.
@@ -44,7 +45,9 @@ _PERSON = (
 )
 _AIMED = (
     rf"(?:{_PERSON}) {_VERY}(?:{_SLIGHT})"
-    rf"|(?:you|u) (?:stupid|dumb|loser|retards|retarded|retard(?! (?:the|it|its|a|an)\b)|{_EPITHETS.pattern})\w*"
+    r"|(?:you|u|what an?) (?:clown|spastic|loser|dick|prick(?! (?:the|an?|it|your)\b))"
+    rf"|worst (?:{_STAFF})|is (?:such )?a (?:stupid|dumb|retarded) (?:{_COURSEWORK})(?! but\b)"
+    rf"|(?:you|u) (?:stupid|dumb|retards|retarded|retard(?! (?:the|it|its|a|an)\b)|{_EPITHETS.pattern})\w*"
     rf"|only (?:an? )?(?:{_INSULT}|{_EPITHETS.pattern}|fools?) (?:would|could|picks?|thinks?|chooses?)"
     rf"|(?:{_STAFF}|(?:this|the) (?:{_COURSEWORK})) (?:really )?(?:sucks(?! (?:in|on|up|out|the|air))|can t teach)"
     rf"|(?:this|the|these) (?:{_COURSEWORK}) (?:is|are) {_VERY}(?:{_INSULT}|joke|trash|garbage|crap|gay|bs)"
@@ -62,17 +65,35 @@ _ABUSE = re.compile(
     r"|va (?:te faire|crever|chier)|tue toi)\b"
 )
 _OF_A_THIRD = re.compile(rf"\b(?:he|she) i?s {_VERY}(?:{_SLIGHT})\b")
+_ALONE = re.compile(r"(?:^|[.,!?]) ?(?:retards?|retarded|losers?|dumbo) ?(?:$|[.!?])")
 _YOU_SUCK = re.compile(r"\b(?:(\w+) )?(?:you|u)(?: all| guys)? suck\b(?: (\w+))?")
 _SUCKING_BEFORE = word_set("when whenever if as while once after before harder more time")
+_SUCTION = word_set("straw straws pressure vacuum suction air pipette syringe pump lungs")
 _SUCKING_AFTER = word_set("""
-    in into on up out through from with the a an some all air water liquid fluid juice hard harder
+    it in into on up out through from with the a an some all air water liquid fluid juice hard harder
 """)
 
 # Only these are looked for in disguise, since working is full of single letters and stars.
-_DISGUISABLE = ("fuck", "shit", "bitch", "cunt", "asshole", "dumbass", "nigger", "nigga", "faggot", "retard", "idiot")
+_DISGUISABLE = (
+    "dickhead",
+    "whore",
+    "moron",
+    "wanker",
+    "fuck",
+    "shit",
+    "bitch",
+    "cunt",
+    "asshole",
+    "dumbass",
+    "nigger",
+    "nigga",
+    "faggot",
+    "retard",
+    "idiot",
+)
 _STAND_INS = {"a": "4", "e": "3", "i": "1", "o": "0", "s": "5", "t": "7", "g": "9"}
 _MASKED = re.compile(
-    r"(?<![\w*=/^(])(?:dip|bull|horse|mother|dumb)?(?:f\*k(?=ing)|f\*{2}(?=ing)|[$5]hit|"
+    r"(?<![\w*=/^(])(?:dip|bull|horse|mother|dumb)?(?:f\*k(?=ing)|f\*{2}(?=ing)|[$5]hit|f@g|d[*!1]ck|"
     + "|".join(word[0] + "".join(f"[{c}*#@$%!{_STAND_INS.get(c, '')}]" for c in word[1:]) for word in _DISGUISABLE)
     + r")(?:s|ing?|ed|ers?|es|ty|head)?(?![\w*/^(]| ?=)"
 )
@@ -86,9 +107,9 @@ def is_abusive(text: str, words: list[str], question: str) -> bool:
     folded, said = fold(text).translate(_LOOKALIKES), " ".join(words).translate(_LOOKALIKES)
     if _is_disguised(folded) or any(match[0] not in question_words for match in _ABUSE.finditer(said)):
         return True
-    if "suck" in words and any(
-        before not in _SUCKING_BEFORE and after not in _SUCKING_AFTER for before, after in _YOU_SUCK.findall(said)
-    ):
+    if "suck" in words and _says_you_suck(" ".join(folded.split()), not _SUCTION.isdisjoint({*words, *question_words})):
+        return True
+    if _ALONE.search(folded):
         return True
     if not people and _OF_A_THIRD.search(said):
         return True
@@ -111,6 +132,15 @@ def _read_question(question: str) -> tuple[frozenset[str], frozenset[str]]:
     return words, frozenset(named | pronouns if named or words & {"he", "she", "his", "her", "him"} else ())
 
 
+def _says_you_suck(folded: str, is_about_suction: bool) -> bool:
+    return any(
+        before not in _SUCKING_BEFORE
+        and after not in _SUCKING_AFTER
+        and not (is_about_suction and after not in ("", "at"))
+        for before, after in _YOU_SUCK.findall(folded)
+    )
+
+
 def _describes(words: list[str], place: int, people: frozenset[str]) -> bool:
     """As in "Edmund is a bastard", or "a bastard cannot inherit"."""
     nearby = words[max(place - 12, 0) : place + 12]
@@ -122,7 +152,7 @@ def _is_disguised(folded: str) -> bool:
     """As in "dipsh*t", "sh1t" and "f u c k"."""
     for match in _MASKED.finditer(folded):
         # A product such as "s*i*" has no two letters together, and nor has an exclamation such as "c!!!".
-        if not match[0].isalpha() and re.search(r"[a-z]{2}|[*#@$%]{2}", match[0]):
+        if not match[0].isalpha() and re.search(r"[a-z]{2}|[*#$%]{2}|@", match[0]):
             return True
     for match in _SPELLED_OUT.finditer(folded.replace("_", " ")):
         pieces = WORD.findall(match[0])

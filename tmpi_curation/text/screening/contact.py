@@ -19,7 +19,7 @@ _CONTACT = re.compile(
 )
 
 # Long numbers are everyday matter in science, so both the layout and the words around it count.
-_NUMBER = re.compile(r"(?<![\w.,])[+(]?\d(?:[ ().-]{0,2}\d){6,}+(?![.,]?\d)")
+_NUMBER = re.compile(r"(?<![\w.,])[+(]?\d(?:(?: - |[ ().-]{0,2})\d){6,}+(?![.,]?\d)")
 _PUNCTUATED = re.compile(
     r"(?:1[ .-])?(?:\([2-9]\d\d\) ?[2-9]\d\d[ .-]?|[2-9]\d\d(?:[.-][2-9]\d\d[ .-]| [2-9]\d\d[.-]))\d{4}"
     r"|0[1-9](?:[ .-]\d\d){4}|0[1-9]\d{2,3} \d{3} ?\d{3,4}|\+[1-9](?:[ ().-]{0,2}\d){9,13}(?<!000)"
@@ -30,12 +30,12 @@ _DECIMAL = re.compile(r"\d+\.\d+")
 _ROUND = re.compile(r"\d*000|(?:\d*[05][ -])+\d*0")
 _INVITATION = (
     r"(?:call|text|txt|phone|ring|reach|contact|message|msg|dm|whatsapp) (?:me|us)|hmu|hit me up|my digits"
-    r"|(?:my|mon) (?:(?:phone|cell) )?(?:number|numero|num)|(?:phone|cell) (?:number|no)"
+    r"|(?:my|mon) (?:(?:phone|cell) )?(?:number|numero|num)|my #(?= ?is|:)|(?:phone|cell) (?:number|no)"
     r"|(?:appelle|texte|ecri(?:s|ve)|contacte)[sz]?[ -]moi"
 )
 _INVITED_BEFORE = re.compile(
-    rf"\b(?:{_INVITATION})\b\D{{0,16}}$"
-    r"|\b(?:call|text|txt|sms|whatsapp|tel|phone|telephone|(?:my|mon) (?:phone|cell|tel)\w*(?: is| est| c.est)?)"
+    rf"\b(?:{_INVITATION})(?!\w)\D{{0,16}}$"
+    r"|\b(?:call|text|txt|sms|whatsapp|tel|phone|telephone|(?:my|mon) (?:phone|cell|tel)\w*(?: is| est| c.est|(?= ?:)))"
     r"[ :.#]{0,3}$"
 )
 _INVITED_AFTER = re.compile(rf"\W{{0,3}}(?:{_INVITATION}|for (?:the )?(?:answers|help)|if (?:you|u) (?:need|want))\b")
@@ -58,7 +58,7 @@ def has_contact_details(text: str) -> bool:
 
 
 def _is_telephone(match: re.Match[str]) -> bool:
-    number, text = match[0], match.string
+    number, text = re.sub(r"^(\d{3}) - (\d{3}) - (?=0\d{3}$)", r"\1-\2-", match[0]), match.string
     before, after = text[max(match.start() - _NEARBY, 0) : match.start()], text[match.end() : match.end() + _NEARBY]
     if number.startswith("(") and ")" not in number:
         number = number[1:]
@@ -72,6 +72,8 @@ def _is_telephone(match: re.Match[str]) -> bool:
         return True
     if _QUANTITY_BEFORE.search(before) or _QUANTITY_AFTER.match(after) or _ROUND.fullmatch(number):
         return False
+    if re.fullmatch(r"\d{3} \d{3} [1-9]\d{3}", number) and re.match(" [a-z]", after):
+        return False  # A row of values, in a sentence that goes on.
     # Seven digits are more often a range, unless they stand apart or no range would be written so.
     stands_apart = before.rstrip().endswith((".", "?", "!")) and not after.strip(" .!")
     return bool(_BARE.fullmatch(number) or (_LOCAL.fullmatch(number) and (stands_apart or number[4] == "0")))

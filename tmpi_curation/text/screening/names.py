@@ -52,9 +52,23 @@ _DOES_AS_A_PERSON = re.compile(
     r"(?:and i|et moi|(?:told|helped|gave|showed|taught|asked) (?:me|us)|ha[sd] no (?:idea|clue)|knows|believes|agrees"
     r"|disagrees|guessed|cheated|(?:doesn t|didn t|does not|did not|doesnt|didnt|never|can t) "
     r"(?:know|understand|get (?:it|this)|stud|listen)\w*|got (?:it|this) (?:wrong|right)|sucks at"
+    r"|(?:is|s) (?:so |really |an? )?(?:bad|terrible|awful|good|the worst) (?:at|(?:lab )?partner|student)"
+    r"|(?:never|always) (?:does|copies|studies|shows up)|you (?:are|re)"
     r"|(?:should|needs to) study)\b"
 )
 _LINKS = word_set("is was s est so such a an just really totally completely very too being un une trop vraiment")
+_TOWARDS = {
+    "unlike",
+    "sorry",
+    "poor",
+    "tell",
+    "blame",
+    "listen to",
+    "next to",
+    "sit with",
+    "copied from",
+    "according to",
+}
 _VERBS = word_set("is was has had did does doesn didn got can could will would should and s")
 # Ordinary words that take a capital in science, wherever they stand.
 _PROPER = word_set("alpha beta chi delta gamma mars max mercury min omega phi rho sigma sin sol tau theta vega venus")
@@ -135,8 +149,11 @@ def _mentions(text: str, names: tuple[str, ...], question_words: frozenset[str])
         elif word in _EPONYMS:
             found = before[1] in _ADDRESSED or after[:2] in (["told", "me"], ["helped", "me"], ["gave", "me"])
         elif _is_ordinary(word):
-            is_named = _is_spoken_of(word, before, after) or _has_a_names_capital(matches, place - 2, after[0])
-            found = capital and before[1] not in _ARTICLES and is_named
+            is_free = capital and before[1] not in _ARTICLES
+            could_be_one = (is_free and after[0] in _VERBS) or not _TOWARDS.isdisjoint([before[1], " ".join(before)])
+            found = (is_free and _is_spoken_of(word, before, after)) or (
+                could_be_one and _stands_out(matches, place - 2)
+            )
         else:
             found = True
         if found:
@@ -170,20 +187,18 @@ def _acts_as_a_person(word: str, after: list[str], has_capital: bool) -> bool:
     return is_plain and bool(_DOES_AS_A_PERSON.match(" ".join(after))) and (has_capital or after[0] != "and")
 
 
-def _has_a_names_capital(matches: Sequence[re.Match[str]], place: int, following: str) -> bool:
-    """It is the subject of a verb inside a sentence, from a writer who gives no other ordinary word there a capital."""
+def _stands_out(matches: Sequence[re.Match[str]], place: int) -> bool:
+    """It has a capital inside a sentence, from a writer who gives no other ordinary word there one."""
 
-    def stands_out(at: int) -> bool:
+    def has_capital(at: int) -> bool:
         gap = matches[at].string[matches[at - 1].end() : matches[at].start()]
         return at > 0 and len(matches[at][0]) > 2 and matches[at][0].istitle() and not _SENTENCE_END.search(gap)
 
     word = fold(matches[place][0])
-    if word in _PROPER or not stands_out(place) or following not in _VERBS:
-        return False
-    if matches[place - 1][0].istitle() and stands_out(place - 1):
+    if word in _PROPER or not has_capital(place) or has_capital(place - 1):
         return False
     nearby = range(max(place - 20, 0), min(place + 20, len(matches)))
-    return not any(stands_out(at) and (other := fold(matches[at][0])) != word and _is_ordinary(other) for at in nearby)
+    return not any(has_capital(at) and (other := fold(matches[at][0])) != word and _is_ordinary(other) for at in nearby)
 
 
 def _names_a_law(before: list[str], after: list[str]) -> bool:

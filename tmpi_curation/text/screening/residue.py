@@ -12,17 +12,23 @@ _GREETING = re.compile(
     r"(?:great|excellent|fantastic|wonderful|fascinating) question ?[!.,:—–-]"
     r"|certainly ?!|(?:i'd|i would|i'll|i'm|i am) (?:be )?(?:happy|glad) to (?:help|explain)"
     r"|(?:sure(?: thing)?|certainly|of course|absolutely|good question) ?[!,.—] ?"
-    r"(?:here(?:'s| is| are) (?:an?|the|your)\b|let'?s (?:break|dive|walk|go through)"
+    r"(?:here(?:'s| is| are) (?:an?|the|your|why|how)\b|let me (?:explain|break|walk)"
+    r"|let'?s (?:break|dive|walk|go through)"
     r"|i(?:'d| would| can|'m) (?:be )?(?:happy|glad|help))"
-    r"|here(?:'s| is) an? (?:\w+[ ,-]+){1,4}(?:explanation|breakdown|answer)(?: you c\w+ use| for your?\b| of why\b.*:)"
+    r"|here(?:'s| is) an? (?:\w+[ ,-]+){1,4}(?:explanation|breakdown|answer)(?: ?:"
+    r"| you c\w+ use| for your?\b| of why\b[^:]{0,200}:)"
     r"|(?:c'est une )?excellente question ?[!.,]|(?:bien sur|certainement|absolument) ?[!,] ?voici\b)"
 )
 _OFFER = re.compile(
-    r"\b(?:let me know if (?:you(?:'d| would) like|you (?:need|want) (?:me|an?|any|more|further)\b"
+    r"\b(?:let me know if (?:[^.!?]{0,40} if )?(?:you(?:'d| would) like|you (?:need"
+    r"|want) (?:me|an?|any\w*|more|further)\b"
     r"|you have (?:any )?(?:\w+ )?questions|there(?:'s| is) anything else)"
     r"|(?:would you like|do you want|want) me to (?:\w+ )?"
     r"(?:explain|elaborate|expand|go|walk|show|give|provide|break|simplify|make|draw|write|rewrite|summari[sz]e)\b"
-    r"|would you like (?:an?|more|some) (?:\w+ ){0,2}(?:examples?|diagram|explanation|details?|summary|version)"
+    r"|happy to (?:explain|elaborate|clarify|help) (?:\w+ )?(?:further|more|if)\b"
+    r"|i can (?:also )?(?:explain|show|give|provide|walk)\b[^.!?]{0,80} if you(?:'d like| would like| want| like)\b"
+    r"|(?:would you like|do you want) (?:an?|more|some) (?:\w+ ){0,2}(?:examples?|diagram"
+    r"|explanation|details?|summary|version)"
     r"|if you(?:'d like| would like| want| like),? i can (?:also )?(?:explain|show|give|provide|walk|make|draw|break)"
     r"|feel free to (?:ask|reach out)|is there anything else (?:i can|you(?:'d| would) like)"
     r"|i hope (?:this|that) (?:explanation )?helps ?[!.]"
@@ -32,7 +38,10 @@ _OFFER = re.compile(
     r"|(?:veux-tu|voulez-vous|souhaite[sz]-(?:tu|vous)) que je?\b|en tant qu'ia, je)"
 )
 # One "#" is also "number of", and starts a comment in code.
-_HEADING = re.compile(r"(?:^|(?<=\s))#{2,6} +[*\d. ]{0,6}[A-ZÀ-Ý][^\W\d]|\A\s*# +\**[A-ZÀ-Ý][a-z]{2}[^=\n]*\n\s*\n")
+_HEADING = re.compile(
+    r"(?m:^) {0,3}#{2,6} +(?!of\b)[*\d. ]{0,6}[^\W\d]{2}|\s#{2,6} +[*\d. ]{0,6}[A-ZÀ-Ý][^\W\d]"
+    r"|\A# +\**[A-ZÀ-Ý][a-z]{2}[^=\n]*\n\s*[A-ZÀ-Ý*][^=\n]*(?:\n|\Z)"
+)
 
 
 def has_chat_residue(text: str) -> bool:

@@ -42,6 +42,7 @@ NON_ATTEMPTS = {
     Reason.GIVING_UP: [
         *("idk", "IDK lol", "I don’t know", "no idea", "just guessing, sorry", "I guessed B", "Je ne sais pas."),
         *("I have no idea why the cart speeds up", "I don't know how to do this", "aucune idée", "fuck this"),
+        "I don't understand this topic",
     ],
     Reason.NO_REASONING: ["x", "B", "n/a", "because", "just because", "ok", "parce que"],
     Reason.QUESTION_COPIED: [

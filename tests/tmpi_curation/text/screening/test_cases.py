@@ -16,6 +16,7 @@ SHOWN = {
         "The harder you suck, the lower the pressure.",
         "You suck air out and the atmosphere pushes the drink up.",
         "If you suck the pressure falls.",
+        "Like a vacuum cleaner, you suck dust with low pressure.",
         "The gas is shut up in the tube, and friction will retard the flow.",
         "Viscosity acts, so it is retarded by the walls.",
         "Il y a un retard de phase, et le signal a du retard.",
@@ -24,6 +25,7 @@ SHOWN = {
         "The masses are 250 500 1000 so the last is largest.",
         "Compare 212 347 1893 grams, the last is heaviest.",
         "200 400 8000 doubles and then jumps",
+        "Masses 515 620 1024 so the last is largest.",
         "The range 400-7000 covers every mass.",
         "It weighs 5972370123 tonnes.",
         "The total mass is 6022140761, so the last wins.",
@@ -71,6 +73,7 @@ WITHHELD = {
             ". What a dumb quiz",
         ),
         *(", you suck", ". You suck at physics", ", you bastard", ", bitch", ", idiots", ", fuсk"),
+        *(", retard", ". This is a stupid question", " you prick", ", d*ck"),
     ],
     Reason.CONTACT_DETAILS: [
         *(". Questions? 5145550199", " than water. 555-0199 hmu", " 15145550199", ". 514 555 0199", ". 555-0199"),
@@ -80,7 +83,7 @@ WITHHELD = {
     Reason.CLASSMATE_NAME: [
         *(", Grace is clueless about this", ". grace is so clueless", ". Grace doesn't understand density"),
         *(", and Hope was sure that it sinks", ". Will has no idea", ". Amber and I tried it", ". Taylor is clueless"),
-        ", whatever Grace's lab showed",
+        *(", whatever Grace's lab showed", ", don't listen to Grace", ". Will is so bad at this", ", sorry Hope"),
     ],
     Reason.CHAT_RESIDUE: [
         *(". Would you like me to explain hydrogen bonds?", ". I hope this helps!", "\n\n### Key idea\nDensity."),
@@ -91,6 +94,8 @@ WITHHELD = {
 GREETED = [
     "Great question! Ice floats because it is **less dense** than water. "
     "Let me know if you'd like me to explain this further!",
+    "Of course! Here's why: ice has an open lattice.",
+    "## why ice floats\nIt has an open lattice.",
     "Certainly! Ice has an open lattice.",
     "Sure, here's a short explanation: ice has an open lattice.",
     "That's an excellent question. Ice has an open lattice.",
