@@ -13,16 +13,20 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 _STAR = r"[*∗✓✔]"
-# Aiken's "A.text" needs no space. The looser "a) text" and "(a) text" do.
+# Aiken's "A.text" needs no space. A small letter does, where it could be code such as a.sort() or an "e.g.".
 CHOICE = re.compile(
-    rf"\s*(?P<star>{_STAR} ?)?(?:(?P<capital>[A-Z])[.)](?![A-Z]\.)|[(\[]?(?P<letter>[A-Za-z])[.)\]](?=\s|$))\s*"
+    rf"\s*(?P<star>{_STAR} ?)?(?:(?P<capital>[A-Z])[.)](?![A-Z]\.)"
+    r"|[(\[]?(?P<letter>[A-Za-z])(?:[.)\]](?=\s|$)|[.)](?=[A-Z\d][^(]*$)))\s*"
 )
 ANSWER = re.compile(
     r"\s*(?:(?:(?:the )?(?:correct|right) )?(?:answer|ans\.?|option|choice)(?: key)?|key|correct|(?:bonne )?r[ée]ponse"
     r"(?: correcte)?|rép\.?)(?:\s*[:：]|\s+(?:is:?|[-–=])(?=\s+\(?[A-Z]\)?\.?\s*$))\s*",
     re.IGNORECASE,
 )
-NUMBER = re.compile(r"\s*(?:(?:question|q)\s*(\d{1,5})\s*(?:[.):–-]|$)|\(?(\d{1,5})[.)](?=\s|$))\s*", re.IGNORECASE)
+NUMBER = re.compile(
+    r"\s*(?:(?:question|q)\s*(\d{1,5})\s*(?:[.):–-]|$)|\(?(\d{1,5})(?:[.)](?=\s|$|(?-i:[A-Z][a-z]))|\s-(?=\s(?-i:[A-Z][a-z]))))\s*",
+    re.IGNORECASE,
+)
 _EXPLANATION = re.compile(
     r"\s*(?:(?:explanation|(?:general )?feedback|rationale|solution|reason|why|comment|explication|rétroaction"
     r"|justification|commentaire)\s*:|(?P<sign>[~@])(?=\s))\s*",
@@ -41,6 +45,8 @@ KEY_HEADING = re.compile(
 _KEY_ENTRY = re.compile(r"(?:^|(?<=[\s,;]))(\d{1,5})\s*[.):–-]?\s*\(?([A-Za-z]|true|false)\)?\.?(?=[\s,;]|$)", re.I)
 _INNER_LABEL = re.compile(rf"(?<=\s)(?:{_STAR} ?)?\(?([A-Za-z])[.)]\s+(?=\S)")
 _SAID_CORRECT = re.compile(r"(?:[✓✔]|[(\[](?:correct(?: answer)?|bonne réponse)[)\]])\s*$", re.IGNORECASE)
+_ODD_LABEL = re.compile(rf"(\s*{_STAR}?[A-Ha-h])(:| ?[-–])(?=\s)")
+_TRUTH = re.compile(rf"\s*({_STAR} ?)?(true|false|vrai|faux)\s*", re.IGNORECASE)
 _FENCE = re.compile(r"\s*```")
 
 
@@ -88,7 +94,14 @@ class TypedQuestion:
 
 def find_questions(lines: Sequence[str]) -> list[TypedQuestion]:
     """In order, with the text between them. An empty line stands between paragraphs."""
+    if not any(_letter(line) == "b" for line in lines):  # or "A:" and "B:" are more likely speakers in a stem
+        lines = [_with_usual_label(line) for line in lines]
     return _Finder(lines).find()
+
+
+def _with_usual_label(line: str) -> str:
+    """Of the same length, so that places in it hold."""
+    return odd[1] + ".".ljust(len(odd[2])) + line[odd.end() :] if (odd := _ODD_LABEL.match(line)) else line
 
 
 class _Finder:
@@ -221,6 +234,9 @@ class _Finder:
             current.choices.append(TypedChoice(self.letters[index], [rest], bool(label["star"] or said)))
             current.may_hide_choices |= piece.line in self.doubtful
             self.prose = None
+        elif current and (label := _TRUTH.fullmatch(text)) and self._is_truth_choice(index, current):
+            word = piece._replace(start=piece.start + label.start(2))
+            current.choices.append(TypedChoice("ab"[len(current.choices)], [word], bool(label[1])))
         elif current and (label := ANSWER.match(text)) and self._is_answer(index, label, current):
             current.answers.append(self._answer(after(label)))
             self.prose = None
@@ -274,6 +290,14 @@ class _Finder:
         if current.answers and current.answers[-1].line > current.choices[0].text[0].line:
             return False
         return following != "a" or ord(letter) == ord(current.choices[-1].letter) + 1
+
+    def _is_truth_choice(self, index: int, current: TypedQuestion) -> bool:
+        """True and False often stand with no letters. Before lettered choices, they are a program's output."""
+        if current.choices:
+            return len(current.choices) == 1 and bool(_TRUTH.fullmatch(self.texts[index - 1]))
+        is_last = not _TRUTH.fullmatch(self.texts[min(index + 2, len(self.pieces))])
+        is_pair = is_last and _TRUTH.fullmatch(self.texts[index + 1]) and not current.answers
+        return bool(is_pair and self.letters[self.landmarks[index]] != "a")
 
     def _is_answer(self, index: int, label: re.Match[str], current: TypedQuestion) -> bool:
         """In a stem, "Key: x is in metres" is not one."""

@@ -28,6 +28,7 @@ class KeyHabits:
         self.habit = next(iter(clear)) if len(clear) == 1 and clear.total() >= ENOUGH else ""
         numbers = [(_number(key), _count(choices)) for each, key, choices in ways if each == {"number"}]
         has_zero, has_last = any(n == 0 for n, _ in numbers), any(n == count for n, count in numbers)
+        self.has_zero = has_zero
         if only_numbers or first_number == 0:
             self.first_numbers = {first_number or 0}
         elif has_zero:  # which may also stand for "none", unless the other numbers fit
@@ -41,6 +42,13 @@ class KeyHabits:
         meanings, number = meanings_of(key, choices), _number(key)
         places = {chr(ord("a") + number - first) for first in self.first_numbers} if number is not None else set()
         found = {"letter": {meanings.by_letter} - {""}, "text": set(meanings.by_text), "number": places}
+        if (
+            not self.has_zero
+            and number
+            and meanings.by_text == (chr(ord("a") + number - 1),)
+            and 1 in self.first_numbers
+        ):
+            found["number"] = found["text"]  # the choices are 1, 2, 3…
         ways = {"number"} if self.only_numbers and places else _ways(key, choices)
         letters = set().union(*(found[way] for way in ways))
         if len(ways) > 1 and len(letters) > 1 and self.habit in ways and not meanings.comment:

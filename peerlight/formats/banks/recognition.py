@@ -14,7 +14,7 @@ from peerlight.formats.banks.model import Bank
 from peerlight.formats.banks.reading import MAX_QUESTIONS, OUR_MARK, Reading
 from peerlight.formats.banks.sheets.layouts import read_separated, read_workbook
 from peerlight.formats.banks.typed import gift
-from peerlight.formats.banks.typed.lettered import TypedText
+from peerlight.formats.banks.typed.lettered import TypedText, typed_lines
 from peerlight.formats.banks.typed.text2qti import is_text2qti, read_text2qti
 from peerlight.formats.banks.typed.word import read_word_questions
 from peerlight.formats.banks.xml.blackboard import read_pool
@@ -71,6 +71,8 @@ def read_path(path: Path) -> Bank:
 
 def read_bank(name: str, data: bytes, progress: Callable[[float], None] = lambda share: None) -> Bank:
     limits.check_size(len(data), MAX_BYTES, name)
+    if not data.strip():
+        raise InputError(gettext("The file is empty."), name)
     if data.startswith(_ZIP) and not any(map((archive := Archive(io.BytesIO(data), name)).__contains__, _OFFICE)):
         return _read_bundle(archive, progress)
     reading = Reading(name, None, progress)
@@ -140,6 +142,8 @@ def _read_file(data: bytes, source: str, reading: Reading) -> str:
     if data.startswith(_ZIP):
         return _read_office(data, source, reading)
     text = decode(data, _declared(data)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    if text.count("```") == 2 and (fenced := re.fullmatch(r"(?s)\s*```\w*\n(.*\n)```\s*", text)):  # pasted from a chat
+        text, data = fenced[1], fenced[1].encode()
     if re.match(r'\s*\{\s*"', text) and native.NAME in text:
         native.read_native(text, source, reading)
         return "Peerlight"
@@ -189,7 +193,7 @@ def _read_typed(text: str, reading: Reading) -> str:
         return "text2qti"
     uncommented = re.sub(r"(?m)^[^\S\n]*//.*", "", text)
     answer_blocks = len(gift.ANSWER_BLOCK.findall(uncommented))
-    typed = TypedText(text.split("\n"), reading)
+    typed = TypedText(typed_lines(text), reading)
     keyed = sum(len(each.choices) > 1 or bool(each.answers) for each in typed.found)
     if typed.has_questions and (keyed > answer_blocks or not re.search(r"\{\s*[=~]", uncommented)):
         typed.read()

@@ -24,6 +24,18 @@ OTHER_TYPES = {
     **dict.fromkeys(("F", "FMB", "JUM"), gettext_noop("fill in the blanks")),
 }
 _FOR_QUESTIONS = re.compile(r"questions (\d+) ?(?:[-–&]|to|through|and|à|et) ?(\d+)", re.IGNORECASE)
+_BOLD_LABEL = re.compile(
+    r"^(?:#+ )?\*\*(?:\d+[.)]|question \d|(?:correct )?answer|réponse)|^#+ (?:\d+\.|question \d)", re.I | re.M
+)
+_MARKDOWN = re.compile(
+    r"\*\*(?=[^\s*])([^*\n]*[^\s*])\*\*|^#+ (?=\**(?:\d+\.|(?i:question|answer)))|^ *- (?=\**[A-Ha-h][.)] )|^-{3,}$",
+    re.M,
+)
+
+
+def typed_lines(text: str) -> list[str]:
+    """Where the labels themselves are in Markdown, its marks are not part of any text."""
+    return (_MARKDOWN.sub(lambda mark: mark[1] or "", text) if _BOLD_LABEL.search(text) else text).split("\n")
 
 
 class TypedText:
@@ -39,9 +51,8 @@ class TypedText:
 
     @property
     def is_aiken(self) -> bool:
-        return all(AIKEN_KEY.match(self.lines[span.line]) for each in self.found for span in each.answers) and not any(
-            choice.is_starred for each in self.found for choice in each.choices
-        )
+        keys = [self.lines[span.line] for each in self.found for span in each.answers]
+        return bool(keys) and all(map(AIKEN_KEY.match, keys))
 
     def line_number(self, index: int) -> int | None:
         return index + 1

@@ -34,6 +34,7 @@ def keys(header, *rows):
         (LETTERED, ["1", "3"], "AC"),
         (LETTERED, ["0", "2", "1", "0"], "ACBA"),
         (LETTERED, ["0", "3", "1", "2"], [reasons.ZERO_OR_ONE] * 4),
+        (LETTERED, ["1,2,3,1", "0,1,2,1"], ["A", reasons.NUMBER_OR_TEXT]),
         (NUMBERED, ["1", "2"], "AB"),
         (NUMBERED, ["0", "1"], [reasons.ZERO_OR_ONE] * 2),
         (NUMBERED, ["2,3,4,2"], [reasons.NUMBER_OR_TEXT]),
