@@ -30,6 +30,7 @@ class Setup:
     policy: str = DEFAULT_POLICY
     sets_aside: bool = True
     doubts_keys: bool = True
+    knows_lengths: bool = True
     shown: int = 6
     max_choices: int | None = None
 
@@ -51,7 +52,9 @@ class SimulatedQuestion:
         self.doubts_key, self.scores = False, np.zeros(0)
         self._shown_to_other_side, self._won_over = np.zeros((2, world.students), dtype=np.int64)
         self._choice, self._arguments = self.answers.choice.tolist(), self.answers.arguments
-        self._texts = [_text(student, length) for student, length in enumerate(self.answers.length.tolist())]
+        self._texts = [
+            _text(student, length * setup.knows_lengths) for student, length in enumerate(self.answers.length.tolist())
+        ]
         self._rng, self._lots = rng, random.Random(int(rng.integers(2**32)))
         self._listed = 0
         for student in range(world.students):

@@ -8,7 +8,6 @@ from tmpi_curation.ranking.showing.entries import Entry
 from tmpi_curation.ranking.showing.fingerprints import fingerprint, is_near_copy
 
 DRAW_WIDTH = 0.35  # in standard deviations; a full Thompson draw explores too much for a class's few hundred votes
-UNTRIED_SHARE = 0.1  # of places; with less, an excellent latecomer is too seldom found
 
 
 class Pick(NamedTuple):
@@ -28,13 +27,13 @@ class Page:
     def add_from(self, queue: Iterable[tuple[Entry, str]]) -> Entry | None:
         """Adds the next entry that says something new, if there is one."""
         for entry, reason in queue:
-            if not self.repeats(entry):
+            if not self._repeats(entry):
                 self._read.append((entry["choice"], entry["fingerprint"]))
                 self.groups.setdefault(entry["choice"], []).append(Pick(entry["id"], entry["choice"], reason))
                 return entry
         return None
 
-    def repeats(self, entry: Entry) -> bool:
+    def _repeats(self, entry: Entry) -> bool:
         # Texts for different answers can differ in one word, such as "increases", and still both be worth reading.
         choice, text = entry["choice"], entry["fingerprint"]
         return any(is_near_copy(text, read) if choice == backed else text == read for backed, read in self._read)

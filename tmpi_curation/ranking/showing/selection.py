@@ -10,8 +10,10 @@ from itertools import chain
 
 from tmpi_curation.ranking.showing.entries import HARDLY_SEEN, Candidate, Entry, as_entry
 from tmpi_curation.ranking.showing.even_page import draw_evenly
-from tmpi_curation.ranking.showing.page import DRAW_WIDTH, UNTRIED_SHARE, Page, Pick
+from tmpi_curation.ranking.showing.page import DRAW_WIDTH, Page, Pick
 from tmpi_curation.ranking.showing.shortlist import CONVINCING, DEFAULT_POLICY, MYDALITE, TEACHING, Shortlist
+
+UNTRIED_SHARE = 0.1  # of places; with less, an excellent latecomer is too seldom found
 
 
 def draw(

@@ -20,14 +20,14 @@ from tmpi_curation.ranking.showing.entries import (
     log_length,
 )
 
-SOUNDNESS_WEIGHT = 2.0  # a text that is surely sound over one that is surely not, in standard deviations of the score
+SOUNDNESS_WEIGHT = 2.3  # a text that is surely sound over one that is surely not, in standard deviations of the score
 IMAGINED_MOVES = 4.0  # steady a text's record of turning students right
 TRIMMED = 0.2  # of a wrong answer's explanations, at the top and again at the bottom
 UNTRIMMED = 8  # at least, so that a small class has lengths to choose from
 TYPICAL = 22
 CHALLENGERS = 2
 CHALLENGES = 12  # showings, after which the briefing has its evidence
-MATCHES_WANTED, MATCHED_WITHIN = 2, 0.5
+MATCHES_WANTED, MATCHED_WITHIN = 2, 0.8
 
 
 def teaching_entries(
@@ -63,8 +63,10 @@ def _worth(pool: list[Candidate], scale: Scale) -> dict[int, float]:
         + (0 if candidate.soundness is None else SOUNDNESS_WEIGHT * (candidate.soundness - usual))
         for candidate in pool
     ]
+    # Only in proportion. The rate below scales them to the moves that there were.
     chances = [
-        each.shown_to_other_side / (1 + math.exp(1 - worth / 2)) for each, worth in zip(pool, foretold, strict=True)
+        candidate.shown_to_other_side * (1 + math.tanh(worth / 4 - 0.5))
+        for candidate, worth in zip(pool, foretold, strict=True)
     ]
     rate = sum(candidate.won_over for candidate in pool) / (sum(chances) or 1)
     return {
