@@ -13,6 +13,7 @@ from highlights.readings.importing import save_pasted
 from peerlight.courses.copying.content import Copies, copy_content
 from peerlight.courses.writes.locks import hold_course
 from peerlight.jobs.running import run_waiting_jobs
+from settings.operations.backups.archive import stored_files
 from tests.classroom import Classroom
 from tests.pdfs import Picture, Text, has_ink, lines, pdf
 
@@ -158,7 +159,7 @@ def test_a_deleted_row_leaves_the_crop_too_and_a_restored_revision_brings_its_pa
     assert Reading.objects.get().pages == pages
 
 
-def test_a_new_edition_keeps_highlights_and_a_copy_keeps_the_pages(classroom):
+def test_a_new_edition_keeps_highlights_and_backups_and_copies_have_the_pages(classroom):
     reading, student = Reading(course=classroom.course, title="Ice", is_open=True), classroom.enrol()
     save_pasted(reading, "Owls hunt by night.\n\nBees carry pollen to flowers.")
     student.api("put", "api_highlight", reading.pk, uuid4(), version=1, start=0, end=19)
@@ -166,6 +167,7 @@ def test_a_new_edition_keeps_highlights_and_a_copy_keeps_the_pages(classroom):
     confirm(classroom, send(classroom, LESSON, reading.pk))
     reading, highlight = Reading.objects.get(), Highlight.objects.get()
     assert (len(reading.pages), reading.text.content[highlight.start : highlight.end]) == (3, "Owls hunt by night.")
+    assert set(files_of(reading)) <= {path.rpartition("/")[2] for path in stored_files()}
     later = Classroom()
     with hold_course(later.course.pk):
         copy_content(Copies(classroom.course, later.course, is_whole_course=True))

@@ -48,14 +48,19 @@ class _Style(NamedTuple):
     name: str
 
 
-def page_glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], dict[int, list[Glyph]]]:
-    """The upright glyphs in the file's order, and the others by their angle."""
+class PageGlyphs(NamedTuple):
+    upright: list[Glyph]  # in the file's order
+    slanted: dict[int, list[Glyph]]  # by angle
+    has_unknown: bool  # some do not say which character they are
+
+
+def page_glyphs(page: pdfium.PdfPage) -> PageGlyphs:
     to_view, whole = view_matrix(page), Box(0, 0, *page.get_size())
     glyphs: list[Glyph] = []
     slanted: dict[int, list[Glyph]] = defaultdict(list)
     styles: dict[int | None, _Style] = {}
     x, y, rectangle = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
-    follows_space, surrogate = False, 0
+    follows_space, has_unknown, surrogate = False, False, 0
     with closing(page.get_textpage()) as text_page:
         handle = text_page.raw
         for index in range(text_page.count_chars()):
@@ -69,6 +74,7 @@ def page_glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], dict[int, list[Glyph
             if character.isspace():
                 follows_space = follows_space or character not in "\r\n"
                 continue
+            has_unknown = has_unknown or raw.FPDFText_HasUnicodeMapError(handle, index) == 1
             if unicodedata.category(character) in ("Cc", "Cf", "Cs", "Cn"):
                 continue
             owner = ctypes.cast(raw.FPDFText_GetTextObject(handle, index), ctypes.c_void_p).value
@@ -93,7 +99,7 @@ def page_glyphs(page: pdfium.PdfPage) -> tuple[list[Glyph], dict[int, list[Glyph
                     character = unicodedata.normalize("NFKC", character).replace(" ", "") or character
                 glyphs.append(Glyph(character, box, baseline, size, font, follows_space))
             follows_space = False
-    return glyphs, slanted
+    return PageGlyphs(glyphs, slanted, has_unknown)
 
 
 def page_rules(page: pdfium.PdfPage) -> list[Box]:
@@ -127,7 +133,11 @@ def _style(handle: object, index: int, to_view: pdfium.PdfMatrix) -> _Style:
     raw.FPDFText_GetMatrix(handle, index, own)
     raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
     matrix, nominal = pdfium.PdfMatrix.from_raw(own).multiply(to_view), raw.FPDFText_GetFontSize(handle, index)
-    size = round(abs(nominal) * math.hypot(matrix.c, matrix.d) * 2) / 2 or 1.0
+    size = round(abs(nominal) * math.hypot(matrix.c, matrix.d) * 2) / 2
+    if size < 2:
+        # A bitmap font, as in old TeX files, keeps its scale to itself.
+        raw.FPDFText_GetLooseCharBox(handle, index, box := raw.FS_RECTF())
+        size = round(abs(box.top - box.bottom)) or 1.0
     degrees = math.degrees(math.atan2(matrix.b, matrix.a)) + (180 if nominal < 0 else 0)
     font = Font(*(pattern.search(name.value) is not None for pattern in (BOLD_FONT, ITALIC_FONT, MATHS_FONT)))
     family = re.sub(r"^\w+\+|-Regular$", "", name.value.decode("latin-1"))  # as in ABCDEF+Wingdings-Regular

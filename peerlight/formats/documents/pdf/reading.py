@@ -107,6 +107,10 @@ def _note_pages(sheets: list[Sheet], scans: list[Sheet], is_scan: bool, assembly
             gettext("Text that cannot be seen on the page was left out."),
         ),
         (
+            [sheet for sheet in sheets if sheet.has_unknown_glyphs],
+            gettext("Some signs do not say which characters they are. The page shows them, but the text view may not."),
+        ),
+        (
             [sheet for sheet in sheets if sheet.stamps],
             gettext(
                 "Sideways text or a comment, such as a stamp in the margin, is on the page but not in the text view."

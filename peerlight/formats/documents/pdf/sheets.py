@@ -39,12 +39,13 @@ class Sheet:
     drawings: list[Drawing]
     is_one_picture: bool
     has_hidden_text: bool
+    has_unknown_glyphs: bool
     stamps: list[Word]
 
 
 def read_sheet(file: PdfFile, number: int, turn: int = 0) -> Sheet:
     with file.page(number, turn) as page:
-        glyphs, slanted = page_glyphs(page)
+        glyphs, slanted, has_unknown = page_glyphs(page)
         for angle in (90, 180, 270):
             if not turn and len(slanted.get(angle, [])) > max(100, 4 * len(glyphs)):
                 return read_sheet(file, number, 360 - angle)
@@ -87,7 +88,7 @@ def read_sheet(file: PdfFile, number: int, turn: int = 0) -> Sheet:
     stamp = list(takewhile(lambda line: line.box.top > 0.88 * whole.height, lines))
     lines = lines[len(stamp) :] + stamp
     drawings = _drawings(edges, whole.width / image.width)
-    return Sheet(number, whole, turn, lines, rules, drawings, is_one_picture, has_hidden_text, stamps)
+    return Sheet(number, whole, turn, lines, rules, drawings, is_one_picture, has_hidden_text, has_unknown, stamps)
 
 
 def _edges(image: Image.Image) -> NDArray[np.bool_]:
