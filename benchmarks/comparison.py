@@ -11,7 +11,7 @@ from benchmarks.report import Report
 from peerlight.ml.intervals import Z_95
 from tmpi_curation.comparison.estimates import Estimate, Share, estimate
 
-RUNS = 2000
+RUNS = 1000
 
 
 class World(NamedTuple):
