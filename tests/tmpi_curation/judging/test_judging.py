@@ -7,6 +7,7 @@ from peerlight.courses.privacy.personal import erase_member, personal_data
 from peerlight.courses.questions.saving import draft_of, save_question
 from peerlight.jobs.models import Job
 from peerlight.jobs.running import run_job
+from peerlight.ml.encoder import Encoder
 from peerlight.ml.entailment import DEFAULT_ENTAILMENT_MODEL, Entailment
 from tests.classroom import RIGHT_TEXTS, WRONG_TEXTS
 from tmpi_curation.judging import jobs
@@ -23,12 +24,15 @@ LUCKY = "The truck is heavier but the car is faster, so the weight and the speed
 
 @pytest.fixture
 def quick(classroom, text_models):
+    # Here first, since Python 3.11 can fail when two threads parse at once, as importing torch beside pytest does.
+    Encoder().load()
     loaded_encoder(wait=True)
 
 
 @pytest.fixture
 def close(classroom, quick, settings):
     settings.PEERLIGHT_ENTAILMENT_MODEL = DEFAULT_ENTAILMENT_MODEL
+    Entailment().load()
     loaded_entailment(classroom.question, {}, wait=True)
 
 
