@@ -4,7 +4,7 @@ Importing this module is cheap: torch is loaded only when a pair is met that the
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -102,7 +102,7 @@ def _load(name: str) -> Callable[[list[Pair]], NDArray[np.float16]]:
         )
     tokenizer = load_pretrained(name, partial(AutoTokenizer.from_pretrained, revision=revision))
     # Three times as fast where the processor has the instructions, and far slower where it has not.
-    instructions = getattr(torch.cpu, "get_capabilities", dict)()
+    instructions: Mapping[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     dtype = torch.bfloat16 if instructions.get("avx512_bf16") else torch.float32
     return partial(_read, model.to(dtype).eval(), tokenizer)
 

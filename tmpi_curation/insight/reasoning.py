@@ -121,7 +121,7 @@ def _part_opposites(labels: Ints, texts: Sequence[str], meanings: Vectors, entai
     parted, lines = labels.copy(), labels.max() + 1
     for label in range(lines):
         rows = np.flatnonzero(labels == label)
-        parted[rows[opposed_to_the_rest([texts[row] for row in rows], meanings[rows], entailment)]] = lines + label
+        parted[rows[opposed_to_the_rest([texts[int(row)] for row in rows], meanings[rows], entailment)]] = lines + label
     return _keep_largest(parted, len(labels))
 
 

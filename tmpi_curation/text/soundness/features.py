@@ -45,7 +45,7 @@ class Answers:
         self.wordings, self.asked = list(map(Wording.of, texts)), Wording.of(asked)
         vectors = encoder.sentence_vectors([asked, *texts])
         self.topic, self.meanings = vectors[0], vectors[1:]
-        self.among_peers = np.column_stack([*self._alone(), *self._agreement(peers)])
+        self.among_peers: Floats = np.column_stack([*self._alone(), *self._agreement(peers)])
 
     def beside(self, reference: str) -> Floats:
         """The columns of `among_peers`, then how much of the reference each text has, and how much besides."""

@@ -7,7 +7,7 @@ from peerlight.formats.tables import read_table, require_table
 from peerlight.formats.vote_sets import VoteSet
 from peerlight.ml.arrays import Bools
 from peerlight.ml.encoder import Encoder
-from peerlight.ml.entailment import WIDTH, Entailment
+from peerlight.ml.entailment import WIDTH, Entailment, Inferences
 from tmpi_curation.text.corpus import Corpus
 from tmpi_curation.text.soundness.features import read_closely
 from tmpi_curation.text.soundness.heads import Heads, fit_head
@@ -42,7 +42,7 @@ def fit_heads(corpus: Corpus, is_sound: Bools, encoder: Encoder, entailment: Ent
         answers = grounds.answers(texts, encoder)
         among_peers.append(answers.among_peers)
         beside.append(answers.beside(grounds.expert))
-        closely.append(read_closely(beside[-1], inferences._make(part[rows] for part in inferences)))
+        closely.append(read_closely(beside[-1], Inferences(inferences.logits[rows], inferences.states[rows])))
     labels = [is_sound[rows] for rows in corpus.topic_rows]
     quick = fit_head(beside, labels)
     # The level is the quick head's, since on a site only contenders are read closely.
