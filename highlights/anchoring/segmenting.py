@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from highlights.anchoring.boundaries import sentence_ranges
 from highlights.anchoring.text import Sentence, Text, equation_character
 from highlights.anchoring.tokens import Token, escape_text, tokenise
-from peerlight.formats.documents.linear_maths import SUPERSCRIPTS, linearise
+from peerlight.formats.maths.linear import SUPERSCRIPTS, linearise
 
 INLINE = {
     *("a", "abbr", "b", "br", "cite", "code", "del", "em", "i", "img", "ins", "kbd", "mark", "q", "s", "small"),

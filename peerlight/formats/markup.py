@@ -8,9 +8,11 @@ from functools import lru_cache
 import lxml.html
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from peerlight.formats.maths import MATHS, render_match
+from peerlight.formats.maths.linear import text_with_maths
+from peerlight.formats.maths.running_text import MATHS, Page
 
 HTML_TAGS = {
     *("a", "abbr", "aside", "b", "blockquote", "br", "caption", "cite", "code", "dd", "del", "div", "dl", "dt", "em"),
@@ -27,6 +29,7 @@ MATHML_ATTRIBUTES = {
     *("accent", "accentunder", "columnalign", "columnspan", "depth", "display", "displaystyle", "fence", "form"),
     *("height", "largeop", "linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "rowspan"),
     *("rspace", "scriptlevel", "separator", "stretchy", "style", "symmetric", "width"),
+    *("data-long", "data-notation", "mathbackground", "mathcolor", "mathsize", "voffset"),
 }
 ATTRIBUTES = {
     "*": {"dir", "lang"},
@@ -40,7 +43,13 @@ ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan", "scope"},
 } | dict.fromkeys(MATHML_TAGS, MATHML_ATTRIBUTES)
-MATHML_STYLES = {"color", "text-align", "justify-items", "padding-left", "padding-right", "math-depth", "math-style"}
+MATHML_STYLES = {
+    *("color", "justify-items", "margin-left", "math-depth", "math-style", "padding-left", "padding-right"),
+    "text-align",
+}
+# Processor time for all the formulas of one text. An ordinary formula takes about a thousandth of a second.
+STUDENTS_SECONDS, TEACHERS_SECONDS = 1, 10
+_STARTS_A_BLOCK = re.compile(r"\n *(?:[-+*=>#\n]|\d+[.)])")
 
 # Only a bare file name can be an image's source, so a page never loads anything from another host.
 IMAGE_NAME = re.compile(r"[\w-][\w.-]*", re.ASCII)
@@ -76,34 +85,55 @@ def locate_images(sanitised: str, base_url: str) -> str:
     return _IMAGE_SOURCE.sub(lambda match: match[1] + html.escape(base_url), sanitised)
 
 
-def new_markdown_parser(render_maths: Callable[[re.Match[str]], str]) -> MarkdownIt:
+def _display_maths_rule(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Keeps a formula in one paragraph, though one of its lines is empty, or starts with "+" or "="."""
+    start = state.bMarks[first] + state.tShift[first]
+    if state.is_code_block(first) or not state.src.startswith(("$$", "\\[", "\\begin"), start):
+        return False
+    match = MATHS.match(state.src, start, state.eMarks[end - 1])
+    if not match or not _STARTS_A_BLOCK.search(match[0]) or match[0][2:].startswith("\n\n"):
+        return False
+    if not silent:
+        state.line = first + match[0].count("\n") + 1
+        state.push("paragraph_open", "p", 1)
+        inline = state.push("inline", "", 0)
+        inline.content, inline.children = state.getLines(first, state.line, state.blkIndent, False).strip(), []
+        state.push("paragraph_close", "p", -1)
+    return True
+
+
+def new_markdown_parser(render_maths: Callable[[re.Match[str]], str] | None = None) -> MarkdownIt:
+    """By default it draws maths, each text as a `Page` of its own."""
+
     def maths_rule(state: StateInline, silent: bool) -> bool:
         if not (match := MATHS.match(state.src, state.pos, state.posMax)):
             return False
         if not silent:
-            state.push("html_inline", "", 0).content = render_maths(match)
+            render = render_maths or state.env.setdefault("maths", Page()).render
+            state.push("html_inline", "", 0).content = render(match)
         state.pos = match.end()
         return True
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.inline.ruler.before("escape", "maths", maths_rule)
+    parser.block.ruler.before("table", "display_maths", _display_maths_rule)
     return parser
 
 
-markdown_parser = new_markdown_parser(render_match)
+markdown_parser = new_markdown_parser()
 
 
 @lru_cache(maxsize=1024)
 def render_markdown(text: str) -> str:
-    return sanitise(markdown_parser.render(text))
+    return sanitise(markdown_parser.render(text, {"maths": Page(seconds=TEACHERS_SECONDS)}))
 
 
 @lru_cache(maxsize=4096)
 def render_plain(text: str) -> str:
     """Text exactly as typed, but for its maths. Markdown would eat the stars in F=m*a*2."""
-    parts, position = [], 0
+    parts, position, page = [], 0, Page(seconds=STUDENTS_SECONDS)
     for match in MATHS.finditer(text):
-        parts += [html.escape(text[position : match.start()]), sanitise(render_match(match))]
+        parts += [html.escape(text[position : match.start()]), sanitise(page.render(match))]
         position = match.end()
     return "".join([*parts, html.escape(text[position:])]).replace("\n", "<br>")
 
@@ -120,4 +150,4 @@ def escape_markdown(text: str) -> str:
 
 def markdown_as_text(text: str) -> str:
     """The words of a teacher's text on one line, for titles and language models."""
-    return " ".join(lxml.html.fromstring(f"<div>{render_markdown(text)}</div>").text_content().split())
+    return text_with_maths(lxml.html.fromstring(f"<div>{render_markdown(text)}</div>"))

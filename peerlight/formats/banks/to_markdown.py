@@ -9,7 +9,7 @@ from lxml import etree
 from peerlight.formats.banks.code import divide_at_code
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, inner_html, parse_html
 from peerlight.formats.markup import sanitise
-from peerlight.formats.maths import MATHS
+from peerlight.formats.maths.running_text import MATHS
 
 # Stands for <br> while text is searched for maths, which may run over a line break.
 BREAK = "\u2028"
@@ -24,8 +24,8 @@ _MARKED_WORDS = re.compile(r"(?<!>)<(b|strong|i|em|u|sub|sup)>([^\W_]++(?:[ '-][
 _INDENT = re.compile(r"[ \n]*(\xa0[ \xa0]+)")
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _STARTS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+](?: |$)|-[- ]*$|>|#{1,6}(?: |$)))")
-_ENVIRONMENT = r"\\begin\{(?P<environment>(?:equation|align|gather|multline)\*?)\}.{1,2000}?\\end\{(?P=environment)\}"
-_MATHS = re.compile(f"{MATHS.pattern}|{_ENVIRONMENT}", re.DOTALL)
+# Other systems draw these even with nothing around them.
+_DISPLAYED = ("equation", "align", "gather", "multline")
 # Only what could be taken for markup, so that the source stays readable.
 _MARKUP = re.compile(r"[\\`*_$]|(?<=\])[(:]|<(?! )|&(?! )|~(?=~|$)")
 _ESCAPES = {"(": "&#40;"}  # after a backslash, it would open maths
@@ -116,7 +116,7 @@ def _as_html(element: HtmlElement) -> str:
         return _as_code(element.text_content().replace(BREAK, "\n"))
     if element.tag == "hr":
         return "<hr>"
-    if any(_MATHS.search(text) for text in element.xpath("(.|.//*)[not(ancestor-or-self::code)]/text()")):
+    if any(MATHS.search(text) for text in element.xpath("(.|.//*)[not(ancestor-or-self::code)]/text()")):
         if len(element) and all(child.tag in STRUCTURES for child in element) and element.tag not in ("td", "th", "li"):
             inside = "".join(map(_as_html, element))
         else:
@@ -178,13 +178,14 @@ def _text(text: str | None) -> str:
     if not text or not _SPECIAL.search(text):
         return (text or "").replace(BREAK, "<br>")
     parts, position = [], 0
-    for match in _MATHS.finditer(text):
+    for match in MATHS.finditer(text):
         # "$a=$b" is code, not maths.
         if not (
             match["inline"] and text[match.end() : match.end() + 1].isalpha() and not match["inline"][-1].isalnum()
         ):
             latex = re.sub(r"\s+", " ", match[0])
-            parts += [_literal(text[position : match.start()]), rf"\[{latex}\]" if match["environment"] else latex]
+            is_bare = (match["environment"] or "").rstrip("*") in _DISPLAYED
+            parts += [_literal(text[position : match.start()]), rf"\[{latex}\]" if is_bare else latex]
             position = match.end()
     return "".join([*parts, _literal(text[position:])])
 

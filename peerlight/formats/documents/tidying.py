@@ -6,9 +6,9 @@ from html import escape
 
 from lxml import etree
 
-from peerlight.formats.documents.core_maths import rewrite_as_core
+from peerlight.formats.maths.core import rewrite_as_core
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name, replace_with_markup
-from peerlight.formats.maths import MATHS, render_match
+from peerlight.formats.maths.running_text import MATHS, Page
 from peerlight.formats.wording import gettext, gettext_noop
 
 NEVER_SHOWN = ("script", "style", "template", "noscript", "head", "nav", "button", "select", "textarea", "input")
@@ -46,7 +46,7 @@ def render_mathjax(body: HtmlElement) -> None:
         parts, position = [], 0
         for match in MATHS.finditer(text):
             if match[0].startswith(MATHJAX_OPENERS):
-                parts += [escape(text[position : match.start()]), render_match(match)]
+                parts += [escape(text[position : match.start()]), Page().render(match)]
                 position = match.end()
         if parts:
             owner, holder = text.getparent(), body.makeelement("span")

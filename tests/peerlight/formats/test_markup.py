@@ -41,7 +41,7 @@ def test_only_our_own_images_load():
 
 
 def test_the_words_of_markdown():
-    assert markdown_as_text("A **2 kg** cart &\n\n$v=3$") == "A 2 kg cart & v=3"
+    assert markdown_as_text("A **2 kg** cart &\n\n$v=3$") == "A 2 kg cart & v = 3"
 
 
 PIECES = ["<script>", "<img src=x onerror=y>", "[a](javascript:b)", "$", r"\text{", "}", "<math>", "<style>", '"', "a"]

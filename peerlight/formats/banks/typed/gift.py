@@ -9,7 +9,7 @@ from peerlight.formats.banks.model import MAX_CHOICES
 from peerlight.formats.banks.reading import Answer, Reading, category_tags, number
 from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.banks.recognising_again import ANY_EXPLANATION
-from peerlight.formats.maths import MATHS
+from peerlight.formats.maths.running_text import MATHS
 from peerlight.formats.wording import gettext
 
 # While a question is split up, an escaped character is held as a lone surrogate, which no decoded text contains.

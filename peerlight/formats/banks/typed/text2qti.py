@@ -7,7 +7,7 @@ from textwrap import dedent
 from peerlight.formats.banks import reasons
 from peerlight.formats.banks.reading import Answer, Reading, marked
 from peerlight.formats.banks.reasons import Unusable
-from peerlight.formats.maths import MATHS
+from peerlight.formats.maths.running_text import MATHS
 from peerlight.formats.wording import gettext, gettext_noop
 
 _SIGN = re.compile(

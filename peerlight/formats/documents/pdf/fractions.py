@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 
-from peerlight.formats.documents.linear_maths import ATOM, SUPERSCRIPTS
+from peerlight.formats.maths.linear import ATOM, SUPERSCRIPTS
 from peerlight.formats.documents.pdf.glyphs import Font, Glyph
 from peerlight.formats.documents.pdf.lines import line_of
 from peerlight.formats.documents.pdf.model import Box

@@ -2,7 +2,7 @@
 
 import pytest
 
-from peerlight.formats.documents.linear_maths import linearise
+from peerlight.formats.maths.linear import linearise
 from peerlight.formats.documents.recognition import read_upload
 from peerlight.formats.errors import InputError
 

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from functools import cache
+from typing import TypeAlias
 
-from peerlight.formats.documents.trees import HtmlElement, local_name
+from lxml import etree
+
+Element: TypeAlias = etree._Element
 
 RENAMED = {"none": "mrow", "mlabeledtr": "mtr", "semantics": "mrow", "maction": "mrow"}
 EDGE_SPACE = re.compile(r"^ (?=\S)|(?<=\S) $")
@@ -19,9 +22,9 @@ UNICODE_STYLES = {
 }
 
 
-def rewrite_as_core(math: HtmlElement) -> None:
+def rewrite_as_core(math: Element) -> None:
     for element in list(math.iter()):
-        name = local_name(element)
+        name = element.tag.rpartition(":")[2] if isinstance(element.tag, str) else ""
         element.tag = RENAMED.get(name, name) if name.isalnum() else "mrow"
         if name in ("semantics", "maction"):
             del element[1:]
@@ -29,6 +32,9 @@ def rewrite_as_core(math: HtmlElement) -> None:
             element.extend(element[:1])  # the label becomes the last cell
         elif name == "mfenced":
             _spell_out_fences(element)
+        elif name == "menclose":  # base.css draws it
+            element.tag = "mrow"
+            element.set("data-notation", element.attrib.pop("notation", "longdiv"))
         elif name == "mtext" and element.text:
             element.text = EDGE_SPACE.sub("\u00a0", element.text)  # or "9.8 m" would close up
     _apply_variant(math, "")
@@ -38,8 +44,8 @@ def rewrite_as_core(math: HtmlElement) -> None:
         math.set("display", "block")
 
 
-def _spell_out_fences(fenced: HtmlElement) -> None:
-    def operator(symbol: str) -> HtmlElement:
+def _spell_out_fences(fenced: Element) -> None:
+    def operator(symbol: str) -> Element:
         element = fenced.makeelement("mo")
         element.text = symbol
         return element
@@ -56,7 +62,7 @@ def _spell_out_fences(fenced: HtmlElement) -> None:
     fenced[:] = parts
 
 
-def _apply_variant(element: HtmlElement, inherited: str) -> None:
+def _apply_variant(element: Element, inherited: str) -> None:
     is_bold, is_italic = element.get("fontweight") == "bold", element.get("fontstyle") == "italic"
     variant = element.get("mathvariant") or "-".join(["bold"] * is_bold + ["italic"] * is_italic) or inherited
     if element.tag in TOKENS and variant and element.text:
@@ -81,10 +87,14 @@ def _styled(character: str, style: str) -> str:
     return character
 
 
-def _align_columns(table: HtmlElement) -> None:
+def _align_columns(table: Element) -> None:
     for row in table:
         alignments = (row.get("columnalign") or table.get("columnalign") or "").split() or ["center"]
         for index, cell in enumerate(row):
             side = cell.get("columnalign") or alignments[min(index, len(alignments) - 1)]
-            if side in ("left", "right") and not cell.get("style"):
-                cell.set("style", f"text-align:-webkit-{side};justify-items:{side}")
+            if side in ("left", "right") and "text-align" not in cell.get("style", ""):
+                add_style(cell, f"text-align:-webkit-{side};justify-items:{side}")
+
+
+def add_style(element: Element, declarations: str) -> None:
+    element.set("style", ";".join(filter(None, [element.get("style"), declarations])))

@@ -1,0 +1,1 @@
+"""Maths: found in running text, turned from TeX into MathML Core, and written on one line."""
