@@ -1,6 +1,8 @@
 """Settings of the standalone site, all from the environment. docs/operating.md lists the variables."""
 
 from datetime import timedelta
+from importlib.util import find_spec
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
@@ -110,6 +112,9 @@ STATIC_URL = "/static/" if DEBUG else f"/static/{static_version()}/"
 WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/\w+/peerlight(_site)?/"
 # Straight from the apps' folders, so that there is no collecting step to forget.
 WHITENOISE_USE_FINDERS = True
+# The font for maths. Its package is found without being imported.
+if (_fonts := find_spec("ziamath")) and _fonts.origin:
+    STATICFILES_DIRS = [("peerlight_site/fonts", Path(_fonts.origin).with_name("fonts"))]
 
 LOGIN_URL = "login"
 CSRF_FAILURE_VIEW = "peerlight.courses.web.expired_forms.csrf_failure"

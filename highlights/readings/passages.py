@@ -14,9 +14,9 @@ from highlights.models import Reading
 from peerlight.courses.errors import Refusal
 from peerlight.courses.writes.basis import Conflict, basis_of
 from peerlight.formats.documents import inline
-from peerlight.formats.maths.linear import linearise
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HEADINGS, HtmlElement, inner_html, parse_html
 from peerlight.formats.markup import render_plain, sanitise
+from peerlight.formats.maths.linear import linearise
 from peerlight.formats.maths.running_text import MATHS
 
 DIGITS_AND_SIGNS = "0123456789+−"

@@ -7,8 +7,8 @@ from functools import lru_cache
 from html import escape, unescape
 
 from peerlight.formats.banks.model import QuestionDraft
-from peerlight.formats.maths.linear import linearise
 from peerlight.formats.markup import markdown_as_text, new_markdown_parser, sanitise
+from peerlight.formats.maths.linear import linearise
 from peerlight.formats.maths.running_text import MATHS
 
 _MARKUP = re.compile(r"[\\`*_<>&\[~\0]")

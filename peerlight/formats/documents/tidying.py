@@ -6,8 +6,8 @@ from html import escape
 
 from lxml import etree
 
-from peerlight.formats.maths.core import rewrite_as_core
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name, replace_with_markup
+from peerlight.formats.maths.core import rewrite_as_core
 from peerlight.formats.maths.running_text import MATHS, Page
 from peerlight.formats.wording import gettext, gettext_noop
 

@@ -109,9 +109,9 @@ def _unwrap(element: Element) -> None:
     child, settings = element[0], set(element.attrib) - {TEX_CLASS}
     if settings and not (settings == {"scriptlevel"} and child.tag in ("mo", "mspace")):
         return
-    if child.tag == "mo" and (space := CLASS_SPACES.get(element.get(TEX_CLASS, ""))):
-        if space == "0" or not element.xpath("ancestor::*[self::msub or self::msup or self::msubsup]"):
-            child.attrib.update({"lspace": space, "rspace": space})
+    space = CLASS_SPACES.get(element.get(TEX_CLASS, ""))
+    if child.tag == "mo" and space and (space == "0" or next(element.iterancestors(*SCRIPTS), None) is None):
+        child.attrib.update({"lspace": space, "rspace": space})
     element.getparent().replace(element, child)
 
 
@@ -124,7 +124,9 @@ def _accent(element: Element) -> None:
         element.attrib.clear()
         element.set("notation", RULES[element.tag])
         element.tag = "menclose"
-    elif element.tag == "mover" and mark.text in (marks := ACCENTS if mark.get("stretchy") == "false" else WIDE_ACCENTS):
+    elif element.tag == "mover" and mark.text in (
+        marks := ACCENTS if mark.get("stretchy") == "false" else WIDE_ACCENTS
+    ):
         element.set("accent", "true")
         mark.text = marks[mark.text]
 
@@ -173,7 +175,11 @@ def _space_operators(row: Element) -> None:
         if operator is None or operator.tag != "mo":
             continue
         after = operator.getnext()
-        if operator.text in ("/", "|", "‖", ".") and operator.get(TEX_CLASS) != "REL" and "lspace" not in operator.attrib:
+        if (
+            operator.text in ("/", "|", "‖", ".")
+            and operator.get(TEX_CLASS) != "REL"
+            and "lspace" not in operator.attrib
+        ):
             operator.attrib.update({"lspace": "0", "rspace": "0"})
         elif operator.text in ("−", "+", "±", "∓") and _is_operator(before):
             operator.set("form", "prefix")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from peerlight.formats.maths.linear import linearise
 from peerlight.formats.documents.recognition import read_upload
 from peerlight.formats.errors import InputError
+from peerlight.formats.maths.linear import linearise
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006"
 DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from peerlight.formats.documents.exercises import as_markdown
-from peerlight.formats.maths.linear import linearise
 from peerlight.formats.documents.recognition import read_pasted, read_path, read_upload
 from peerlight.formats.documents.trees import parse_html, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import render_markdown
+from peerlight.formats.maths.linear import linearise
 
 
 def html_of(markup):

@@ -21,7 +21,10 @@ from peerlight.formats.markup import markdown_as_text
         (r"$\sin\frac{x}{2}$", "sin (x/2)"),
         (r"$\binom{5}{2}$", "(5; 2)"),
         (r"$30^\circ$", "30°"),
-        ("10<sup>3</sup>, 10<sup>-3</sup>, e<sup>x+1</sup>, CO<sub>2</sub>, 2<sup>nd</sup>", "10³, 10⁻³, e^(x+1), CO₂, 2nd"),
+        (
+            "10<sup>3</sup>, 10<sup>-3</sup>, e<sup>x+1</sup>, CO<sub>2</sub>, 2<sup>nd</sup>",
+            "10³, 10⁻³, e^(x+1), CO₂, 2nd",
+        ),
         ("<math><mfrac><mn>5</mn><mn>8</mn></mfrac></math>", "5/8"),
         ("<table><tr><td>5</td><td>8<br>9</td></tr></table>", "5 8 9"),
     ],
@@ -53,7 +56,9 @@ def combined(form, first, second):
     return form[0].format(base, second[0]), form[1](first[1], second[1])
 
 
-EXPRESSIONS = st.recursive(LEAVES, lambda inner: st.builds(combined, st.sampled_from(FORMS), inner, inner), max_leaves=6)
+EXPRESSIONS = st.recursive(
+    LEAVES, lambda inner: st.builds(combined, st.sampled_from(FORMS), inner, inner), max_leaves=6
+)
 
 
 def value_of(line):

@@ -9,7 +9,12 @@ from peerlight.formats.maths.running_text import MATHS
 @pytest.mark.parametrize(
     "text",
     [
-        *("Un café coûte 5$, puis 8$. Quelle est la hausse?", "5 $, puis 8 $", "5\u00a0$, puis 8\u202f$", "5 $, puis 8$"),
+        *(
+            "Un café coûte 5$, puis 8$. Quelle est la hausse?",
+            "5 $, puis 8 $",
+            "5\u00a0$, puis 8\u202f$",
+            "5 $, puis 8$",
+        ),
         *("3$/kg ou 4$/kg", "de 5$-8$", "5$+3$=8$", "(5$) et (8$)", "2 k$, puis 3 M$", "5 $US ou 7$", "1,50$; 2,25$"),
         *("$5 and $10", "$5-$10", "$.50-$.75", "US$5 or CA$7", "$5 (in US$)", r"\$5 and \$x\$", "$$ or $$$"),
     ],

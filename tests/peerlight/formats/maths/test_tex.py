@@ -132,7 +132,13 @@ def test_nothing_is_left_for_another_text(definition, use):
 
 @pytest.mark.parametrize(
     "tex",
-    [r"\def\a{\a}\a", r"\def\a{{\a}}\a", DOUBLING, "{" * 900 + "x" + "}" * 900, r"\begin{alignat}{999999999}a\end{alignat}"],
+    [
+        r"\def\a{\a}\a",
+        r"\def\a{{\a}}\a",
+        DOUBLING,
+        "{" * 900 + "x" + "}" * 900,
+        r"\begin{alignat}{999999999}a\end{alignat}",
+    ],
     ids=["loop", "recursion", "doubling", "nesting", "columns"],
 )
 def test_runaway_tex_is_shown_as_typed_and_the_next_text_is_drawn(tex):
@@ -155,7 +161,12 @@ def test_a_short_text_cannot_make_a_huge_page():
 
 def test_a_formula_cannot_cover_its_neighbours():
     math = drawn(r"\hspace{-90em}\rule{900cm}{900cm}\raise90em{x}")
-    assert math.xpath(".//@width | .//@height | .//@voffset | .//@style") == ["margin-left:-1em", "12em", "12em", "2.5em"]
+    assert math.xpath(".//@width | .//@height | .//@voffset | .//@style") == [
+        "margin-left:-1em",
+        "12em",
+        "12em",
+        "2.5em",
+    ]
 
 
 PIECES = [
