@@ -26,6 +26,7 @@ from tmpi_curation.reports.panels import briefing_link, question_actions
 from tmpi_curation.scoring import following as scoring
 from tmpi_curation.scoring.panels import convincing_link, hints, reference_text
 from tmpi_curation.selection import following as selection
+from tmpi_curation.selection import samples
 from tmpi_curation.selection.forms import RankingSettingsForm
 from tmpi_curation.vote_sets import exporting
 
@@ -74,6 +75,8 @@ FEATURE = Feature(
         events.question_saved.calls(keep_wording),
         events.choices_sought.calls(selection.choices_argued_for),
         events.samples_added.calls(selection.pool_samples),
+        events.sample_screen_sought.calls(samples.screen_for),
+        events.samples_imported.calls(samples.screen_imported),
         events.grades_changed.calls(freshness.follow_assignment),
         events.marks_offered.calls(refuse_marks_after_arms),
         events.members_changed.calls(selection.follow_roster),

@@ -4,7 +4,7 @@ as durable as it is. A host orders its apps as it likes, so no receiver may coun
 The two that concern copying are in copying/content.py.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from peerlight.courses.models import Assignment, Attempt, Choice, Course, Member, Question, QuestionVersion
 from peerlight.courses.plugins import Hook
@@ -21,6 +21,10 @@ question_saved: Hook[[Question, QuestionVersion | None], None] = Hook()
 choices_sought: Hook[[Question], set[int | None]] = Hook()
 # With the choices that have samples, of questions just added in bulk.
 samples_added: Hook[[Course, list[Choice]], None] = Hook()
+# Before students' texts from a file are offered as samples. A receiver returns a test of whether peers may see one.
+sample_screen_sought: Hook[[Question], Callable[[str], bool]] = Hook()
+# With those texts, once they are saved as samples.
+samples_imported: Hook[[Question, Collection[str]], None] = Hook()
 # Someone has left, come back or changed role, so what was counted may be out of date.
 members_changed: Hook[[Course], None] = Hook()
 # Each feature removes what it holds by or about them, derived data included. Their row is still whole.

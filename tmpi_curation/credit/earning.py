@@ -13,7 +13,7 @@ from peerlight.courses.events import grades_changed
 from peerlight.courses.models import Activity, Attempt, QuestionVersion
 from peerlight.formats.markup import markdown_as_text
 from tmpi_curation.models import Explanation, Shown
-from tmpi_curation.screening.verdicts import question_words
+from tmpi_curation.screening.verdicts import REASONS, question_words
 from tmpi_curation.text.screening.attempts import find_non_attempt
 from tmpi_curation.text.screening.reasons import Reason
 from tmpi_curation.text.screening.words import split_words
@@ -66,8 +66,8 @@ def judge_answer(activity: Activity, version: QuestionVersion, text: str) -> str
 def warning_for(attempt: Attempt, draft: str) -> str:
     if not (reason := judge_answer(attempt.activity, attempt.version_seen, draft)):
         return ""
-    warning = _("%(why)s You can send it, but it earns nothing for taking part. Any reason of your own counts.")
-    return warning % {"why": WHY[Reason(reason)]}
+    warning = _("You can send it, but it earns nothing for taking part. %(advice)s")
+    return warning % {"advice": REASONS[Reason(reason)].advice}
 
 
 def is_open_to_a_rewrite(attempt: Attempt) -> bool:

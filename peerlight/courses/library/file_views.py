@@ -89,7 +89,7 @@ def export_questions(request: HttpRequest, member: Member) -> HttpResponseBase:
 
 @course_view(TEACHERS, locks_for=NOBODY)
 def import_samples(request: HttpRequest, member: Member, question_id: int) -> HttpResponseBase:
-    """The teacher reads them before any is kept, since samples reach students unscreened."""
+    """The teacher reads them before any is kept."""
     question = get_question(member, question_id)
     if not question.is_assignable:
         raise Http404

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from string import ascii_uppercase
 
 from peerlight.formats.tables import Table, parse_table
@@ -15,8 +16,8 @@ FULL_LENGTH = 40
 _NOT_AN_EXPLANATION = re.compile(r"stick (?:to|with) my own|\S@\S|https?://", re.IGNORECASE)
 
 
-def best_rationales(name: str, data: bytes, choice_count: int) -> list[list[str]]:
-    """For each choice in order, those that most often persuaded others or were voted up."""
+def best_rationales(name: str, data: bytes, choice_count: int, passes: Callable[[str], bool] = bool) -> list[list[str]]:
+    """For each choice in order, those that pass and most often persuaded others or were voted up."""
     optional = ["student", "student id", "up", "down", "2nd ans", "chosen rationale"]
     table = parse_table(name, data, ["1st ans", "rationale"], optional)
     scores: defaultdict[int, Counter[str]] = defaultdict(Counter)
@@ -28,7 +29,7 @@ def best_rationales(name: str, data: bytes, choice_count: int) -> list[list[str]
         if (second := _position(table, row, "2nd ans", choice_count)) is not None and chosen != own:
             scores[second][chosen] += 1
     identifiers = _identifiers(table)
-    return [_best(scores[position], identifiers) for position in range(choice_count)]
+    return [_best(scores[position], identifiers, passes) for position in range(choice_count)]
 
 
 def _position(table: Table, row: int, column: str, choice_count: int) -> int | None:
@@ -57,11 +58,13 @@ def _identifiers(table: Table) -> set[str]:
     return names | {word for word in words if not word.isalpha() and len(word) > 4}
 
 
-def _best(scores: Counter[str], identifiers: set[str]) -> list[str]:
+def _best(scores: Counter[str], identifiers: set[str], passes: Callable[[str], bool]) -> list[str]:
     usable: dict[str, str] = {}
     for text in sorted(scores, key=lambda text: (-scores[text], -min(len(text.split()), FULL_LENGTH))):
         words = re.findall(r"\w+", text)
         is_fit = len(words) in WORDS and scores[text] >= 0 and not _NOT_AN_EXPLANATION.search(text)
-        if is_fit and identifiers.isdisjoint(words):
+        if is_fit and identifiers.isdisjoint(words) and passes(text):
             usable.setdefault(" ".join(words).casefold(), text)
-    return list(usable.values())[:BEST_PER_CHOICE]
+        if len(usable) == BEST_PER_CHOICE:
+            break
+    return list(usable.values())

@@ -70,9 +70,10 @@ def test_the_queue_gives_the_reason_and_a_teacher_can_overrule_screening(classro
     thin = classroom.answered(classroom.right, "idk").explanation
     classroom.answered(classroom.right, "")
     classroom.work()
-    page = classroom.teacher.get("moderation")
+    page = classroom.teacher.get("moderation", show="withheld")
     assertContains(page, "Withheld: Gives up")
-    assertContains(page, "Waiting (1)")
+    assertContains(page, "Waiting (0)")
+    assertContains(page, "Withheld (1)")
     classroom.teacher.post("moderation", decision="approved", explanation=[thin.pk, "x"])
     classroom.work()
     assertContains(classroom.enrol().answer(classroom.wrong, WRONG_TEXTS[0]), "idk")

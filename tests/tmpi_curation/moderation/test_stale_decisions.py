@@ -6,7 +6,7 @@ from tmpi_curation.moderation.decisions import decide
 
 
 def test_an_older_page_does_not_put_back_what_was_hidden_since(classroom):
-    student, teacher = classroom.answered(classroom.right, "asdf asdf asdf"), classroom.teacher
+    student, teacher = classroom.answered(classroom.right, "Forces match, you idiot"), classroom.teacher
     classroom.answered(classroom.right, RIGHT_TEXTS[0])
     classroom.work()
     pk = student.explanation.pk

@@ -20,10 +20,8 @@ def check_rules(text: str, question: str = "", choices: Sequence[str] = (), name
     """
     words = split_words(text)
     sources, question_words = _read_question(question, tuple(choices))
-    if is_abusive(text, words, "\n".join([question, *choices])):
-        return Reason.ABUSIVE
-    if has_contact_details(text):
-        return Reason.CONTACT_DETAILS
+    if harm := check_conduct(text, question, choices):
+        return harm
     if names_classmate(text, names, question_words):
         return Reason.CLASSMATE_NAME
     if has_chat_residue(text):
@@ -32,6 +30,13 @@ def check_rules(text: str, question: str = "", choices: Sequence[str] = (), name
         return Reason.QUESTION_COPIED
     # A link is no reason in itself, and its letters would pass for mashed keys or maths.
     return check_substance(LINK.sub("see", text), question_words)
+
+
+def check_conduct(text: str, question: str = "", choices: Sequence[str] = ()) -> Reason | None:
+    """The rules that hold whoever wrote the text."""
+    if is_abusive(text, split_words(text), "\n".join([question, *choices])):
+        return Reason.ABUSIVE
+    return Reason.CONTACT_DETAILS if has_contact_details(text) else None
 
 
 @lru_cache(maxsize=256)
