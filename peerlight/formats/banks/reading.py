@@ -212,6 +212,8 @@ class Reading:
         if len(content) > 10 * MAX_TEXT and len(_DATA_ADDRESS.sub("", content)) > 10 * MAX_TEXT:
             raise Unusable(reasons.TOO_LONG)
         content = CONTROL_CHARACTERS.sub(" ", content)
+        if " " not in content and content.count("\xa0") > 2:  # pasted from a web page, it could never wrap
+            content = content.replace("\xa0", " ")
         if kind == "plain":
             return from_plain(content)
         filtered = content if self.is_ours else filters.with_plain_formulas(self._in_one_language(content))

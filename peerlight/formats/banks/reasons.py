@@ -66,6 +66,7 @@ STAR_IN_TEXT = gettext_noop("A star beside one choice's text was taken to mark i
 KEY_STOOD_OUT = gettext_noop("The correct choice was bold, underlined or highlighted. It now looks like the others.")
 SIGN_AS_TEXT = gettext_noop("An “=” or “~” inside a text was kept as text. Moodle would start another choice there.")
 SIGN_AS_CHOICE = gettext_noop("A “~” starts a choice here, as in Moodle. If it means “about”, write it as “\\~”.")
+ROW_LEFT_OUT = gettext_noop("A row does not start with a word that D2L knows, and was left out.")
 CELLS_JOINED = gettext_noop("A text ran over into the next cell, and was joined to it with a comma.")
 CELL_IS_DATE = gettext_noop("A choice is a date or time. Spreadsheets make one out of a typed 1/2 or 3-4.")
 ONE_LANGUAGE = gettext_noop("It is written in several languages, and only one was kept.")

@@ -153,7 +153,7 @@ def _read_file(data: bytes, source: str, reading: Reading) -> str:
         found = ""
     else:
         limits.check_size(len(data), limits.MARKUP_BYTES, source)
-        found = _read_text(data, text, source, reading)
+        found = _read_text(data, text.replace("\0", ""), source, reading)
     if not found:
         raise Unrecognised(refusal_of_file(source, data) or gettext(UNKNOWN), source)
     return found

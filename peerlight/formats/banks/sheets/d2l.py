@@ -1,6 +1,8 @@
 """D2L Brightspace's CSV: each row is one part of a question, named by its first cell."""
 
+import unicodedata
 from html import escape
+from itertools import takewhile
 
 from peerlight.formats.banks import reasons
 from peerlight.formats.banks.reading import Answer, Reading, number
@@ -8,6 +10,8 @@ from peerlight.formats.banks.reasons import Unusable
 from peerlight.formats.banks.sheets.cells import cell_text, unmarked
 from peerlight.formats.wording import gettext, gettext_noop
 
+# Rows that are read by name, or that hold nothing for a question here.
+FIELDS = {"newquestion", "id", "title", "questiontext", "points", "pts", "difficulty", "image", "hint", "feedback"}
 OTHER_TYPES = {
     "WR": gettext_noop("essay"),
     "LA": gettext_noop("essay"),
@@ -36,7 +40,7 @@ def read_d2l(rows: list[tuple[int, list[str]]], reading: Reading) -> None:
 
 
 def _name(cells: list[str]) -> str:
-    return unmarked(cells[0]).replace(" ", "").lower()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", cells[0]))).lower()
 
 
 def _add(parts: list[list[str]], fields: dict[str, list[str]], title: str, reading: Reading) -> None:
@@ -52,6 +56,8 @@ def _add(parts: list[list[str]], fields: dict[str, list[str]], title: str, readi
             answers.append(Answer(_text(cells[2:4], reading), number(cells[1] or "0"), _text(cells[4:], reading)))
         elif _name(cells) in ("true", "false"):
             answers.append(Answer(_name(cells).capitalize(), number(cells[1] or "0"), _text(cells[2:], reading)))
+        elif _name(cells) not in FIELDS:
+            reading.warn(reasons.ROW_LEFT_OUT, ", ".join(filter(None, cells)))
     if any(fields.get("hint", ())):
         reading.warn(reasons.HINTS_LEFT_OUT)
     image = fields.get("image", [""])[0]
@@ -64,7 +70,7 @@ def _add(parts: list[list[str]], fields: dict[str, list[str]], title: str, readi
 
 def _text(cells: list[str], reading: Reading) -> str:
     """A text's cell may be followed by one that says HTML. Any others are the rest of a text that had no quotes."""
-    parts = [cell for at, cell in enumerate(cells) if cell and not (at and cell.upper() == "HTML")]
+    parts = [cell for at, cell in enumerate(takewhile(bool, cells)) if not (at and cell.upper() == "HTML")]
     if len(parts) > 1:
         reading.warn(reasons.CELLS_JOINED, parts[1])
     return cell_text(", ".join(parts), "html" if "HTML" in map(str.upper, cells[1:]) else "auto", reading)

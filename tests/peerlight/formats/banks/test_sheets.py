@@ -146,6 +146,12 @@ def test_d2l(source):
     assert [each.reason for each in bank.skipped] == [reasons.SELECT_ALL, reasons.OTHER_TYPE]
 
 
+def test_d2l_lists_a_row_that_it_does_not_know_and_passes_over_a_column_of_notes():
+    bank = read("NewQuestion,MC\nQuestionText,Which?,,,seen\nOption,100,x\nOption,0,y\nOptoin,0,z")
+    assert outline(bank.questions[0]) == ["Which?", "*x", "y"]
+    assert [(each.reason, each.detail) for each in bank.warnings] == [(reasons.ROW_LEFT_OUT, "Optoin, 0, z")]
+
+
 def test_blackboards_rows():
     bank = read(
         'MC\t"Which, then?"\t"hi"\tCorrect\t{=x}\tINCORRECT\t\t\n\nMA\tTick.\tx\tcorrect\ty\tcorrect\n'
