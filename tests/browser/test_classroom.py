@@ -48,7 +48,7 @@ def test_a_live_question_with_a_teacher_a_projector_and_three_students(visit, cl
 
 
 def test_the_moderation_queue_by_keyboard(visit, classroom, assert_accessible):
-    older, newer = (classroom.answered(classroom.right, text) for text in ("idk", "asdfgh jkjkjk"))
+    older, newer = (classroom.answered(classroom.right, text) for text in ("you idiot", "text me 5145550142"))
     classroom.work()
     page = visit(classroom.url("moderation"), classroom.teacher.client)
     assert_accessible(page)

@@ -1,11 +1,13 @@
 """Samples from a myDALITE file were stored just as a teacher's own, so all get the rules that hold for anyone."""
 
+from typing import Any
+
 from django.db import migrations
 
 from tmpi_curation.text.screening.rules import check_conduct
 
 
-def withhold_harmful_samples(apps, schema_editor):
+def withhold_harmful_samples(apps: Any, schema_editor: Any) -> None:
     explanations = apps.get_model("peerlight_peer", "Explanation").objects.using(schema_editor.connection.alias)
     samples = explanations.filter(origin="sample", verdict="passed")
     for pk, text, stem, choices in samples.values_list(

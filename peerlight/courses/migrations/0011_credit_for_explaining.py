@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def spare_existing_assignments(apps, schema_editor):
+def spare_existing_assignments(apps: Any, schema_editor: Any) -> None:
     assignments = apps.get_model("peerlight_courses", "Assignment").objects.using(schema_editor.connection.alias)
     assignments.update(requires_explanation=False, predates_explanation_rule=True)
 
