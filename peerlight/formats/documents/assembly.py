@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Bundle
+from peerlight.formats.documents.direction import mark_direction
 from peerlight.formats.documents.exercises import take_questions
+from peerlight.formats.documents.exercises.answers import is_key_heading
 from peerlight.formats.documents.exercises.typed import remove_answers
 from peerlight.formats.documents.footnotes import Footnotes
 from peerlight.formats.documents.images import UnusableImage, load_image
@@ -25,6 +27,8 @@ LICENCE_NOTICE = re.compile(
     r"|^copyright\s+(?:©|\(c\)|\d{4})|^licen[sc]e\s*:|^access for free at",
     re.IGNORECASE,
 )
+# Ligatures and soft hyphens look like nothing special, but hide a word from a search and from the models.
+PLAIN_LETTERS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {0xAD: ""}
 LONGEST_NOTICE = 600
 LONGEST_TITLE = 200
 
@@ -60,9 +64,13 @@ class Assembly:
         """Add a page as one section or, going by its headings, several. Returns the page's title."""
         self.find_notice(body)
         given_title = title
+        if not is_one_section and is_key_heading(title.replace("_", " ")) and body.find(".//h1") is None:
+            self.note(title, gettext("This is an answer key, and was left out so that students do not see it."))
+            return title
         # On the whole page, since an answer key and footnotes come at its end.
         footnotes = Footnotes(body)
         reasons = remove_answers(body)
+        mark_direction(body)
         title, parts = (title, [(title, body)]) if is_one_section else split_at_headings(body, title)
         chapter = title if len(parts) > 1 and title != given_title else ""
         limits.check_count(len(self._sections) + len(parts), limits.SECTIONS, gettext("sections"), self.source)
@@ -84,7 +92,7 @@ class Assembly:
         for reason in reasons + left_in_text:
             self.note(title, reason)
         if text_of(root) or questions:
-            html = unicodedata.normalize("NFC", sanitise(inner_html(root))).strip()
+            html = unicodedata.normalize("NFC", sanitise(inner_html(root))).translate(PLAIN_LETTERS).strip()
             self.add_built(Section(title, html, images, questions, licence, chapter))
         elif images:
             self.note(title, gettext("This part has pictures but no text, and was left out."))

@@ -2,8 +2,8 @@
 
 from peerlight.formats.documents.assembly import Assembly
 from peerlight.formats.documents.bundles import Bundle
-from peerlight.formats.documents.pages import parse_web_page
 from peerlight.formats.documents.trees import HtmlElement, parse_xml, text_of
+from peerlight.formats.documents.web.pages import parse_web_page
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
 from peerlight.formats.wording import gettext
@@ -36,7 +36,7 @@ def read_epub(bundle: Bundle, container: str, assembly: Assembly) -> None:
         elif "html" not in item.get("media-type", "html"):
             assembly.note(name, gettext("This part is not text, and was left out."))
         elif "nav" not in item.get("properties", "").split():
-            body, title = parse_web_page(decode(bundle.read_markup(name)), bundle.place(name), assembly)
+            body, title = parse_web_page(decode(bundle.read_markup(name)), bundle.place(name), assembly, name)
             if _is_front_page(body):
                 assembly.find_notice(body)
                 assembly.note(name, gettext("The cover, title page or list of contents was left out."))

@@ -12,6 +12,7 @@ ARCHIVE_ENTRIES = 20_000
 MARKUP_BYTES = 20 * MEGABYTE  # one text, HTML or XML file
 TOTAL_MARKUP_BYTES = 100 * MEGABYTE
 ELEMENTS = 500_000  # in one HTML or XML file
+STYLE_MATCHES = 100_000_000  # a page's elements times the style rules that may apply to them
 NESTING = 120
 SECTIONS = 2_000
 PDF_PAGES = 2_000

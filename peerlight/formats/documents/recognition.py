@@ -13,9 +13,9 @@ from peerlight.formats.documents.bundles import Archive, Bundle, Folder
 from peerlight.formats.documents.cnxml.book import read_book, read_module
 from peerlight.formats.documents.epub import CONTAINER, read_epub
 from peerlight.formats.documents.model import Document, Progress
-from peerlight.formats.documents.pages import parse_text
 from peerlight.formats.documents.pdf.model import PdfChoice
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, parse_xml
+from peerlight.formats.documents.web.pages import parse_text
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
 from peerlight.formats.wording import gettext, gettext_noop
@@ -135,7 +135,7 @@ def _read_markup(data: bytes, name: str, assembly: Assembly) -> None:
             gettext("This XML is not text, Markdown, HTML, DOCX, PDF, EPUB or OpenStax CNXML."), assembly.source
         )
     else:
-        body, title = parse_text(text, assembly.source, assembly)
+        body, title = parse_text(text, assembly.source, assembly, name)
         assembly.title = assembly.add_page(body, title or assembly.title, name)
 
 
@@ -168,7 +168,7 @@ def _read_pages(bundle: Bundle, names: list[str], assembly: Assembly) -> None:
             assembly.note(name, gettext("This file was left out. Import it on its own."))
     for index, name in enumerate(pages):
         assembly.progress(index / len(pages))
-        body, title = parse_text(decode(bundle.read_markup(name)), bundle.place(name), assembly)
+        body, title = parse_text(decode(bundle.read_markup(name)), bundle.place(name), assembly, name)
         assembly.add_page(body, title or posixpath.splitext(posixpath.basename(name))[0], name)
 
 

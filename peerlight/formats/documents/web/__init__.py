@@ -1,0 +1,1 @@
+"""Web pages, Markdown and plain text. `pages` has the entry points."""
