@@ -11,7 +11,8 @@ from peerlight.formats.maths.running_text import MATHS, Page
 RUNNING_TEXT = "descendant-or-self::*[not(ancestor-or-self::*[self::pre or self::code or self::math or self::script \
 or self::style or self::textarea])]/text()"
 SHORTCODE = re.compile(
-    r"\[(?P<name>latex|tex|katex|math)(?P<options> [^\]]{0,80})?\](?P<tagged>(?:(?!\[/?(?P=name)\]).){1,2000})\[/(?P=name)\]"
+    r"\[(?P<name>latex|tex|katex|math)(?P<options> [^\]]{0,80})?\]"
+    r"(?P<tagged>(?:(?!\[/?(?P=name)\]).){1,2000})\[/(?P=name)\]"
     r"|\$latex\s(?P<dollars>[^$]{1,2000}?)(?:&(?:amp;)?(?:s|bg|fg)=-?\w+)*\$",
     re.DOTALL,
 )
@@ -66,7 +67,7 @@ class Numbering:
 
 
 def draw_maths(body: HtmlElement, title: str) -> None:
-    """Before hidden elements go, since a page defines its macros in one. A lone dollar is money, as it is to MathJax."""
+    """Before hidden elements go, since a page defines its macros in one. A lone dollar is money by default."""
     settings = " ".join(body.xpath("//script[not(starts-with(@type, 'math/tex'))]/text()"))
     page, takes_dollars = Page("".join(_configured_macros(settings))), bool(DOLLARS_ARE_MATHS.search(settings))
     _expose_sources(body)
