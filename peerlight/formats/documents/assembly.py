@@ -20,6 +20,7 @@ from peerlight.formats.documents.tidying import tidy
 from peerlight.formats.documents.trees import HtmlElement, inner_html, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import sanitise
+from peerlight.formats.maths.running_text import MATHS
 from peerlight.formats.wording import gettext
 
 LICENCE_NOTICE = re.compile(
@@ -64,9 +65,6 @@ class Assembly:
         """Add a page as one section or, going by its headings, several. Returns the page's title."""
         self.find_notice(body)
         given_title = title
-        if not is_one_section and is_key_heading(title.replace("_", " ")) and body.find(".//h1") is None:
-            self.note(title, gettext("This is an answer key, and was left out so that students do not see it."))
-            return title
         # On the whole page, since an answer key and footnotes come at its end.
         footnotes = Footnotes(body)
         reasons = remove_answers(body)
@@ -81,12 +79,19 @@ class Assembly:
             self.note(referrer or self.source, reason)
         return title
 
+    def add_one_of_several(self, body: HtmlElement, title: str, referrer: str) -> None:
+        """A file of a zip or an EPUB, which may hold nothing but the answers to the others."""
+        if is_key_heading(title.replace("_", " ")) and body.find(".//h1") is None:
+            self.note(referrer, gettext("This is an answer key, and was left out so that students do not see it."))
+        else:
+            self.add_page(body, title, referrer)
+
     def add_section(
         self, root: HtmlElement, title: str, referrer: str = "", chapter: str = "", licence: str = ""
     ) -> None:
         """`referrer` is the bundle's file that image addresses are relative to."""
         title = _one_line(title)[:LONGEST_TITLE] or self.title
-        reasons = list(tidy(root))
+        reasons = [*tidy(root), *_undrawn_formulas(root)]
         images = self._take_images(root, title, referrer)
         questions, left_in_text = take_questions(root)
         for reason in reasons + left_in_text:
@@ -134,6 +139,12 @@ class Assembly:
                 images[name] = self._images.setdefault(name, data)
                 image.set("src", name)
         return images
+
+
+def _undrawn_formulas(root: HtmlElement) -> list[str]:
+    sources = (text_of(code) for code in root.xpath(".//code[not(ancestor::pre)]"))
+    reason = gettext("The formula %(source)s is shown as it was typed.")
+    return [reason % {"source": source[:80]} for source in sources if MATHS.fullmatch(source)]
 
 
 def _left_out(address: str, problem: UnusableImage) -> str:

@@ -41,7 +41,7 @@ def read_epub(bundle: Bundle, container: str, assembly: Assembly) -> None:
                 assembly.find_notice(body)
                 assembly.note(name, gettext("The cover, title page or list of contents was left out."))
             else:
-                assembly.add_page(body, title or f"Part {index + 1}", name)
+                assembly.add_one_of_several(body, title or f"Part {index + 1}", name)
 
 
 def _is_front_page(body: HtmlElement) -> bool:

@@ -3,6 +3,7 @@
 from lxml import etree
 
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, text_of
+from peerlight.formats.maths.linear import text_with_maths
 
 LONG_SECTION_WORDS = 10_000
 WRAPPERS = ("div", "section", "article", "main", "header", "hgroup")
@@ -17,7 +18,7 @@ def split_at_headings(body: HtmlElement, title: str) -> tuple[str, list[tuple[st
     _lift_headings(body)
     top = _top_headings(body)
     if len(top) == 1 and (top[0].tag == "h1" or top[0] is body[0]):
-        title = text_of(top[0])
+        title = text_with_maths(top[0])
         top[0].drop_tree()
         top = _top_headings(body) if len(text_of(body).split()) > LONG_SECTION_WORDS else []
     if len(top) < 2:
@@ -28,7 +29,7 @@ def split_at_headings(body: HtmlElement, title: str) -> tuple[str, list[tuple[st
         if element in starts:
             part = body.makeelement("div")
             part.text = element.tail
-            parts.append((text_of(element), part))
+            parts.append((text_with_maths(element), part))
             body.remove(element)
         elif len(parts) > 1:
             parts[-1][1].append(element)

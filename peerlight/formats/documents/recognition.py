@@ -169,7 +169,8 @@ def _read_pages(bundle: Bundle, names: list[str], assembly: Assembly) -> None:
     for index, name in enumerate(pages):
         assembly.progress(index / len(pages))
         body, title = parse_text(decode(bundle.read_markup(name)), bundle.place(name), assembly, name)
-        assembly.add_page(body, title or posixpath.splitext(posixpath.basename(name))[0], name)
+        add = assembly.add_one_of_several if len(pages) > 1 else assembly.add_page
+        add(body, title or posixpath.splitext(posixpath.basename(name))[0], name)
 
 
 def _natural_order(name: str) -> str:

@@ -9,6 +9,7 @@ from peerlight.formats.documents.assembly import Assembly
 from peerlight.formats.documents.bundles import Bundle
 from peerlight.formats.documents.cnxml.labels import Labels, label_module
 from peerlight.formats.documents.cnxml.module import ModuleWriter
+from peerlight.formats.documents.exercises.typed import remove_answers
 from peerlight.formats.documents.trees import Element, local_name, parse_html, parse_xml, text_of
 from peerlight.formats.errors import InputError
 from peerlight.formats.text import decode
@@ -70,7 +71,10 @@ def _add_module(
     if local_name(root) != "document":
         raise InputError(gettext("%(name)s is not a CNXML module.") % {"name": name}, assembly.source)
     markup = ModuleWriter(labels, book, partial(assembly.note, labels.title)).html(root)
-    assembly.add_section(parse_html(markup, name), labels.title, name, chapter, _licence(root, labels.title) or licence)
+    body = parse_html(markup, name)
+    for reason in remove_answers(body):
+        assembly.note(labels.title, reason)
+    assembly.add_section(body, labels.title, name, chapter, _licence(root, labels.title) or licence)
 
 
 def _parse(bundle: Bundle, name: str) -> Element:

@@ -40,7 +40,8 @@ EXPLANATION = re.compile(
 _SECTION_NUMBER = r"\W*(?:(?:appendix|annexe|part|partie|chapter|chapitre|section)\s+\w{1,4}\W+|[\d.]+\s+)?"
 _TASKS = r"(?:exerci[cs]e|question|problem|problème|quiz|test|check|practice|review|odd|even|activit|homework|chap)"
 KEY_HEADING = re.compile(
-    rf"{_SECTION_NUMBER}(?:(?:[\w'’]+\W+){{0,3}}(?:answer|solution)s?[ -]keys?(?:\s*(?:[-–—:(]|for\b|to\b).{{0,60}})?"
+    rf"{_SECTION_NUMBER}(?:(?:(?!(?:with|without|and|no|plus)\b)[\w'’]+\W+){{0,3}}"
+    r"(?:answer|solution)s?[ -]keys?(?:\s*(?:[-–—:(]|for\b|to\b).{0,60})?"
     rf"|(?:(?:show|reveal|see|view|check|selected|voir|afficher)\s+(?:the\s+|your\s+|la\s+|les\s+)?)?{_ANSWER}{_NUMBER}"
     rf"|(?:show|reveal|voir|afficher)\s+(?:the\s+|la\s+)?solutions?|(?:quiz|exercise|test|practice)\s+(?:answer|solution)s"
     r"|answers?\s+(?:and|&|with)\s+(?:solution|explanation|hint)s|answers\s*[(:–—-].{1,40}"

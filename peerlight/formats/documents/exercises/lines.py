@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from peerlight.formats.documents import inline
 from peerlight.formats.documents.exercises import answers
@@ -76,6 +77,7 @@ def _divide(paragraph: HtmlElement) -> list[HtmlElement]:
     labelled = [at for at, line in starts if TYPED_LABEL.match(line)]
     # A small letter after a line's end is more likely a sentence that was wrapped there.
     keyed = [at for at, line in starts if _may_answer(line) and not (at and line.lstrip()[0].islower())]
+    keyed += [at for (_, above), (at, _) in pairwise(starts) if above[0].isupper() and answers.is_key_heading(above)]
     keyed += [match.end() for match in answers.TRAILING_ANSWER.finditer(text)]
     has_choices = sum(bool(re.match(r"\s*\*?\s*\(?[abAB][.)]", text[at : at + 12])) for at in labelled) > 1
     if not keyed and not has_choices:

@@ -122,7 +122,9 @@ class _Page:
         line, following = self.lines[index], self.lines[index + 1 : index + 2]
         if line.box is not None or not following or (line.label and not line.is_heading):
             return 0
-        lists_answers = following[0].label == "1" or bool(KEY_ENTRY.match(following[0].text))
+        lists_answers = "1" in (following[0].label, following[0].text.rstrip(".")) or bool(
+            KEY_ENTRY.match(following[0].text)
+        )
         if answers.is_key_heading(line.text):
             is_single = re.search(r"(?i)(?:answer|réponse)\W*\d*\W*$", line.text) and not lists_answers
             if not line.is_heading and (is_single or (index in self.exercises and not lists_answers)):
@@ -252,7 +254,7 @@ class _Page:
             return
         marked = [line for line in firsts if line.is_starred or answers.KEY_MARK.search(line.text)]
         emphasised = [line for line in firsts if line.is_emphasised]
-        if 0 < len(marked) < len(firsts):
+        if marked and (len(marked) < len(firsts) or marked[0].is_starred):
             if len(marked) == 1 and self._lift(exercise, [ascii_lowercase[firsts.index(marked[0]) % 26]]):
                 return
             for line in marked:
@@ -310,8 +312,9 @@ def _remove_answer_columns(root: HtmlElement) -> Iterator[str]:
 
 
 def _is_in_example(line: Line, was: bool) -> bool:
-    if answers.EXAMPLE.match(line.text):
-        return True
+    if lead := answers.EXAMPLE.match(line.text):
+        # "Example: water is polar." only illustrates, and has no solution to come.
+        return line.is_heading or _asks(line) or lead[0][-1].isdecimal() or not line.text[lead.end() :].strip(" :.")
     if line.is_heading:
         return was and bool(answers.PART_OF_EXAMPLE.match(line.text))
     return was and not answers.PRACTICE.match(line.text) and not (line.is_numbered and _asks(line))

@@ -51,7 +51,10 @@ def _accept_changes(root: Element) -> Iterator[str]:
     for deletion in list(root.iter(WORD + "del", WORD + "moveFrom")):
         parent = deletion.getparent()
         if parent.tag == WORD + "trPr":
-            _remove(parent.getparent())
+            row = parent.getparent()
+            table = row.getparent()
+            _remove(row if table is None or len(table.findall(WORD + "tr")) > 1 else table)
+            yield reason
         elif len(deletion):
             _remove(deletion)
             if deletion.tag == WORD + "del":
@@ -88,7 +91,7 @@ def _reduce_paragraph(paragraph: Element, styles: Styles) -> Iterator[str]:
         if is_on(look, "vanish") or _is_invisible(run, look, properties):
             # A field's markers stay, since its result may be visible.
             content = [child for child in run if child.tag not in (WORD + "rPr", WORD + "fldChar")]
-            has_hidden |= any(words_of(child) or len(child) for child in content)
+            has_hidden |= any(words_of(child) or len(child) or "Reference" in str(child.tag) for child in content)
             for child in content:
                 run.remove(child)
         else:
