@@ -7,6 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from lxml import etree
 from lxml import html as lxml_html
 from rapidfuzz.distance import Indel
 
@@ -60,7 +61,8 @@ class Passages:
     def __init__(self, reading: Reading) -> None:
         self.body = parse_html(f"<body>{reading.html}", reading.title)
         for sentence in self.body.xpath(".//span[@data-s]"):
-            sentence.drop_tag()
+            sentence.tag = "unwrapped"
+        etree.strip_tags(self.body, "unwrapped")
         inline.wrap_loose_text(self.body)
         blocks = (each for each in self.body.iter("p", "pre", *HEADINGS) if inline.characters(each).strip())
         self.all = [Passage(number, element) for number, element in enumerate(blocks, 1)]

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Literal, NamedTuple
 
+from lxml import etree
+
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name
 
 OBJECT = "\ufffc"  # stands for an equation or a picture
@@ -78,18 +80,26 @@ def split(element: HtmlElement, offsets: list[int]) -> list[HtmlElement]:
 def wrap_loose_text(root: HtmlElement) -> None:
     """Put the text that lies directly in a list item, cell or other container into paragraphs, until `unwrap`."""
     for holder in [root, *root.iterdescendants(*BLOCKS.difference(HEADINGS, ("p", "pre")))]:
-        children, paragraph = list(holder), holder.makeelement("p", {LOOSE: ""})
-        paragraph.text, holder.text = holder.text, None
-        holder.insert(0, paragraph)
+        children = list(holder)
+        paragraph = _loose_paragraph(holder, "text") if (holder.text or "").strip() else None
         for child in children:
             if child.tag in BLOCKS or next(child.iterdescendants(*BLOCKS), None) is not None:
-                paragraph = holder.makeelement("p", {LOOSE: ""})
-                paragraph.text, child.tail = child.tail, None
-                child.addnext(paragraph)
-            else:
-                paragraph.append(child)
-    for paragraph in root.xpath(f".//p[@{LOOSE}][not(*) and not(normalize-space())]"):
-        paragraph.drop_tag()
+                paragraph = _loose_paragraph(child, "tail") if (child.tail or "").strip() else None
+                continue
+            if paragraph is None:
+                child.addprevious(paragraph := holder.makeelement("p", {LOOSE: ""}))
+            paragraph.append(child)
+
+
+def _loose_paragraph(owner: HtmlElement, part: Literal["text", "tail"]) -> HtmlElement:
+    paragraph = owner.makeelement("p", {LOOSE: ""})
+    paragraph.text = getattr(owner, part)
+    setattr(owner, part, None)
+    if part == "text":
+        owner.insert(0, paragraph)
+    else:
+        owner.addnext(paragraph)
+    return paragraph
 
 
 def unwrap(root: HtmlElement) -> None:
@@ -101,7 +111,8 @@ def unwrap(root: HtmlElement) -> None:
             and not paragraph.xpath("node()[last()]/self::br")
         ):
             paragraph.append(paragraph.makeelement("br"))
-        paragraph.drop_tag()
+        paragraph.tag = "unwrapped"
+    etree.strip_tags(root, "unwrapped")  # in one pass; one at a time is quadratic
 
 
 def remove_block(block: HtmlElement, root: HtmlElement) -> None:

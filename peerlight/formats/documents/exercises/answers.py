@@ -29,7 +29,8 @@ POSSIBLE_ANSWER = re.compile(
 )
 # After a question on the same line, in brackets or to the line's end.
 BRACKETED_ANSWER = re.compile(
-    rf"\s*[(\[](?:{_ANSWER}{_COLON}|(?:ans|r[ée]p)\.\s)(?:[^()\[\]]|[(\[][^()\[\]]*[)\]])+[)\]]", re.IGNORECASE
+    rf"\s?[(\[](?:{_ANSWER}{_COLON}|(?:ans|r[ée]p)\.\s)(?:[^()\[\]]|[(\[][^()\[\]]*+[)\]]){{1,1000}}+[)\]]",
+    re.IGNORECASE,
 )
 TRAILING_ANSWER = re.compile(rf"(?:(?<=[?.!_)\ufffc])\s+|\t|(?<=\s)\s)(?=(?=[A-Z])(?i:{_ANSWER})\s*[:：]|Ans\.\s)")
 EXPLANATION = re.compile(
@@ -66,7 +67,7 @@ INSTRUCTION = re.compile(
 # On a choice: a star or tick before or after it.
 KEY_MARK = re.compile(
     r"^\s*(?:\*(?!.*\*)|[✓✔✅☑☒]|\[[xX]\])\s*"
-    r"|\s*(?:(?<![\w*])\*|(?<=\w{3})\*|[✓✔✅]|[(\[](?:correct|right|bonne)(?:\s+(?:answer|réponse))?[)\]]"
+    r"|\s?(?:(?<![\w*])\*|(?<=\w{3})\*|[✓✔✅]|[(\[](?:correct|right|bonne)(?:\s+(?:answer|réponse))?[)\]]"
     r"|(?:←|<-+)\s*(?:correct|answer)[\w ]*)\ufe0f?\s*$",
     re.IGNORECASE,
 )
