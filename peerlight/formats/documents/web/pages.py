@@ -33,6 +33,7 @@ MARKDOWN_SIGNS = re.compile(
 FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ -] .*\n)+)---\n")
 FRONT_MATTER_FIELD = re.compile(r"^(\w+): *[\"']?(.*?)[\"']?$", re.MULTILINE)
 LIST_OR_ANSWER_LINE = re.compile(r"(?:[-*•]|\*?\(?\w[.)]|\d+[.)])\s|(?:Explanation|Explication|Solution|Key)\s?:")
+LINE_OPENING = re.compile(r"^[ \xa0]*(?:(?:#{1,6}|[-*+>]|\w{1,3}[.)])[ \xa0]+)?", re.MULTILINE)
 CODE = re.compile(r"(^(?:```|~~~)(?s:.*?)(?:^(?:```|~~~)|\Z)|`[^`\n]+`)", re.MULTILINE)
 BEFORE_LETTERED_LINE = re.compile(r"(?<=[^\s\\])[ \t]*(?=\n[ \t]*\(?(?:[a-jA-J]|[ivx]{1,4})[.)] )")
 WORDED_COMMENT = re.compile(r"<!--(?!\[)[^<>]{0,200}?[^\W\d]{2}:? +\w")
@@ -58,6 +59,8 @@ def parse_text(text: str, name: str, assembly: Assembly, referrer: str = "") -> 
     is_markdown = suffix in ("md", "markdown")
     if not is_markdown and (HTML_START.match(text) or (suffix in ("html", "htm", "xhtml") and "<" in text)):
         return parse_web_page(text, name, assembly, referrer)
+    # Copying from a web page or an email leaves no-break spaces, which Markdown does not take for indents.
+    text = LINE_OPENING.sub(lambda opening: opening[0].replace("\xa0", " "), text)
     if is_markdown or MARKDOWN_SIGNS.search(text):
         return _parse_markdown(text, name, assembly)
     text = mend_broken_words(Numbering(text, "").resolve(as_unicode(text, "")))
