@@ -44,7 +44,9 @@ KEY_HEADING = re.compile(
     rf"{_SECTION_NUMBER}(?:(?:(?!(?:with|without|and|no|plus)\b)[\w'’]+\W+){{0,3}}"
     r"(?:answer|solution)s?[ -]keys?(?:\s*(?:[-–—:(]|for\b|to\b).{0,60})?"
     rf"|(?:(?:show|reveal|see|view|check|selected|voir|afficher)\s+(?:the\s+|your\s+|la\s+|les\s+)?)?{_ANSWER}{_NUMBER}"
-    rf"|(?:show|reveal|voir|afficher)\s+(?:the\s+|la\s+)?solutions?|(?:quiz|exercise|test|practice)\s+(?:answer|solution)s"
+    rf"|(?:show|reveal|voir|afficher)\s+(?:the\s+|la\s+)?solutions?|(?:hints|solutions)\s+(?:and|&)\s+answers"
+    r"|(?:\w+\s+\d+\W+)?(?:quiz|exercises?|test|practice|homework|worksheet|problem|review)(?:\s+(?:set|questions?))?"
+    r"(?:\s+[\d.]+)?\W+(?:answer|solution)s?|\w+\s+\d+\W+answers"
     r"|answers?\s+(?:and|&|with)\s+(?:solution|explanation|hint)s|answers\s*[(:–—-].{1,40}"
     rf"|(?:answers?|solutions?|key|réponses?|corrigés?|correction)\s+(?:to|for|aux?|des?|du)\b.{{0,30}}{_TASKS}.{{0,40}}"
     rf"|mark(?:ing)?\s+scheme|corrigés|solutionnaire|clé\s+de\s+correction|{_FOR_TEACHERS})\W*",

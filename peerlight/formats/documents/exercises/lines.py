@@ -7,7 +7,7 @@ from itertools import pairwise
 from peerlight.formats.documents import inline
 from peerlight.formats.documents.exercises import answers
 from peerlight.formats.documents.numerals import numeral
-from peerlight.formats.documents.trees import HEADINGS, HtmlElement
+from peerlight.formats.documents.trees import HEADINGS, HtmlElement, text_of
 
 TYPED_LABEL = re.compile(
     r"\s*(?:(?:Q|Question|Exercise|Exercice|Problem)\s*(?P<named>\d{1,3})\s*[.):–-]?(?:\s+|$)"
@@ -79,10 +79,20 @@ def _divide(paragraph: HtmlElement) -> list[HtmlElement]:
     keyed = [at for at, line in starts if _may_answer(line) and not (at and line.lstrip()[0].islower())]
     keyed += [at for (_, above), (at, _) in pairwise(starts) if above[0].isupper() and answers.is_key_heading(above)]
     keyed += [match.end() for match in answers.TRAILING_ANSWER.finditer(text)]
+    if keyed or answers.ANSWER.match(text_of(paragraph.getnext())):
+        labelled += [at + offset for at, line in starts for offset in _further_choices(line)]
     has_choices = sum(bool(re.match(r"\s*\*?\s*\(?[abAB][.)]", text[at : at + 12])) for at in labelled) > 1
     if not keyed and not has_choices:
         return [paragraph]
     return inline.split(paragraph, sorted(at for at in {*labelled, *keyed} if text[:at].strip()))
+
+
+def _further_choices(line: str) -> list[int]:
+    """Where each but the first begins, in "A. Neon B. Iron C. Argon"."""
+    labels = list(re.finditer(r"(?<!\S)\(?([a-jA-J])[.)]\s", line))
+    letters = "".join(label[1] for label in labels)
+    is_in_order = letters in "abcdefghij" or letters in "ABCDEFGHIJ"
+    return [label.start() for label in labels[1:]] if is_in_order and TYPED_LABEL.match(line) else []
 
 
 def _may_answer(line: str) -> bool:

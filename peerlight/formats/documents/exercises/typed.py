@@ -50,6 +50,8 @@ class _Page:
         self.lines = lines_of(root)
         self.notes: list[str] = []
         self.exercises = dict(self._find_exercises())  # by the index of the line after each
+        self._positions = {exercise: end for end, exercise in self.exercises.items()}
+        self._lifted: dict[HtmlElement, int] = {}
         self._starts = {end - sum(map(len, exercise.choices)) for end, exercise in self.exercises.items()}
 
     def clear(self) -> list[str]:
@@ -59,6 +61,9 @@ class _Page:
             in_example = _is_in_example(line, in_example)
             if (end := self._end_of_key(index)) and not (in_example and answers.PART_OF_EXAMPLE.match(line.text)):
                 self._take_key(index, end, since_key)
+                since_key = end
+            elif _is_key_on_one_line(line):
+                self._take_key(index, end := index + 1, since_key)
                 since_key = end
             elif end := end or self._end_of_answer(index):
                 if in_example and line.box is None and index not in self.exercises:
@@ -229,7 +234,7 @@ class _Page:
 
     def _take_key(self, index: int, end: int, since: int) -> None:
         """A key counts only where its number is that of one question, and of one entry."""
-        entries = list(_entries(self.lines[index + 1 : end]))
+        entries = list(_entries(self.lines[index:end] if end == index + 1 else self.lines[index + 1 : end]))
         keyed = [each for at, each in self.exercises.items() if since < at <= index and each.stem[0].is_numbered]
         stems = {exercise.stem[0] for exercise in keyed}
         asked = Counter(line.label for line in self.lines[since:index] if line in stems or _asks(line))
@@ -284,7 +289,12 @@ class _Page:
             self.notes.append(note % {"opening": _opening(exercise.stem[0]).rstrip("…"), "outcome": reason})
             return False
         first = exercise.stem[0].element
-        [first, *first.iterancestors("ol", "ul")][-1].addprevious(marked_up)
+        place, position = [first, *first.iterancestors("ol", "ul")][-1], self._positions[exercise]
+        # An earlier question of the same list may get its key later.
+        while self._lifted.get(place.getprevious(), 0) > position:
+            place = place.getprevious()
+        place.addprevious(marked_up)
+        self._lifted[marked_up] = position
         self._remove([*exercise.stem, *(line for lines in exercise.choices for line in lines)])
         return True
 
@@ -325,12 +335,22 @@ def _are_choices(stem: Line, choices: list[list[Line]]) -> bool:
     firsts = [lines[0] for lines in choices]
     if all(answers.sets_task(line.text) for line in firsts) and not stem.text.endswith("?"):
         return False
+    # Choices in two columns read as "a. Neon c. Iron".
+    further = rf"\s\(?{ascii_lowercase[len(firsts) % 26]}[.)]\s"
+    if any(re.search(further, line.text, re.IGNORECASE) for line in firsts):
+        return False
     is_introduced = stem.text.endswith(("?", ":")) or answers.sets_task(stem.text)
     return firsts[0].label == "a" or (is_introduced and not any(line.text.endswith("?") for line in firsts))
 
 
 def _asks(line: Line) -> bool:
     return answers.sets_task(line.text)
+
+
+def _is_key_on_one_line(line: Line) -> bool:
+    """As in "Key: 1-b, 2-a"."""
+    rest, count = KEY_ENTRY.subn("", line.text[_answer_label(line) :])
+    return bool(_answer_label(line)) and count > 1 and not rest.strip()
 
 
 def _is_entry(line: Line) -> bool:
@@ -356,7 +376,7 @@ def _explanation_label(line: Line) -> int:
 def _entries(lines: list[Line]) -> Iterator[tuple[str, list[str]]]:
     """The numbers in an answer key, each with its answer."""
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        whole = f"{line.label}. {line.text}" if line.is_numbered else line.text
+        whole = f"{line.label}. {line.text}" if line.is_numbered else line.text[_answer_label(line) :]
         if not KEY_ENTRY.sub("", whole).strip():
             yield from ((number, [letter]) for number, letter in KEY_ENTRY.findall(whole))
         elif line.is_numbered:
@@ -373,6 +393,8 @@ def _content(line: Line, skipped: int = 0, *, is_choice: bool = False) -> str:
     inline.splice(copy, 0, line.label_length + (rest.end() if rest else 0))
     if is_choice:
         _remove_mark(copy, 0)
+        if box := re.match(r"(?:\[ \]|☐)\s*", inline.characters(copy)):
+            inline.splice(copy, *box.span())
         if line.is_emphasised:
             for emphasis in list(copy.iter("strong", "b", "mark", "u")):
                 emphasis.drop_tag()
