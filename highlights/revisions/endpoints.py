@@ -75,7 +75,7 @@ class OneRevision(RevisingEndpoint):
 
 
 class AllPassages(RevisingEndpoint):
-    pagination_class = None
+    pagination_class = None  # type: ignore[assignment]
 
     @extend_schema(operation_id="list_reading_passages", responses=PassageSerializer(many=True))
     def get(self, request: Request, course_id: int, reading_id: int) -> Response:

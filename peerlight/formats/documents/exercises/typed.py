@@ -130,7 +130,7 @@ class _Page:
         lists_answers = "1" in (following[0].label, following[0].text.rstrip(".")) or bool(
             KEY_ENTRY.match(following[0].text)
         )
-        if answers.is_key_heading(line.text):
+        if answers.is_key_heading(text_of(line.element) if line.is_heading else line.text):
             is_single = re.search(r"(?i)(?:answer|réponse)\W*\d*\W*$", line.text) and not lists_answers
             if not line.is_heading and (is_single or (index in self.exercises and not lists_answers)):
                 return 0

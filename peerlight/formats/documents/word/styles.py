@@ -65,7 +65,7 @@ class Styles:
         if (identifier, kind) not in self._inherited:
             properties: Properties = {}
             names = self._ancestry(identifier)
-            for style in filter(lambda each: each is not None, map(self._by_id.get, reversed(names))):
+            for style in (self._by_id[name] for name in reversed(names) if name in self._by_id):
                 properties |= own_properties(style.find(WORD + kind))
             if kind == "pPr":
                 properties["role"] = next(filter(None, (_role(self.name(each)) for each in names)), "")
