@@ -103,7 +103,7 @@ def _units(element: HtmlElement) -> list[_Unit]:
         if script := _script(piece):
             text = text.translate(str.maketrans(DIGITS_AND_SIGNS + "-", SCRIPTS[script] + SCRIPTS[script][-1]))
         shown += text if piece.part == "whole" else text.replace(inline.OBJECT, " ")
-    units = []
+    units: list[_Unit] = []
     for word in WORD.findall(shown) if element.tag == "pre" else re.findall(r" *\n *|\w+| +|.", shown):
         if word == inline.OBJECT:
             units.append(_object(objects.pop(0), units))
@@ -130,7 +130,8 @@ def _object(element: HtmlElement, earlier: list[_Unit]) -> _Unit:
 def _typed_units(text: str, old: list[_Unit]) -> list[_Unit]:
     """What looks like maths but was there already, such as a pair of prices, stays as it was."""
     before, objects = "".join(unit.text for unit in old), {unit.text: unit for unit in old if unit.markup}
-    units, position = [], 0
+    units: list[_Unit] = []
+    position = 0
     while match := TYPED.search(text, position):
         units += map(_Unit, WORD.findall(text[position : match.start()]))
         position = match.end()

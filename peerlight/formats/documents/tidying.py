@@ -8,7 +8,6 @@ from lxml import etree
 
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name, replace_with_markup
 from peerlight.formats.maths.core import rewrite_as_core
-from peerlight.formats.maths.running_text import MATHS, Page
 from peerlight.formats.wording import gettext, gettext_noop
 
 NEVER_SHOWN = ("script", "style", "template", "noscript", "head", "nav", "button", "select", "textarea", "input")
@@ -24,9 +23,9 @@ EMBEDDED = {
 # The sanitiser would unwrap these, and so run their text into its neighbours'.
 RENAMED = dict.fromkeys(("article", "main", "header", "footer", "address", "center", "details", "form"), "div")
 RENAMED |= {"summary": "p", "legend": "p", "strike": "s", "tt": "code", "kbd": "code", "var": "i", "dfn": "strong"}
+# In a reading, a highlight is always a student's own.
+RENAMED |= {"mark": "strong", "ins": "u"}
 WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
-MATHJAX_TEXT = "descendant-or-self::*[not(ancestor-or-self::pre|ancestor-or-self::code|ancestor-or-self::math)]/text()"
-MATHJAX_OPENERS = ("\\(", "\\[", "$$")
 
 
 def remove_invisible(body: HtmlElement) -> None:
@@ -38,25 +37,6 @@ def remove_invisible(body: HtmlElement) -> None:
     for element in [*body.iterdescendants(*NEVER_SHOWN), *hidden]:
         element.tag = "script"
     etree.strip_elements(body, "script", with_tail=False)  # in one pass; one at a time is quadratic
-
-
-def render_mathjax(body: HtmlElement) -> None:
-    """LaTeX that a page left for MathJax. A single dollar sign is money here, as it is to MathJax."""
-    for text in body.xpath(MATHJAX_TEXT + r"[contains(., '\') or contains(., '$$')]"):
-        parts, position = [], 0
-        for match in MATHS.finditer(text):
-            if match[0].startswith(MATHJAX_OPENERS):
-                parts += [escape(text[position : match.start()]), Page().render(match)]
-                position = match.end()
-        if parts:
-            owner, holder = text.getparent(), body.makeelement("span")
-            if text.is_tail:
-                owner.tail = None
-                owner.addnext(holder)
-            else:
-                owner.text = None
-                owner.insert(0, holder)
-            replace_with_markup(holder, "".join(parts) + escape(text[position:]))
 
 
 def tidy(root: HtmlElement) -> Iterator[str]:
@@ -72,6 +52,8 @@ def tidy(root: HtmlElement) -> Iterator[str]:
     for element in list(root.iterdescendants(*EMBEDDED)):
         if root in element.iterancestors() and (reason := _replace_embedded(element)):
             yield reason
+    for spacer in root.xpath(".//p[not(*) and not(normalize-space(translate(., '\xa0', ' ')))]"):
+        spacer.drop_tree()
     _start_headings_at_two(root)
 
 
