@@ -5,11 +5,10 @@ from django.utils.translation import gettext_lazy as _
 from peerlight.courses.models import Course
 from peerlight.courses.web.forms import ModelForm
 from peerlight.courses.writes.basis_forms import Based
-from peerlight.jobs.queueing import enqueue
-from tmpi_curation.kinds import REFIT_COURSE
 from tmpi_curation.models import CourseRanking
 from tmpi_curation.ranking.methods import METHODS
 from tmpi_curation.ranking.showing.shortlist import POLICIES
+from tmpi_curation.selection.choosing import choose_ranking
 
 
 class RankingSettingsForm(Based, ModelForm):
@@ -33,6 +32,5 @@ class RankingSettingsForm(Based, ModelForm):
 
     def save(self, commit: bool = True) -> CourseRanking:
         if self.has_changed():
-            CourseRanking.objects.update_or_create(course_id=self.instance.course_id, defaults=self.cleaned_data)
-            enqueue(REFIT_COURSE, self.instance.course_id)
+            choose_ranking(self.instance.course_id, self.cleaned_data)
         return self.instance

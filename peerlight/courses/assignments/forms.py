@@ -35,6 +35,7 @@ class AssignmentForm(Based, DefaultingForm):
             *("explanations_shown", "reveal", "asks_confidence", "allows_rewriting", "requires_explanation"),
         ]
         widgets = {"opens_at": local_time_input(), "due_at": local_time_input()}
+        help_texts = {"explanations_shown": _("Rounded where that gives each answer the same number.")}
 
 
 def question_kinds() -> list[tuple[str, str | Promise]]:

@@ -20,6 +20,7 @@ def rows(room):
         "api_credit": Row(TEACHERS, (), "post", data=ruling),
         "peer_rewrite": Row(STUDENTS, (activity,), statuses=(302,)),
         "api_peer_rewrite": Row(STUDENTS, (activity,), "post", (409,), {"rewritten_text": "Forces come in pairs."}),
+        "api_ranking_settings": Row(TEACHERS),
         "api_moderation": Row(STAFF),
         "api_comments": Row(STAFF, explanation, "post", (201,), {"text": "Well put."}),
         "api_flag": Row(STUDENTS, (activity,), "post", (409,), {"position": 1, "reason": "offensive"}),

@@ -118,3 +118,13 @@ def test_the_upgrade_moves_courses_on_the_old_default_and_no_others(db):
         "adaptive": "teaching",
         "random": "random",
     }
+
+
+def test_a_study_can_choose_the_most_convincing_by_the_api(classroom):
+    classroom.seed()
+    assert classroom.teacher.api("get", "api_ranking_settings").json()["policy"] == "teaching"
+    assert classroom.teacher.api("patch", "api_ranking_settings", policy="mydalite").status_code == 400
+    chosen = classroom.teacher.api("patch", "api_ranking_settings", policy="adaptive").json()
+    assert (chosen["policy"], chosen["method"]) == ("adaptive", "choice")
+    classroom.work()
+    assert Pool.objects.get().shortlist["policy"] == "adaptive"
