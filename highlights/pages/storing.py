@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from array import array
 from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
@@ -32,7 +33,7 @@ Lines = list[list[LaidWord]]
 def store_pages(pages: list[Page], text: Text, progress: Callable[[float], None]) -> list[StoredPage]:
     """Draws them one at a time, which is the slow part of an import."""
     # Where each character that is not white space stands.
-    positions = [match.start() for match in re.finditer(r"\S", text.content)] if pages else []
+    positions = array("I", (match.start() for match in re.finditer(r"\S", text.content if pages else "")))
 
     def laid(word: PlacedWord) -> LaidWord:
         start = None if word.offset is None else positions[word.offset]

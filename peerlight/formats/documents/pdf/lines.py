@@ -167,7 +167,7 @@ def _mark_spaces(row: list[Glyph], size: float) -> None:
 def _turned(row: list[Glyph], size: float, right_to_left: bool) -> list[Glyph]:
     """Spaces are found by their gaps alone, since PDFium has reordered some of this text already."""
     standing: list[Glyph | None] = []
-    for previous, glyph in pairwise([None, *row]):
+    for previous, glyph in zip([None, *row], row, strict=False):
         if previous and previous.box == glyph.box and (first := standing[-1]):
             first.text += glyph.text  # the letters of one ligature
             continue
@@ -192,7 +192,7 @@ def _words(row: list[Glyph], page: int, baseline: float, size: float) -> list[Wo
         # A subscript and a superscript stand one above the other, so their glyphs alternate.
         if is_script and not any(glyph.follows_space for glyph in glyphs[1:]):
             glyphs.sort(key=script)
-        for previous, glyph in pairwise([None, *glyphs]):
+        for previous, glyph in zip([None, *glyphs], glyphs, strict=False):
             if (
                 not previous
                 or glyph.follows_space

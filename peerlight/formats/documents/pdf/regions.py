@@ -114,8 +114,8 @@ def _figures(sheet: Sheet, body_size: float) -> list[Region]:
 
 def _equations(lines: list[Line]) -> list[Region]:
     """Lines that are set apart, and have symbols but hardly a word."""
-    equations = []
-    for previous, line in pairwise([None, *lines]):
+    equations: list[Region] = []
+    for previous, line in zip([None, *lines], lines, strict=False):
         plain = sum(
             len(found) for w in line.words if not (w.font.is_maths or w.script) for found in PLAIN_WORD.findall(w.text)
         )

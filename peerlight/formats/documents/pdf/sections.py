@@ -10,7 +10,7 @@ from peerlight.formats.documents.assembly import LONGEST_TITLE, Assembly
 from peerlight.formats.documents.exercises.questions import take_questions
 from peerlight.formats.documents.exercises.typed import remove_answers
 from peerlight.formats.documents.images import prepare_image
-from peerlight.formats.documents.model import Section
+from peerlight.formats.documents.model import Question, Section
 from peerlight.formats.documents.pdf.answers import Answer
 from peerlight.formats.documents.pdf.blocks import Block
 from peerlight.formats.documents.pdf.drawing import PdfFile, draw
@@ -82,7 +82,7 @@ class SectionBuilder:
         root = parse_html(f"<body>{view.html}", assembly.source)
         assembly.find_notice(root)
         list(tidy(root))
-        questions = []
+        questions: list[Question] = []
         if any(word in self.removed_words for block in part.blocks for word in block.words):
             # They stay in the text as they do on the page, so they are taken from a copy that has their keys.
             keyed = parse_html(f"<body>{TextView(shown, set(), crop).html}", assembly.source)
