@@ -97,7 +97,7 @@ def _import(data: bytes) -> tuple[Any, Any, list[float]]:
     from highlights.readings.importing import start_upload
     from peerlight.courses.course.saving import start_course
     from peerlight.courses.models import Course
-    from peerlight.formats.documents.pdf.model import PdfChoice
+    from peerlight.formats.documents.pdf_model import PdfChoice
     from peerlight.jobs.models import Job
     from peerlight.jobs.running import run_waiting_jobs
 

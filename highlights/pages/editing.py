@@ -10,8 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from highlights.anchoring import Revision, Selector, Text, select
 from highlights.models.readings import StoredPage
 from highlights.pages.storing import LaidWord, image_names, read_file, read_lines, store_images, stored_page
-from peerlight.formats.documents.pdf.model import Box
 from peerlight.formats.documents.pdf.pictures import as_webp, erase
+from peerlight.formats.documents.pdf_model import Box
 
 CROP = re.compile(r"<figure>\s*(<img[^>]*>)(.*?)</figure>", re.DOTALL)
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from highlights.models import Reading
 from highlights.pages.storing import image_names
-from peerlight.formats.documents.pdf.model import PAGE_WIDTHS
+from peerlight.formats.documents.pdf_model import PAGE_WIDTHS
 
 VIEW = "peerlight_reading_view"
 

@@ -13,7 +13,7 @@ from django.core.files.storage import default_storage
 
 from highlights.anchoring import Text
 from highlights.models.readings import StoredPage
-from peerlight.formats.documents.pdf.model import PAGE_WIDTHS, Page, PlacedWord
+from peerlight.formats.documents.pdf_model import PAGE_WIDTHS, Page, PlacedWord
 
 
 class LaidWord(NamedTuple):

@@ -10,7 +10,7 @@ from highlights.readings.editions import find_namesake, is_same_file
 from highlights.readings.importing import new_reading, record_upload, save_section
 from peerlight.courses.writes.basis import Conflict
 from peerlight.formats.documents.model import Document
-from peerlight.formats.documents.pdf.model import OnlyAnswers, PdfChoice, format_pages
+from peerlight.formats.documents.pdf_model import OnlyAnswers, PdfChoice, format_pages
 from peerlight.formats.documents.recognition import read_upload
 from peerlight.formats.documents.trees import parse_html, text_of
 from peerlight.formats.errors import InputError

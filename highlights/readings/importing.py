@@ -23,7 +23,7 @@ from peerlight.courses.writes.basis import basis_of, require_current
 from peerlight.courses.writes.locks import hold_course
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.model import Note, Progress, Section
-from peerlight.formats.documents.pdf.model import PdfChoice
+from peerlight.formats.documents.pdf_model import PdfChoice
 from peerlight.formats.documents.recognition import read_pasted
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import stored_images

@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from highlights.models import Upload
 from peerlight.courses.web.forms import Form
-from peerlight.formats.documents.pdf.model import PdfChoice, format_pages, parse_pages
+from peerlight.formats.documents.pdf_model import PdfChoice, format_pages, parse_pages
 from peerlight.formats.errors import InputError
 
 REMOVE, LEAVE_PAGE_OUT, KEEP = "remove", "page", "keep"

@@ -12,7 +12,7 @@ from highlights.models import Upload
 from highlights.readings import importing
 from peerlight.courses.web.access import NOBODY, TEACHERS
 from peerlight.courses.web.endpoints import CourseEndpoint, Problem
-from peerlight.formats.documents.pdf.model import PdfChoice
+from peerlight.formats.documents.pdf_model import PdfChoice
 from peerlight.formats.errors import InputError
 
 

@@ -12,7 +12,7 @@ from highlights.readings.importing import new_reading, save_section
 from peerlight.commands import PeerlightCommand
 from peerlight.courses.library.naming import course_called
 from peerlight.formats.documents.model import Document, Question, Section
-from peerlight.formats.documents.pdf.model import PdfChoice
+from peerlight.formats.documents.pdf_model import PdfChoice
 from peerlight.formats.documents.recognition import read_path
 from peerlight.formats.markup import render_markdown
 

@@ -15,7 +15,7 @@ from peerlight.formats.documents.footnotes import Footnotes
 from peerlight.formats.documents.images import UnusableImage, load_image
 from peerlight.formats.documents.model import Document, Note, Progress, Section
 from peerlight.formats.documents.outline import split_at_headings
-from peerlight.formats.documents.pdf.model import PdfChoice, Survey
+from peerlight.formats.documents.pdf_model import PdfChoice, Survey
 from peerlight.formats.documents.tidying import tidy
 from peerlight.formats.documents.trees import HtmlElement, inner_html, text_of
 from peerlight.formats.errors import InputError

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from peerlight.formats.documents.pdf.model import Page, Survey
+from peerlight.formats.documents.pdf_model import Page, Survey
 
 Progress = Callable[[float], None]  # called with the share that is done, from 0 to 1
 

@@ -13,7 +13,7 @@ from peerlight.formats.documents.bundles import Archive, Bundle, Folder
 from peerlight.formats.documents.cnxml.book import read_book, read_module
 from peerlight.formats.documents.epub import CONTAINER, read_epub
 from peerlight.formats.documents.model import Document, Progress
-from peerlight.formats.documents.pdf.model import PdfChoice
+from peerlight.formats.documents.pdf_model import PdfChoice
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, parse_xml
 from peerlight.formats.documents.web.pages import parse_text
 from peerlight.formats.errors import InputError

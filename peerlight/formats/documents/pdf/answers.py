@@ -8,8 +8,8 @@ from itertools import accumulate, groupby, takewhile
 from peerlight.formats.documents.exercises import answers as wording
 from peerlight.formats.documents.pdf.blocks import Block
 from peerlight.formats.documents.pdf.lines import Word, text_of_words
-from peerlight.formats.documents.pdf.model import Box, PdfChoice, SeemingAnswer
 from peerlight.formats.documents.pdf.regions import EQUATION
+from peerlight.formats.documents.pdf_model import Box, PdfChoice, SeemingAnswer
 
 CHOICE = re.compile(r"\W{0,2}\(?[a-hA-H][.)] ")
 NUMBERED = re.compile(r"(?:Q|Question |Exerci[sc]e |Problem )\d|\d{1,3}[.)]\s")

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from peerlight.formats.documents.pdf.direction import is_right_to_left
 from peerlight.formats.documents.pdf.lines import Line, Word, text_of_words
-from peerlight.formats.documents.pdf.model import Box
 from peerlight.formats.documents.pdf.regions import BULLET, CAPTION, EQUATION, ITEM_LABEL, TABLE, Region
 from peerlight.formats.documents.pdf.sheets import Sheet
+from peerlight.formats.documents.pdf_model import Box
 
 SENTENCE_END = re.compile(r"[.?!:。？！؟][\"'”’»)\]]*$")
 FOOTNOTE_MARK = re.compile(r"(?:\d{1,3}|[*∗†‡§¶]+)")

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from peerlight.formats.documents.pdf.direction import is_right_to_left
 from peerlight.formats.documents.pdf.lines import Line
-from peerlight.formats.documents.pdf.model import Box
+from peerlight.formats.documents.pdf_model import Box
 
 FEWEST_LINES = 3
 FEWEST_WORDS = 4  # in most lines of a column; a table's cells have fewer

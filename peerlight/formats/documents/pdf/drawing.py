@@ -10,8 +10,8 @@ import pypdfium2.raw as raw
 from PIL import Image
 
 from peerlight.formats.documents import limits
-from peerlight.formats.documents.pdf.model import PAGE_WIDTHS, Box
 from peerlight.formats.documents.pdf.pictures import as_webp, erase
+from peerlight.formats.documents.pdf_model import PAGE_WIDTHS, Box
 from peerlight.formats.errors import InputError
 from peerlight.formats.wording import gettext
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from peerlight.formats.documents.linear_maths import ATOM, SUPERSCRIPTS
 from peerlight.formats.documents.pdf.glyphs import Font, Glyph
 from peerlight.formats.documents.pdf.lines import line_of
-from peerlight.formats.documents.pdf.model import Box
+from peerlight.formats.documents.pdf_model import Box
 
 AXIS = 0.27  # font sizes from the baseline up to a fraction's rule
 REACH = 45  # points above and below a rule within which its glyphs are looked for

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from peerlight.formats.documents.pdf.model import Box
+from peerlight.formats.documents.pdf_model import Box
 from peerlight.formats.documents.symbol_fonts import PRIVATE_USE, as_unicode
 
 ASCENT, DESCENT = 0.85, 0.25  # font sizes; what fonts declare is often far off

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from peerlight.formats.documents.pdf.direction import RIGHT_TO_LEFT, facing_inwards, in_reading_order, is_right_to_left
 from peerlight.formats.documents.pdf.glyphs import Font, Glyph
-from peerlight.formats.documents.pdf.model import Box
+from peerlight.formats.documents.pdf_model import Box
 
 # TeX draws an accent as a glyph of its own.
 ACCENTS = dict(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from PIL import Image
 
-from peerlight.formats.documents.pdf.model import Box
+from peerlight.formats.documents.pdf_model import Box
 
 MOST_FLAT_TONES = 0.3  # share of pixels outside the commonest colours, above which a page is a photograph or scan
 FEWER_TONES = [round(tone / 15) * 15 for tone in range(256)]  # looks the same, at half the size

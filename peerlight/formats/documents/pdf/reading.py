@@ -10,10 +10,10 @@ from peerlight.formats.documents.pdf.blocks import Block, Layout, body_size_of
 from peerlight.formats.documents.pdf.drawing import PdfFile
 from peerlight.formats.documents.pdf.hyphens import join_broken_words
 from peerlight.formats.documents.pdf.margins import take_running_lines
-from peerlight.formats.documents.pdf.model import OnlyAnswers, Survey, format_pages, parse_pages
 from peerlight.formats.documents.pdf.regions import EQUATION, FIGURE, Region, page_items
 from peerlight.formats.documents.pdf.sections import SectionBuilder
 from peerlight.formats.documents.pdf.sheets import Sheet, read_sheet
+from peerlight.formats.documents.pdf_model import OnlyAnswers, Survey, format_pages, parse_pages
 from peerlight.formats.wording import gettext
 
 LONGEST_WHOLE = 40  # pages; a longer PDF is split by its outline unless the teacher says otherwise

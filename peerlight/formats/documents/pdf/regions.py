@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from peerlight.formats.documents.pdf.lines import Line
-from peerlight.formats.documents.pdf.model import Box
 from peerlight.formats.documents.pdf.sheets import Sheet
+from peerlight.formats.documents.pdf_model import Box
 
 EQUATION, TABLE, FIGURE = "equation", "table", "figure"
 CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Tableau)\s*[A-Z]?\d+(?:[.-]\d+)*(?:\s?[:.–—|]|\s+[A-Z]|$)", re.IGNORECASE)

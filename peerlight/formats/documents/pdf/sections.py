@@ -15,12 +15,12 @@ from peerlight.formats.documents.pdf.answers import Answer
 from peerlight.formats.documents.pdf.blocks import Block
 from peerlight.formats.documents.pdf.drawing import PdfFile, draw
 from peerlight.formats.documents.pdf.lines import Word
-from peerlight.formats.documents.pdf.model import Box, Page, PlacedWord
 from peerlight.formats.documents.pdf.parts import Part, names
 from peerlight.formats.documents.pdf.pictures import as_webp, pixels_of
 from peerlight.formats.documents.pdf.regions import Region
 from peerlight.formats.documents.pdf.sheets import Sheet
 from peerlight.formats.documents.pdf.text_view import TextView
+from peerlight.formats.documents.pdf_model import Box, Page, PlacedWord
 from peerlight.formats.documents.tidying import tidy
 from peerlight.formats.documents.trees import inner_html, parse_html
 from peerlight.formats.markup import sanitise

@@ -14,9 +14,9 @@ from peerlight.formats.documents.pdf.drawing import PdfFile, draw
 from peerlight.formats.documents.pdf.fractions import join_fractions
 from peerlight.formats.documents.pdf.glyphs import page_glyphs, page_rules
 from peerlight.formats.documents.pdf.lines import Line, Word, page_lines
-from peerlight.formats.documents.pdf.model import Box
 from peerlight.formats.documents.pdf.pictures import pixels_of
 from peerlight.formats.documents.pdf.stamps import comments, slanted_stamps
+from peerlight.formats.documents.pdf_model import Box
 
 SURVEY_PIXELS = 1100  # along the page's longer side
 CONTRAST = 16  # of 255; less cannot be read

@@ -7,7 +7,7 @@ import pypdfium2.raw as raw
 
 from peerlight.formats.documents.pdf.glyphs import Font, Glyph, view_matrix
 from peerlight.formats.documents.pdf.lines import Word
-from peerlight.formats.documents.pdf.model import Box
+from peerlight.formats.documents.pdf_model import Box
 
 # Where each kind of annotation keeps the text that it shows.
 SHOWN_TEXT = {raw.FPDF_ANNOT_FREETEXT: b"Contents", raw.FPDF_ANNOT_WIDGET: b"V"}

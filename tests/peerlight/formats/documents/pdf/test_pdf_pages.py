@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peerlight.formats.documents.pdf.model import PdfChoice, format_pages, parse_pages
+from peerlight.formats.documents.pdf_model import PdfChoice, format_pages, parse_pages
 from peerlight.formats.documents.recognition import read_path, read_upload
 from peerlight.formats.errors import InputError
 from tests.pdfs import SAMPLES, Picture, Text, has_ink, lines, pdf, with_bookmarks
