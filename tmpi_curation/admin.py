@@ -79,7 +79,8 @@ admin.site.register(
 
 @admin.register(models.Comparison)
 class ComparisonAdmin(RecordAdmin):
-    list_display = fields = ["course", "first_policy", "second_policy", "started_at", "stopped_at"]
+    list_display = ["course", "first_policy", "second_policy", "started_at", "stopped_at"]
+    fields = ["course", "first_policy", "second_policy", "started_at", "stopped_at"]
 
 
 admin.site.register([models.Comment, models.Flag, models.LiveRound], RecordAdmin)

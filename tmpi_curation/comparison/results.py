@@ -1,7 +1,7 @@
 """What a comparison found. It is counted when asked for, so it follows a corrected key, a merge and an erasure."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from peerlight.courses.grading.keys import keys_by_version
 from peerlight.courses.models.courses import counted
 from tmpi_curation.comparison.estimates import Estimate, Share, estimate
-from tmpi_curation.models import Comparison, Review
+from tmpi_curation.models import Comparison
 
 
 class Findings(NamedTuple):
@@ -17,7 +17,7 @@ class Findings(NamedTuple):
     right_to_wrong: Estimate
 
 
-def marked_reviews(comparison: Comparison) -> QuerySet[Review]:
+def marked_reviews(comparison: Comparison) -> QuerySet[Any]:
     """With `was_right` and `is_right`, where the question still has a right answer.
 
     Without a vote the first answer stands. Leaving those out would flatter a policy that makes students give up.
