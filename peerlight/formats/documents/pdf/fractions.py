@@ -1,13 +1,15 @@
 """Fractions and roots, which a PDF draws as glyphs around a rule. Read in order, ½ would be 12."""
 
+import re
 from bisect import bisect_left
 from dataclasses import replace
 
-from peerlight.formats.documents.linear_maths import ATOM, SUPERSCRIPTS
 from peerlight.formats.documents.pdf.glyphs import Font, Glyph
 from peerlight.formats.documents.pdf.lines import line_of
 from peerlight.formats.documents.pdf_model import Box
+from peerlight.formats.maths.linear import SUPERSCRIPTS
 
+ATOM = re.compile(r"[\w.′∞°]*|\([^()]*\)")  # needs no brackets
 AXIS = 0.27  # font sizes from the baseline up to a fraction's rule
 REACH = 45  # points above and below a rule within which its glyphs are looked for
 MOST_RULES = 2000  # more make a drawing, not equations
