@@ -14,6 +14,9 @@ from peerlight.formats.maths.running_text import MATHS
 _MARKUP = re.compile(r"[\\`*_<>&\[~\0]")
 _STARTS_PLAINLY = re.compile(r"(?!\d+[.)](?:\s|$))[\w$\\(¿“\"']")
 _TAG = re.compile(r'<(/?\w+)(?:[^<>"]++|"[^"]*+")*+>')
+_CODE = re.compile(r"(?<=<pre>).*?(?=</pre>)", re.DOTALL)
+_INDENT = re.compile(r"(?:(?<=<p>)|(?<=<br>))&nbsp;(?: ?&nbsp;)+")
+_KEPT_SPACE = "\x01"
 _SAME_TAGS = {"b": "strong", "i": "em"} | dict.fromkeys(("p", "div", "span", "br", "tbody", "code"), "")
 _LINE_ENDS = {"br", "/p", "/div", "/li", "/tr", "/pre", "/dt", "/dd", "/blockquote", *(f"/h{n}" for n in range(1, 7))}
 _AS_TEXT = {"/td": " ", "/th": " ", "sup": "^", "sub": "_"} | dict.fromkeys(_LINE_ENDS, "\0")
@@ -49,8 +52,10 @@ def to_text(markdown: str) -> str:
         return markdown
     html = sanitise(_as_typed.render(markdown))
     html = re.sub(r"<math\b.*?</math>", lambda math: escape(linearise(math[0])), html, flags=re.DOTALL)
+    html = _CODE.sub(lambda code: code[0].replace("\n", "\0").replace(" ", _KEPT_SPACE), html)
+    html = _INDENT.sub(lambda indent: _KEPT_SPACE * indent[0].count("&"), html)
     lines = unescape(_TAG.sub(_tag_as_text, html)).split("\0")
-    return "\n".join(filter(None, (re.sub(r"[ \n]+", " ", line).strip() for line in lines)))
+    return "\n".join(filter(None, (re.sub(r"[ \n]+", " ", line).strip() for line in lines))).replace(_KEPT_SPACE, " ")
 
 
 def _tag_as_text(tag: re.Match[str]) -> str:
@@ -78,7 +83,11 @@ def opening_words(markdown: str, length: int) -> str:
 
 def fingerprint(question: QuestionDraft) -> str:
     """Equal where students would see the same question, key and explanation, however these were marked up."""
-    content = [list(map(as_seen, question.texts)), [choice.is_correct for choice in question.choices]]
+    content: list[object] = [list(map(as_seen, question.texts)), [choice.is_correct for choice in question.choices]]
+    # Two programs may differ in nothing but their indentation.
+    coded = [to_text(text) for text in question.texts if re.search("<pre>|```|~~~|&nbsp;|\xa0|    |\t", text)]
+    if indented := [line for text in coded for line in re.findall(r"(?m)^ +\S+", text)]:
+        content.append(indented)
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 

@@ -52,6 +52,11 @@ def test_a_question_that_was_changed_in_the_file_is_still_new(classroom, old, ne
     assert added_by(classroom, (CASES / "aiken_code_indent.txt").read_text().replace(old, new)) == 1
 
 
+def test_programs_that_differ_only_in_indentation_are_two_questions(classroom):
+    content = (CASES / "aiken_code_indent.txt").read_text()
+    assert added_by(classroom, f"{content}\n{content.replace('print(x)', '    print(x)')}") == 2
+
+
 def test_a_shuffle_is_shown_and_happens_once(classroom):
     content = (CASES / "moodle_shuffled.xml").read_text()
     assertContains(upload(classroom, content), '<span class="badge">Shuffled</span>', 3)

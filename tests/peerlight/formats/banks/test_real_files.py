@@ -13,6 +13,9 @@ CASES = Path(__file__).parent / "cases"
 METAL = "Which is a metal?"
 NUMBERS = [["Is 1 a number?", "*Yes", "No"], ["Is 2 a number?", "*Yes", "No"]]
 EXPECTED = {
+    "aiken_code_indent.txt": [["What does this print?\nfor i in range(2):\n    x = i\nprint(x)", "*1", "0 1"]],
+    "sheet_french_prices.csv": [["Un café coûte 5$, puis 8$. Quelle est la hausse?", "*3$", "13$"]],
+    "sheet_number_formats.xlsx": [["Which is least?", "*1/3", "1,250", "0.5 m"]],
     "aiken_explanation_line.txt": [[METAL, "*Iron", "Neon"], ["Which is a gas?", "Iron", "*Neon"]],
     "aiken_two_choices_per_line.txt": [[METAL, "Neon", "*Argon", "Iron", "Xenon"]],
     "blackboard_old_pool.zip": [[METAL, "*Iron", "Neon"]],
@@ -51,6 +54,10 @@ def test_it_arrives_as_its_author_saw_it(name):
 def test_code_is_shown_indented():
     (question,) = questions("aiken_code_indent.txt")
     assert "<pre>for i in range(2):\n    x = i\nprint(x)</pre>" in render_markdown(question.stem)
+
+
+def test_prices_are_not_maths():
+    assert render_markdown(questions("sheet_french_prices.csv")[0].stem).count("$") == 2
 
 
 def test_explanations_stay_with_their_questions():
