@@ -1,13 +1,16 @@
 """Carry highlights from a text to its revision."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from highlights.anchoring.alignment import WORD, Link, align, fold
 from highlights.anchoring.selectors import Selector, find_in_context, select
-from highlights.anchoring.text import Text
+from highlights.anchoring.text import PRIVATE_USE_START, Text
 
 KEPT_SHARE = 0.5  # of a highlighted phrase, for it to be the same phrase after an edit
 
@@ -36,11 +39,14 @@ class Revision:
     """Two texts, aligned once."""
 
     def __init__(self, old: Text, new: Text) -> None:
-        self.old, self.new = old, new
-        self.links = align(old, new)
+        self._respelt = _respelt_equations(old, new)
+        self.old, self.new = replace(old, content=old.content.translate(self._respelt)), new
+        self.links = align(self.old, new)
         self.word_pairs: dict[Link, list[tuple[int, int, int, int]]] = {}
 
     def follow(self, selector: Selector) -> Selector | None:
+        quoted = {name: getattr(selector, name).translate(self._respelt) for name in ("prefix", "quote", "suffix")}
+        selector = replace(selector, **quoted)
         before = selector.start - len(selector.prefix)
         if not self.old.content.startswith(selector.prefix + selector.quote + selector.suffix, before):
             return find_in_context(self.new, selector)
@@ -88,6 +94,26 @@ class Revision:
             for block in edits.as_matching_blocks()
             for step in range(block.size)
         ]
+
+
+def _respelt_equations(old: Text, new: Text) -> dict[int, str]:
+    """The new character of each equation that differs only in brackets or signs, as one from an earlier release may."""
+
+    def only_in(text: Text, other: Text) -> dict[str, list[str]]:
+        found: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        shared = {other.content[offset] for offset, _ in other.spellings}
+        for offset, spelling in text.spellings:
+            if ord(character := text.content[offset]) >= PRIVATE_USE_START and character not in shared:
+                found["".join(filter(str.isalnum, unicodedata.normalize("NFKD", spelling)))][character] = None
+        return {symbols: list(characters) for symbols, characters in found.items()}
+
+    arrived = only_in(new, old)
+    return {
+        ord(before): after
+        for symbols, gone in only_in(old, new).items()
+        if len(gone) == len(arrived.get(symbols, ()))
+        for before, after in zip(gone, arrived[symbols], strict=True)
+    }
 
 
 def _span(text: Text, sentences: range) -> tuple[int, int]:

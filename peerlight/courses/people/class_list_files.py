@@ -22,10 +22,17 @@ HEADINGS = {
     "email": ["email address", "student email", "mail", "courriel", "adresse de courriel", "adresse e-mail"],
     "student id": [
         *("student number", "id number", "sis user id", "sis id", "org defined id", "student no"),
-        *("matricule", "numéro étudiant", "numéro d'étudiant", "numéro d'identification", "id"),
+        *("matricule", "numéro étudiant", "numéro d'étudiant", "numéro d'identification"),
     ],
     "section": ["sections", "section name", "group", "groups", "tutorial", "groupe", "groupes"],
+    "id": [],
+    "login": ["sis login id", "login id", "username", "user name", "nom d'utilisateur"],
+    "registration status": ["reg status", "enrollment status", "enrolment status", "statut", "availability"],
 }
+TEST_NAME = re.compile(r"student, test|test student|étudiant,? test|test,? étudiant", re.IGNORECASE)
+HAS_LEFT = re.compile(
+    r"withdr[ae]w|\bdrop|wait ?list|cancel|deleted|suspend|inacti[fv]|abandon|désinscrit|annulé|^no$", re.IGNORECASE
+)
 
 
 class Entry(NamedTuple):
@@ -52,15 +59,50 @@ def read_class_list(file_name: str, data: bytes) -> tuple[list[Entry], list[Skip
         raise InputError(
             _("the file has more than the limit of %(limit)s students.") % {"limit": grouped(MAX_STUDENTS)}, file_name
         )
-    if not any(table["email"] + table["student id"]) or not any(
-        table["name"] + table["first name"] + table["last name"]
-    ):
+    rows = [{column: table[column][row] for column in HEADINGS} for row in range(len(table))]
+    # An LMS's own number or user name serves only in a file that has nothing better, so that IDs are of one kind.
+    has_emails = any(map(_email, rows))
+    id_column = next((name for name in ("student id", "id", *["login"] * (not has_emails)) if any(table[name])), "id")
+    if not (has_emails or any(table[id_column])) or not any(table["name"] + table["first name"] + table["last name"]):
         raise InputError(
             _("it needs a header row, then each student's name, and their email or student ID."), file_name
         )
-    rows = zip(*(table[column] for column in HEADINGS), strict=True)
-    entries = [Entry(_full_name(name, first, last), *others) for name, first, last, *others in rows]
-    return sift(entries, table.lines)
+    is_canvas = "sis" in table.headings.get("login", "").casefold()
+    has_groups = table.headings.get("section", "").strip().casefold() in ("groups", "groupes")
+    sections = set(table["section"])
+    listed, lines, left_out = [], [], []
+    for row, line in zip(rows, table.lines, strict=True):
+        name = _full_name(row["name"], row["first name"], row["last name"])
+        if reason := _why_no_student(name, row):
+            left_out.append(Skipped(line, name[: LONGEST["name"]], reason))
+        # Canvas has rows for each column's points and posting policy.
+        elif not is_canvas or row["id"] or row["student id"] or row["login"]:
+            section = _first_section(row["section"], sections) if is_canvas else row["section"]
+            section = section.split(", ")[0] if has_groups else section
+            listed.append(Entry(name, _email(row), row[id_column].removeprefix("#"), section))
+            lines.append(line)
+    entries, skipped = sift(listed, lines)
+    return entries, sorted(skipped + left_out)
+
+
+def _first_section(cell: str, sections: set[str]) -> str:
+    """Canvas joins a student's sections with "and", which can also be part of one's name, as in "Waves and Optics"."""
+    first, *others = re.split(r",? and |, ", cell[: 2 * LONGEST["section"]])
+    is_joined = " and " in cell and (first in sections or any(first.split()[:1] == each.split()[:1] for each in others))
+    return first if first and is_joined else cell
+
+
+def _email(row: dict[str, str]) -> str:
+    return row["email"] or (row["login"].removeprefix("#") if "@" in row["login"] else "")
+
+
+def _why_no_student(name: str, row: dict[str, str]) -> str:
+    is_canvas_test = TEST_NAME.fullmatch(name) and not row["student id"] and not _email(row)
+    if is_canvas_test or row["login"].endswith("_previewuser"):
+        return _("This is the LMS's test student.")
+    if HAS_LEFT.search(row["registration status"]):
+        return _("Their status is “%(status)s”.") % {"status": row["registration status"][:100]}
+    return ""
 
 
 def _full_name(name: str, first: str, last: str) -> str:

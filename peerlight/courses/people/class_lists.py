@@ -40,7 +40,10 @@ def plan_class_list(course: Course, entries: list[Entry], skipped: Sequence[Skip
     # A student whose places were merged can still be listed under both emails.
     by_other_email = {each.email: everyone[each.merged_into_id] for each in everyone.values() if each.merged_into_id}
     by_other_email = {email: member for email, member in by_other_email.items() if email and email not in by_email}
-    by_number = {member.student_number.casefold(): member for member in members if member.student_number}
+    # IDs from D2L were once stored with the mark that it puts before them.
+    by_number = {
+        member.student_number.removeprefix("#").casefold(): member for member in members if member.student_number
+    }
     staff = course.members.exclude(role=Role.STUDENT).select_related("user")
     staff_emails = {outbox.account_email(member.user) for member in staff} - {""}
     plan, listed = Plan(), set[Member]()

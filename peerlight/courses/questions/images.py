@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from peerlight.formats.banks.model import MAX_IMAGE_BYTES
-from peerlight.formats.documents.images import UnusableImage, prepare_image
+from peerlight.formats.documents.images import OversizeImage, UnusableImage, prepare_image
 from peerlight.formats.errors import InputError
 from peerlight.formats.markup import locate_images, render_markdown, stored_images
 
@@ -41,6 +41,8 @@ def store_image(course_id: int, data: bytes) -> str:
         raise InputError(_("The image is over the limit of %(size)s MB.") % {"size": MAX_IMAGE_BYTES // 2**20})
     try:
         name, data = prepare_image(data)
+    except OversizeImage as error:
+        raise InputError(_("The image %(problem)s.") % {"problem": error}) from error
     except UnusableImage as error:
         raise InputError(_("That file is not a PNG, JPEG, GIF or WebP image that can be read.")) from error
     if not default_storage.exists(image_path(course_id, name)):

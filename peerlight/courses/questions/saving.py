@@ -1,7 +1,5 @@
 """Writing and editing questions without disturbing the answers that they already have."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,14 +19,14 @@ from peerlight.courses.questions.images import copy_images
 from peerlight.courses.questions.rekeying import announce_marks, store_marks
 from peerlight.courses.writes.basis import basis_of, merge
 from peerlight.courses.writes.locks import hold_course
-from peerlight.formats.banks.from_markdown import fingerprint, opening_words, words_of
+from peerlight.formats.banks.describing import first_words, fold, search_text
+from peerlight.formats.banks.from_markdown import fingerprint
 from peerlight.formats.banks.model import MAX_CHOICES as MAX_CHOICES
 from peerlight.formats.banks.model import ChoiceDraft as ChoiceDraft
 from peerlight.formats.banks.model import QuestionDraft as QuestionDraft
 from peerlight.formats.banks.model import clean_tags
 from peerlight.formats.banks.native import as_record, from_record
 
-TITLE_LENGTH = 70
 # What `_described` works out from a draft.
 DESCRIPTION = ("title", "label", "bloom", "fingerprint", "search_text")
 
@@ -52,7 +50,7 @@ def draft_of(question: Question) -> QuestionDraft:
 
 
 def title_of(draft: QuestionDraft) -> str:
-    return draft.title or _first_words(draft.stem) or _("Question")
+    return draft.title or first_words(draft.stem) or _("Question")
 
 
 def check_choices(draft: QuestionDraft) -> None:
@@ -65,12 +63,6 @@ def check_choices(draft: QuestionDraft) -> None:
         raise Refusal(_("Write at least two choices."))
     if len({choice.text for choice in draft.choices}) < len(draft.choices):
         raise Refusal(_("Two choices have the same text."))
-
-
-def fold(text: str) -> str:
-    """As `Question.search_text` holds it."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    return re.sub("[\u0300-\u036f]", "", decomposed)
 
 
 def basis_of_question(draft: QuestionDraft) -> str:
@@ -172,7 +164,7 @@ def _revise(edit: Edit) -> Question:
         meaning = number if edit.has_new_meaning else previous.meaning
         question.latest = question.versions.create(number=number, meaning=meaning, **content)
     # A title that was taken from the old wording follows the new.
-    _described(question, replace(draft, title="") if draft.title == _first_words(previous.stem) else draft).save()
+    _described(question, replace(draft, title="") if draft.title == first_words(previous.stem) else draft).save()
     question.tags.all().delete()
     _tag([(question, draft)])
     if marks.markings or edit.has_new_meaning:
@@ -186,17 +178,8 @@ def _described(question: Question, draft: QuestionDraft) -> Question:
     question.label, question.bloom = draft.label, draft.bloom
     question.fingerprint = fingerprint(draft)
     question.first_fingerprint = question.first_fingerprint or question.fingerprint
-    question.search_text = fold(" ".join([draft.title, draft.label, *draft.tags, *map(words_of, draft.texts)]))
+    question.search_text = search_text([draft.title, draft.label, *draft.tags], draft.texts)
     return question
-
-
-def _first_words(stem: str) -> str:
-    words = opening_words(stem, TITLE_LENGTH)
-    if len(words) <= TITLE_LENGTH:
-        return words
-    # Between words, in a language that has spaces.
-    end = words.rfind(" ", TITLE_LENGTH // 2, TITLE_LENGTH)
-    return words[: end if end > 0 else TITLE_LENGTH - 1].rstrip(".,;: ") + "…"
 
 
 def _choice_row(question: Question, choice: ChoiceDraft, choice_id: int | None = None) -> Choice:

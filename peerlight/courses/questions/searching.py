@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 
 from peerlight.courses.models import Question, QuestionTag
-from peerlight.courses.questions.saving import fold
+from peerlight.formats.banks.describing import fold
 
 MAX_WORDS = 20
 

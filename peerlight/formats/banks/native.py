@@ -69,8 +69,8 @@ def read_native(text: str, source: str, reading: Reading) -> None:
         raise InputError(gettext("Its questions must be a list, and its images an object."), source)
     for name, data in images.items():
         with reading.question(None, name):
-            if reading.add_image(f"data:;base64,{data}") != name:
-                reading.warn(reasons.IMAGE_MISSING, name)
+            if reading.add_image(address := f"data:;base64,{data}") != name:
+                reading.warn_of_image(address, name)
     for number, record in enumerate(reading.each(records), start=1):
         stem = record.get("stem") if isinstance(record, dict) else ""
         stem = _UNSTORABLE.sub("", stem) if isinstance(stem, str) else ""

@@ -34,7 +34,7 @@ from peerlight.formats.banks.shuffling import shuffled_order
 from peerlight.formats.banks.to_markdown import BLOCKS, from_paragraphs, from_plain, from_tree
 from peerlight.formats.documents import limits
 from peerlight.formats.documents.bundles import Bundle
-from peerlight.formats.documents.images import UnusableImage, image_bytes, prepare_image
+from peerlight.formats.documents.images import OversizeImage, UnusableImage, image_bytes, prepare_image
 from peerlight.formats.documents.tidying import WEB_ADDRESS, remove_invisible, tidy
 from peerlight.formats.documents.trees import CONTROL_CHARACTERS, HtmlElement, parse_html
 from peerlight.formats.errors import InputError
@@ -91,6 +91,7 @@ class Reading:
         self._language = ""
         self._warnings: dict[tuple[str, str], None] = {}
         self._image_names: dict[str, str] = {}
+        self._limits_passed: dict[str, str] = {}
 
     def each(self, items: Sequence[Item]) -> Iterator[Item]:
         limits.check_count(len(self.bank.questions) + len(items), MAX_QUESTIONS, gettext("questions"), self.source)
@@ -286,7 +287,7 @@ class Reading:
         image.attrib.clear()
         if latex:
             image.tag, image.text = "span", rf"\({latex}\)"
-        elif name := self._store(address, attachments):
+        elif name := self._store(located := self._locate(address, attachments)):
             image.attrib.update({"src": name, "alt": alt})
             if not alt:
                 self.warn(reasons.IMAGE_UNDESCRIBED)
@@ -296,12 +297,21 @@ class Reading:
             self.warn(reasons.IMAGE_ELSEWHERE, address)
         else:
             image.tag, image.text = "span", f"[{': '.join(filter(None, dict.fromkeys([_file_name(address), alt])))}]"
-            self.warn(reasons.IMAGE_MISSING, _file_name(address))
+            self.warn_of_image(located, _file_name(address))
 
-    def _store(self, address: str, attachments: Attachments) -> str:
+    def warn_of_image(self, address: str, name: str) -> None:
+        if limit := self._limits_passed.get(address):
+            self.warn(reasons.IMAGE_TOO_LARGE, f"{name[:100] or gettext('The image')} {limit}")
+        else:
+            self.warn(reasons.IMAGE_MISSING, name)
+
+    def _locate(self, address: str, attachments: Attachments) -> str:
         if not address.startswith("data:") and not WEB_ADDRESS.match(address):
             path = _PACKAGE_ROOT.sub("", unquote(address.partition("?")[0]).replace("\\", "/"))
             address = attachments.get(path) or attachments.get(posixpath.basename(path)) or self._find(path)
+        return address
+
+    def _store(self, address: str) -> str:
         if address not in self._image_names:
             self._image_names[address] = self.add_image(address)
         return self._image_names[address]
@@ -311,9 +321,14 @@ class Reading:
         try:
             data = image_bytes(address, self.bundle, "")
             name, data = prepare_image(draw(data) if SVG_START.match(data) else data)
+        except OversizeImage as limit:
+            self._limits_passed[address] = str(limit)
+            return ""
         except UnusableImage:
             return ""
         if len(data) > MAX_IMAGE_BYTES:
+            size = MAX_IMAGE_BYTES // 2**20
+            self._limits_passed[address] = gettext("is over the limit of %(size)s MB") % {"size": size}
             return ""
         self.bank.images[name] = data
         return name

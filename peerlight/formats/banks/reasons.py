@@ -47,6 +47,7 @@ TOO_LONG = gettext_noop("Its text is over the limit of 50,000 characters.")
 UNREADABLE = gettext_noop("It cannot be read.")
 NOT_IN_FILE = gettext_noop("The file refers to it but does not hold it.")
 
+IMAGE_TOO_LARGE = gettext_noop("An image is over the limit for its size. Its place is marked in the text.")
 IMAGE_MISSING = gettext_noop("An image is not in the file, or cannot be shown. Its place is marked in the text.")
 IMAGE_ELSEWHERE = gettext_noop("An image is on another site, so it became a link.")
 IMAGE_UNDESCRIBED = gettext_noop("An image has no description for students who cannot see it.")

@@ -21,6 +21,10 @@ class UnusableImage(Exception):
     """Its message completes "The image …"."""
 
 
+class OversizeImage(UnusableImage):
+    """It is an image, with too many pixels."""
+
+
 def load_image(address: str, bundle: Bundle | None, referrer: str) -> tuple[str, bytes]:
     """The name and bytes to store for an image's address in the file `referrer`."""
     return prepare_image(image_bytes(address, bundle, referrer))
@@ -52,7 +56,7 @@ def data_address(data: bytes) -> str:
 
 
 def prepare_image(data: bytes) -> tuple[str, bytes]:
-    too_large = UnusableImage(
+    too_large = OversizeImage(
         gettext("is over the limit of %(size)s megapixels") % {"size": limits.IMAGE_PIXELS // 10**6}
     )
     try:
