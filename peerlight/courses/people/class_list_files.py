@@ -29,6 +29,8 @@ HEADINGS = {
     "login": ["sis login id", "login id", "username", "user name", "nom d'utilisateur"],
     "registration status": ["reg status", "enrollment status", "enrolment status", "statut", "availability"],
 }
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
+D2L_MARK = re.compile(rf"^(?!{SPREADSHEET_ERROR.pattern})#")
 TEST_NAME = re.compile(r"student, test|test student|étudiant,? test|test,? étudiant", re.IGNORECASE)
 HAS_LEFT = re.compile(
     r"withdr[ae]w|\bdrop|wait ?list|cancel|deleted|suspend|inacti[fv]|abandon|désinscrit|annulé|^no$", re.IGNORECASE
@@ -79,7 +81,7 @@ def read_class_list(file_name: str, data: bytes) -> tuple[list[Entry], list[Skip
         elif not is_canvas or row["id"] or row["student id"] or row["login"]:
             section = _first_section(row["section"], sections) if is_canvas else row["section"]
             section = section.split(", ")[0] if has_groups else section
-            listed.append(Entry(name, _email(row), row[id_column].removeprefix("#"), section))
+            listed.append(Entry(name, _email(row), D2L_MARK.sub("", row[id_column]), section))
             lines.append(line)
     entries, skipped = sift(listed, lines)
     return entries, sorted(skipped + left_out)
@@ -140,6 +142,8 @@ def _fault(entry: Entry, earlier_line: int | None) -> str:
         return _("A cell is too long.")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", entry.student_number):
         return _("A spreadsheet has rounded this student ID. Format the column as text.")
+    if SPREADSHEET_ERROR.fullmatch(entry.student_number):
+        return _("The student ID is a spreadsheet's error, %(error)s.") % {"error": entry.student_number}
     if earlier_line is not None:
         return _("The same email or student ID is on line %(line)d.") % {"line": earlier_line}
     try:

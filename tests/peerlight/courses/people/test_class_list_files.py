@@ -62,3 +62,7 @@ def test_canvas_sections(cell, section):
 )
 def test_only_those_who_are_registered_are_listed(status, kept):
     assert len(read(f"Student Name,ID,Reg Status\nMira,A1,{status}".encode())[0]) == kept
+
+
+def test_a_spreadsheets_error_is_no_id():
+    assert read(b"Name,ID\nMira,#N/A\nWen,#DIV/0!\nAl,#7") == ([("Al", "", "7", "")], ["Mira", "Wen"])
