@@ -22,7 +22,7 @@ MINUTES = {
     "faults": 4,
     "load": 7,
     "interfaces": 16,
-    "selection": 10,
+    "selection": 5,
     "text": 30,
     "text_bert": 30,
 }
