@@ -33,6 +33,7 @@ def format_number(value: float, code: str) -> str:
 
 
 def format_moment(value: date | time | timedelta, code: str) -> str:
+    moment: date
     if isinstance(value, timedelta):
         moment, seconds = datetime.min + abs(value), int(value.total_seconds())
     else:

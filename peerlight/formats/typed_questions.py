@@ -267,7 +267,7 @@ class _Finder:
         is_in_stem = current is not None and not self._is_closed(current)
         if (
             (name == "type" and len(value) <= 3)
-            or (name in _LEADING_DETAILS and not (is_in_stem and current.number))
+            or (name in _LEADING_DETAILS and not (current and is_in_stem and current.number))
             or self.details
             or (current is None and name.startswith("point"))
         ):

@@ -90,7 +90,7 @@ class Reading:
         self._literal_texts: dict[str, str] = {}
         self._language = ""
         self._warnings: dict[tuple[str, str], None] = {}
-        self._image_names: dict[str, str] = {}
+        self._image_names: dict[tuple[Bundle | None, str], str] = {}
         self._limits_passed: dict[str, str] = {}
 
     def each(self, items: Sequence[Item]) -> Iterator[Item]:
@@ -312,9 +312,10 @@ class Reading:
         return address
 
     def _store(self, address: str) -> str:
-        if address not in self._image_names:
-            self._image_names[address] = self.add_image(address)
-        return self._image_names[address]
+        place = self.bundle, address  # each Word document in a zip has an image1.png of its own
+        if place not in self._image_names:
+            self._image_names[place] = self.add_image(address)
+        return self._image_names[place]
 
     def add_image(self, address: str) -> str:
         """The name to use for it, or "" where it cannot be shown."""

@@ -99,7 +99,8 @@ def _parts(text: str) -> list[_Part]:
 
 def _add(parts: list[_Part], title: str, shuffles: bool, reading: Reading) -> None:
     answers: list[Answer] = []
-    stem, feedback = [parts[0].text], []
+    feedback: list[str] = []
+    stem = [parts[0].text]
     for part in parts[1:]:
         if part.kind == "tick":
             raise Unusable(reasons.SELECT_ALL)

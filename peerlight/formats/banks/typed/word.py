@@ -13,7 +13,7 @@ from peerlight.formats.banks.model import Remark
 from peerlight.formats.banks.reading import Reading
 from peerlight.formats.banks.typed.lettered import TypedText
 from peerlight.formats.documents.bundles import Bundle
-from peerlight.formats.documents.inline import OBJECT, characters
+from peerlight.formats.documents.inline import BLOCKS, OBJECT, characters
 from peerlight.formats.documents.trees import HEADINGS, HtmlElement, local_name
 from peerlight.formats.documents.word.reading import word_as_html
 from peerlight.formats.typed_questions import ANSWER, CHOICE, KEY_HEADING, NUMBER, Span, TypedChoice
@@ -93,7 +93,7 @@ class _WordText(TypedText):
 def _paragraphs(holder: HtmlElement) -> Iterator[tuple[bool, list[_Character]]]:
     """Each with whether it is a heading. A table is kept whole, unless it only lays out questions."""
     for block in holder:
-        if block.tag in ("p", "figcaption", *HEADINGS) or local_name(block) == "math":
+        if block.tag in ("p", "pre", "figcaption", *HEADINGS) or block.tag not in BLOCKS:
             yield block.tag in HEADINGS, list(_inline(block, ()))
         elif block.tag == "table" and (entries := _key_list(block)):
             yield from ((False, [_Character(each, (), escape(each)) for each in line]) for line in entries)

@@ -74,5 +74,6 @@ def test_an_imported_image_with_no_description_blocks_no_edit(classroom):
     stem = question.version.stem.replace("Which?", "Which one?")
     classroom.teacher.post("edit_question", question.pk, **form(stem, choices="xy"))
     assert Question.objects.get(pk=question.pk).version.stem == stem
+    assert classroom.teacher.api("patch", "api_question", question.pk, stem=f"Look. {stem}").status_code == 200
     another = classroom.teacher.post("edit_question", question.pk, **form(f"{stem} ![](new.png)", choices="xy"))
     assertContains(another, "Describe each image")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from peerlight.formats.banks import reasons
 from peerlight.formats.banks.from_markdown import to_text
 from peerlight.formats.markup import render_markdown
-from tests.banks import outline, read, zipped
+from tests.banks import outline, png, read, zipped
 
 METAL, GAS = ["Metal?", "Neon", "*Iron"], ["Gas?", "*Neon", "Iron"]
 CHOICES = "a. Neon\nb. Iron\n"
@@ -204,7 +204,7 @@ def table(*rows):
     return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
 
 
-def word(*blocks):
+def word(*blocks, files=()):
     levels = "".join(
         f'<w:lvl w:ilvl="{at}"><w:start w:val="1"/><w:numFmt w:val="{kind}"/><w:lvlText w:val="%{at + 1}."/></w:lvl>'
         for at, kind in enumerate(["decimal", "lowerLetter"])
@@ -216,6 +216,7 @@ def word(*blocks):
         {
             "word/document.xml": f"<w:document {NAMESPACE}><w:body>{body}</w:body></w:document>",
             "word/numbering.xml": f"<w:numbering {NAMESPACE}>{numbering}</w:numbering>",
+            **dict(files),
         }
     )
 
@@ -244,6 +245,23 @@ def test_word_keeps_superscripts_symbols_tables_and_code():
     first, second = (question.stem for question in bank.questions)
     assert first.replace("µ", "μ").startswith("Is 10<sup>3</sup> μg much?\n\n<table>")
     assert second == "Run it.\n\n<pre>if x:&#10;    y()</pre>"
+
+
+def illustrated(colour):
+    schemas = "http://schemas.openxmlformats.org"
+    links = f"{schemas}/officeDocument/2006/relationships"
+    picture = f'<imagedata xmlns="urn:schemas-microsoft-com:vml" xmlns:r="{links}" r:id="p"/>'
+    equation = f'<oMath xmlns="{schemas}/officeDocument/2006/math"><rad><e><r><t>7</t></r></e></rad></oMath>'
+    link = f'<Relationship Id="p" Type="{links}/image" Target="media/image1.png"/>'
+    listing = f'<Relationships xmlns="{schemas}/package/2006/relationships">{link}</Relationships>'
+    files = {"word/_rels/document.xml.rels": listing, "word/media/image1.png": png(colour)}
+    return word("1. Which?", f"<w:r><w:pict>{picture}</w:pict></w:r>", run("*a. ") + equation, "b. 2", files=files)
+
+
+def test_each_word_document_keeps_its_own_pictures_and_equations():
+    bank = read(zipped({"1.docx": illustrated("red"), "2.docx": illustrated("blue")}))
+    assert [bank.images[question.images[0]] for question in bank.questions] == [png("red"), png("blue")]
+    assert "<mn>7</mn>" in bank.questions[0].choices[0].text
 
 
 @pytest.mark.parametrize("looks", ["<w:b/>", '<w:highlight w:val="yellow"/>', '<w:u w:val="single"/>'])
