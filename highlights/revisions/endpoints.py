@@ -37,7 +37,7 @@ class RestoreSerializer(serializers.Serializer):
     basis = BasisField()
 
 
-class PassageSerializer(serializers.Serializer):
+class EditablePassageSerializer(serializers.Serializer):
     number = serializers.IntegerField(read_only=True)
     text = serializers.CharField(
         allow_blank=True, max_length=MAX_PASSAGE, help_text="Equations and pictures are between ⟦ and ⟧."
@@ -77,15 +77,17 @@ class OneRevision(RevisingEndpoint):
 class AllPassages(RevisingEndpoint):
     pagination_class = None  # type: ignore[assignment]
 
-    @extend_schema(operation_id="list_reading_passages", responses=PassageSerializer(many=True))
+    @extend_schema(operation_id="list_reading_passages", responses=EditablePassageSerializer(many=True))
     def get(self, request: Request, course_id: int, reading_id: int) -> Response:
-        return Response(PassageSerializer(Passages(get_reading(self.member, reading_id, "html")).all, many=True).data)
+        return Response(
+            EditablePassageSerializer(Passages(get_reading(self.member, reading_id, "html")).all, many=True).data
+        )
 
 
 class OnePassage(RevisingEndpoint):
-    @extend_schema(request=PassageSerializer, responses={200: EditableReadingSerializer, 409: Problem})
+    @extend_schema(request=EditablePassageSerializer, responses={200: EditableReadingSerializer, 409: Problem})
     def put(self, request: Request, course_id: int, reading_id: int, number: int) -> Response:
         """Correct one passage of a reading that came from a file. An empty text removes it."""
-        reading, fields = get_reading(self.member, reading_id), self.validated(PassageSerializer)
+        reading, fields = get_reading(self.member, reading_id), self.validated(EditablePassageSerializer)
         changing.edit_passage(reading.pk, number, fields["text"], fields.get("basis", ""))
         return Response(EditableReadingSerializer(get_reading(self.member, reading_id, *LONG_FIELDS)).data)

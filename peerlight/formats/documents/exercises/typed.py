@@ -148,7 +148,7 @@ class _Page:
         if line.is_heading or not lists_answers:
             return end
         # With no heading to end it, it runs to its last entry.
-        last = max(at for at in range(index + 1, end) if at == index + 1 or _is_entry(self.lines[at]))
+        last = max((at for at in range(index + 1, end) if at == index + 1 or _is_entry(self.lines[at])), default=index)
         return self._end_of_continuation(last + 1)
 
     def _end_of_section(self, index: int) -> int:
