@@ -140,8 +140,8 @@ def _wrong_keys(report: Report) -> None:
     alarms = {name: np.mean([q.doubts_key for q in _questions(world, OURS)]) for name, world in WORLDS.items()}
     report.table("Questions that end with their key in doubt", ["World", "Share"], alarms.items())
     found, false = alarms.pop("A wrong key"), max(alarms.values())
-    report.check("Wrong keys found", f"{found:.0%}", "90%", found >= 0.9)
-    report.check("False alarms, in the worst world", f"{false:.0%}", "at most 5%", false <= 0.05)
+    report.check("Wrong keys found", f"{found:.0%}", "90%", bool(found >= 0.9))
+    report.check("False alarms, in the worst world", f"{false:.0%}", "at most 5%", bool(false <= 0.05))
     unalarmed = right_in_the_end(_questions(WRONG_KEY, replace(OURS, doubts_keys=False), EARLIER_COURSES))
     gain, error = difference(right_in_the_end(_questions(WRONG_KEY, OURS))[: len(unalarmed)], unalarmed)
     report.check(

@@ -69,7 +69,7 @@ def _shown_in(question: SimulatedQuestion) -> Shown:
         sound=np.mean(answers.soundness[right] > SOUND_ABOVE),
         right_percentile=percentile[right].mean(),
         wrong_percentile=percentile[wrong].mean(),
-        several_lines=np.mean([len(each) > 1 for each in lines.values()]),
+        several_lines=float(np.mean([len(each) > 1 for each in lines.values()])),
         advocate_percentile=percentile[~is_right][question.scores[~is_right].argmax()]
         if len(question.scores)
         else np.nan,

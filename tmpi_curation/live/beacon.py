@@ -36,7 +36,7 @@ def beacon(request: HttpRequest, token: str) -> HttpResponse:
         course_id = int(signing.Signer(salt=SALT, sep=".").unsign(token))
     except signing.BadSignature as error:
         raise Http404 from error
-    state = cache.get_or_set(f"peerlight-live-{token}", lambda: state_of(course_id), KEPT_SECONDS)  # type: ignore[arg-type]
+    state = cache.get_or_set(f"peerlight-live-{token}", lambda: state_of(course_id), KEPT_SECONDS)
     return HttpResponse(state, "text/plain", headers={"Cache-Control": "no-store"})
 
 

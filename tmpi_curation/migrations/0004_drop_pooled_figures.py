@@ -1,5 +1,7 @@
 """Figures that pooled a question's askings and versions are dropped. The jobs make them anew."""
 
+from typing import Any
+
 from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
@@ -7,7 +9,7 @@ from django.utils import timezone
 
 
 def drop_pooled_figures(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    def rows(name):
+    def rows(name: str) -> Any:
         return apps.get_model("peerlight_peer", name).objects.using(schema_editor.connection.alias)
 
     rows("Pool").filter(question__is_assignable=True).update(moves=[])

@@ -1,6 +1,7 @@
 """The site admin's pages on the text models."""
 
 from datetime import timedelta
+from typing import cast
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
@@ -101,7 +102,7 @@ def discipline_models(request: HttpRequest, discipline: str) -> HttpResponseBase
         "is_busy": job and not job.finished_at,
     }
     if "best" in figures:
-        context |= _comparison(figures)
+        context |= _comparison(cast(Comparison, figures))
     return render(request, "peerlight/scoring/discipline_models.html", context)
 
 

@@ -37,7 +37,8 @@ Rule = tuple[str, list[tuple[bool, str, str]]]  # selectors, and each declaratio
 
 def computed_styles(body: HtmlElement, sheets: Iterable[str], source: str) -> dict[HtmlElement, Style]:
     """By the cascade, and without inheritance."""
-    root, declared = body.getparent(), defaultdict(list)
+    root = body.getparent()
+    declared: defaultdict[HtmlElement, list[tuple[tuple[bool, tuple[int, ...]], str, str]]] = defaultdict(list)
     names = {name for value in root.xpath("//@class | //@id") for name in value.split()}
     size, work = sum(1 for _ in root.iter()), 0
     for selectors, declarations in (rule for sheet in sheets for rule in _rules_of(sheet)):
@@ -46,11 +47,11 @@ def computed_styles(body: HtmlElement, sheets: Iterable[str], source: str) -> di
             limits.check_count(work, limits.STYLE_MATCHES, gettext("pairs of a style rule and an element"), source)
             for element in path(root):
                 declared[element] += [
-                    ((is_important, (0, *specificity)), *each) for is_important, *each in declarations
+                    ((is_important, (0, *specificity)), name, value) for is_important, name, value in declarations
                 ]
     for element in root.xpath("//*[@style]"):
         own = _declarations(element.get("style"))
-        declared[element] += [((is_important, (1,)), *each) for is_important, *each in own]
+        declared[element] += [((is_important, (1,)), name, value) for is_important, name, value in own]
     return {
         element: {name: value for _, name, value in sorted(found, key=lambda each: each[0])}
         for element, found in declared.items()
