@@ -88,8 +88,8 @@ def test_highlights_are_moved_without_the_lock_and_what_happens_meanwhile_counts
     lesson.mark(leaver, BEES)
     removed, kept = lesson.mark(student, ICE), lesson.mark(student, TIDES)
 
-    def meanwhile(stored, text):
-        relocation = Relocation(stored, text)
+    def meanwhile(*revision):
+        relocation = Relocation(*revision)
         assert len(connection.savepoint_ids) == depth
         lesson.mark(student, "Owls hunt")
         lesson.mark(student, TIDES, kept, note=NOTE)
@@ -107,9 +107,9 @@ def test_highlights_are_moved_without_the_lock_and_what_happens_meanwhile_counts
 def test_two_revisions_at_once_lose_no_highlight(lesson, student, monkeypatch):
     lesson.mark(student, TIDES)
 
-    def meanwhile(stored, text):
+    def meanwhile(*revision):
         monkeypatch.undo()
-        relocation = Relocation(stored, text)
+        relocation = Relocation(*revision)
         lesson.revise("Another teacher was here first.\n\n" + TEXT)
         return relocation
 

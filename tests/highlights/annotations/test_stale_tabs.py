@@ -150,10 +150,10 @@ def test_a_revision_by_api_merges_or_gives_both_texts(lesson, student):
 def test_a_file_does_not_replace_an_edit_that_its_sender_never_saw(lesson, moment, monkeypatch):
     teacher, pk = lesson.room.teacher, lesson.reading.pk
 
-    def meanwhile(stored, text):
+    def meanwhile(*revision):
         monkeypatch.undo()
         lesson.revise("An edit.")
-        return Relocation(stored, text)
+        return Relocation(*revision)
 
     [basis] = bases(teacher.get("edit_reading", pk), "text_basis")
     if moment == "before sending":
@@ -172,10 +172,10 @@ def test_a_file_does_not_replace_an_edit_that_its_sender_never_saw(lesson, momen
 def test_a_revision_that_is_overtaken_while_it_is_parsed_replaces_nothing(lesson, by_api, monkeypatch):
     teacher, pk = lesson.room.teacher, lesson.reading.pk
 
-    def meanwhile(stored, text):
+    def meanwhile(*revision):
         monkeypatch.undo()
         lesson.revise("Quick.")
-        return Relocation(stored, text)
+        return Relocation(*revision)
 
     monkeypatch.setattr(library, "Relocation", meanwhile)
     if by_api:
