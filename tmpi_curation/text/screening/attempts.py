@@ -10,7 +10,7 @@ from itertools import pairwise
 from rapidfuzz.distance import LCSseq
 
 from tmpi_curation.text.screening.conduct import is_profane
-from tmpi_curation.text.screening.copies import RUN, not_covered
+from tmpi_curation.text.screening.copies import RUN, added_to, not_covered
 from tmpi_curation.text.screening.dictionary import letter_surprise, word_counts
 from tmpi_curation.text.screening.reasons import Reason
 from tmpi_curation.text.screening.substance import CLAUSE_END, GIVING_UP, MASHED_BITS, is_repetitive, is_term
@@ -67,8 +67,7 @@ def _copies_the_question(text: str, words: list[str], question: str, choices: Se
         return False
     if words in sources:
         return True
-    runs = [set(phrases(source, RUN)) for source in sources]
-    if any(_says_something(word) or word in _NEGATIONS for word in not_covered(words, set().union(*runs))):
+    if any(_says_something(word) or word in _NEGATIONS for word in added_to(sources, words)):
         return False
     return any(
         len(not_covered(source, set(phrases(words, RUN)))) <= (1 - COPIED_SHARE) * len(source)

@@ -22,15 +22,25 @@ def is_pasted(words: list[str], sources: Sequence[list[str]]) -> bool:
     """Whether `words` repeat the question or its choices and add nothing."""
     if words and words in sources:
         return True
-    runs = [set(phrases(source, RUN)) for source in sources]
-    if any(is_term(word) or word.isdigit() for word in not_covered(words, set().union(*runs))):
+    if any(is_term(word) or word.isdigit() for word in added_to(sources, words)):
         return False
+    runs = [set(phrases(source, RUN)) for source in sources]
     # A reason may well be put in the question's words, so a borrowed phrase is not enough.
     return any(
         len(words) - len(not_covered(words, source_runs)) >= min(0.6 * len(source), 14)
         for source, source_runs in zip(sources, runs, strict=True)
         if source_runs
     )
+
+
+def added_to(sources: Sequence[list[str]], words: list[str]) -> list[str]:
+    """The words that come from neither the question, which is the first source, nor its choices."""
+    added = not_covered(words, {run for source in sources for run in phrases(source, RUN)})
+    if sources and sources[0] and f" {' '.join(sources[0])} " in f" {' '.join(words)} ":
+        # Choices too short to make a run get pasted with the whole question. Elsewhere they may be part of a reason.
+        short = Counter(word for source in sources[1:] if len(source) < RUN for word in source)
+        return list((Counter(added) - short).elements())
+    return added
 
 
 class PeerTexts:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tmpi_curation.text.screening.attempts import find_non_attempt
 from tmpi_curation.text.screening.reasons import Reason
+from tmpi_curation.text.screening.rules import check_rules
 
 QUESTION = "A cart rolls down a ramp with no friction. What happens to its acceleration if its mass is doubled?"
 CHOICES = ["It doubles", "It stays the same as before", "It is halved"]
@@ -60,6 +61,13 @@ def test_anything_that_could_be_an_attempt_is_one(text):
 @pytest.mark.parametrize(("reason", "text"), [(why, text) for why, texts in NON_ATTEMPTS.items() for text in texts])
 def test_a_plain_non_attempt(reason, text):
     assert find_non_attempt(text, QUESTION, CHOICES) == reason
+
+
+@pytest.mark.parametrize("check", [find_non_attempt, check_rules])
+def test_the_question_pasted_with_its_short_choices(check):
+    pasted = f"{QUESTION}\nA\nIt doubles\nB\nIt stays the same as before\nC\nIt is halved"
+    assert check(pasted, QUESTION, CHOICES) == Reason.QUESTION_COPIED
+    assert check(f"{pasted}\nThe force doubles too.", QUESTION, CHOICES) is None
 
 
 def test_one_word_can_answer_an_open_question():
