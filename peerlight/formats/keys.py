@@ -13,6 +13,7 @@ _LETTER = re.compile(
     r"(?:(?P<mark>[)\]]?[.:]|[)\]])(?: +|$)|$| *[,;:–—] *| +- +| +(?=\(|because |since |car |parce ))(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
 )
+_LETTER_AND_DIGIT = re.compile(r"\(?([a-z])\)? +\(?(\d)\)?\.?")
 _SEVERAL = re.compile(r"\(?\w\)?(?:(?:[\s,;&/+|]|\b(?:and|or|et|ou)\b)++\(?\w\)?){1,25}\.?|\d\.\d", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ def meanings_of(answer: str, choices: Mapping[str, str]) -> Meanings:
     answer = answer.strip()
     by_text = _with_text(answer, choices)
     if not by_text and names_several(answer) and not answer[0].isdigit():
-        return Meanings()
+        return Meanings(_letter_before_its_digit(answer, choices))
     if (named := _LETTER.fullmatch(answer)) and (letter := named["letter"].lower()) in choices:
         if by_text and named["rest"]:  # "E. coli"
             return Meanings("", by_text)
@@ -55,6 +56,12 @@ def names_several(answer: str) -> bool:
 
 def truth_of(text: str) -> bool | None:
     return TRUTHS.get(text.strip(" .").lower())
+
+
+def _letter_before_its_digit(answer: str, choices: Mapping[str, str]) -> str:
+    """“B) 4” looks like a list of two answers, but is one where choice B is 4."""
+    named = _LETTER_AND_DIGIT.fullmatch(answer.lower())
+    return named[1] if named and named[1] in _with_text(named[2], choices) else ""
 
 
 def _with_text(answer: str, choices: Mapping[str, str]) -> tuple[str, ...]:

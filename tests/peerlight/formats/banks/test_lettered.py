@@ -269,3 +269,14 @@ def test_a_choice_that_stands_out_is_no_key_and_gives_none_away(looks):
     blocks = ["1. Metal?", "a. Neon", run("b. Iron", looks)]
     assert [each.reason for each in read(word(*blocks)).skipped] == [reasons.KEY_BY_LOOKS]
     assert [choice.text for choice in read(word(*blocks, "Answer: B")).questions[0].choices] == ["Neon", "Iron"]
+
+
+@pytest.mark.parametrize("key", ["B) 1", "(b) 1", "B (1)", "b 1."])
+def test_a_key_may_repeat_its_choice_of_one_digit(key):
+    assert outlines(f"1. How many?\nA) 0\nB) 1\nC) 2\nAnswer: {key}") == [["How many?", "0", "*1", "2"]]
+
+
+@pytest.mark.parametrize("key", ["B) 2", "B, C", "B and 1"])
+def test_a_letter_with_anything_but_its_own_digit_is_no_key(key):
+    bank = read(f"1. How many?\nA) 0\nB) 1\nC) 2\nAnswer: {key}\n\n2. Metal?\n{CHOICES}Answer: B")
+    assert (list(map(outline, bank.questions)), len(bank.skipped)) == ([METAL], 1)
