@@ -6,6 +6,7 @@ _NUMBER = r"(?:\s+(?:to|for|à|de)(?:\s+(?:la|le))?)?"
 _NUMBER += r"(?:\s*(?:l['’])?(?:question|exercise|exercice|problem|q))?(?:\s*\d{1,3}[a-z]?)?"
 _ANSWER = (
     r"(?:(?:the\s+)?(?:correct|right|model|sample|suggested|expected|final)\s+answers?|answers?|ans\.?"
+    r"|(?:possible|example)\s+answer|réponse\s+(?:possible|suggérée)"  # in the plural, these may list the choices
     r"|(?:(?:la\s+)?bonnes?\s+)?r[ée]ponses?(?:\s+(?:correcte|attendue)s?)?|r[ée]p\.|corrigé)(?:\(s\))?"
 )
 _FOR_TEACHERS = (
