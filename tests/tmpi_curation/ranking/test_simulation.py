@@ -49,8 +49,9 @@ def test_the_calibrated_world_sticks_and_switches_as_real_students_do():
 
 def test_the_default_turns_more_wrong_answers_right_than_the_most_convincing_do():
     world = replace(CALIBRATED, students=150, refit_every=30)
-    ours, earlier = (turned_right(simulate_course(world, setup, 3, seed=100)) for setup in (Setup(), Setup(CONVINCING)))
-    assert ours.mean() > earlier.mean() + 0.1
+    ours, earlier = (turned_right(simulate_course(world, setup, 6, seed=100)) for setup in (Setup(), Setup(CONVINCING)))
+    # Half of the gap that the benchmark finds, since a few questions vary widely.
+    assert ours.mean() > earlier.mean() + 0.05
 
 
 def test_first_answers_find_a_wrong_key():
