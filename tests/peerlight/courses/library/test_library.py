@@ -72,7 +72,8 @@ def test_an_unknown_file_is_explained(classroom):
 
 
 def test_saving_and_listing_take_a_fixed_number_of_queries(classroom, django_assert_max_num_queries):
-    with django_assert_max_num_queries(14):
+    # On PostgreSQL one of them takes the course's lock.
+    with django_assert_max_num_queries(15):
         add_new(classroom.course, [QuestionDraft(f"Q{n}", CHOICES, tags=["t"]) for n in range(40)])
     for name in ("questions", "api_questions", "api_export_questions"):
         with django_assert_max_num_queries(12):
