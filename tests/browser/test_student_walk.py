@@ -8,7 +8,7 @@ from highlights.readings.assigning import assign_readings
 from highlights.readings.library import link_questions
 from peerlight.courses.grading.grades import grade_assignment
 from peerlight.courses.models import Activity, Member
-from tests.browser.test_reader import PHONE
+from tests.browser.readings.test_reader import PHONE
 from tests.classroom import WRONG_TEXTS
 from tests.highlights.lesson import BODY, ICE, Lesson
 

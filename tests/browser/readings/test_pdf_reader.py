@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from highlights.models import Highlight
 from highlights.readings.importing import new_reading, save_section
 from peerlight.formats.documents.recognition import read_upload
-from tests.browser.test_reader import PHONE, POINT, drag, press
+from tests.browser.readings.test_reader import PHONE, POINT, drag, press
 from tests.pdfs import Text, lines, pdf
 
 FIRST = "Ice floats because its molecules are held in an open cage of bonds."
